@@ -1,0 +1,31 @@
+"""Stochastic bandits with graph feedback: a simulator, and the results of its workflow."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from graphbandits.errors import UserError
+    from graphbandits.layering import layers
+    from graphbandits.results.loading import load
+    from graphbandits.simulation import similarity_graph, simulate
+
+__all__ = ["UserError", "layers", "load", "similarity_graph", "simulate"]
+
+# Imported on first use, so that a job loads only the libraries that it needs.
+_HOMES = {
+    "UserError": "errors",
+    "layers": "layering",
+    "load": "results.loading",
+    "similarity_graph": "simulation",
+    "simulate": "simulation",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'graphbandits' has no attribute '{name}'")
+    return getattr(import_module(f"graphbandits.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

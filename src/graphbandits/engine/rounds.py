@@ -1,0 +1,72 @@
+"""One round: count the observations, ring the alarms that are due, and record the regret."""
+
+import numpy as np
+
+from graphbandits.compiling import hot
+from graphbandits.engine.lanes import ALL, WIDTH, count_down, last_lane, within
+from graphbandits.engine.rewards import CORRELATED, draw_correlated, settle
+from graphbandits.engine.state import FAR_OFF, Bandit, admit
+from graphbandits.engine.tree import reopen
+
+
+@hot
+def play(bandit: Bandit, position: int) -> float:
+    """Pull the arm at a position, and return its reward."""
+    settle(bandit, position)
+    _observe(bandit, bandit.starts[position], bandit.stops[position])
+    if bandit.model == CORRELATED:
+        reward = draw_correlated(bandit, position)
+    else:
+        reward = settle(bandit, position)
+
+    if len(bandit.pulls):
+        bandit.pulls[bandit.played] = bandit.arms[position].label
+    bandit.played += 1
+    bandit.regret += bandit.best_mean - bandit.arms[position].true_mean
+    if bandit.played == bandit.checkpoints[bandit.recorded]:
+        bandit.curve[bandit.recorded] = bandit.regret
+        bandit.recorded += 1
+
+    if bandit.ballooning and bandit.played < bandit.horizon:
+        _ring(bandit, admit(bandit))
+    return reward
+
+
+@hot
+def _observe(bandit: Bandit, start: int, stop: int) -> None:
+    countdowns = bandit.countdowns
+    if not bandit.sliced:
+        for position in bandit.edges[start:stop]:
+            countdowns[np.uint32(position)] -= 1
+            if countdowns[np.uint32(position)] < 0:
+                _ring(bandit, position)
+        return
+    for first in range(start - start % WIDTH, stop, WIDTH):
+        if start <= first <= stop - WIDTH:
+            overdue = count_down(countdowns, first, ALL)
+        else:
+            overdue = count_down(countdowns, first, within(first, start, stop))
+        while overdue:
+            lane = last_lane(overdue)
+            overdue ^= 1 << lane
+            _ring(bandit, first + lane)
+
+
+@hot
+def set_alarm(bandit: Bandit, position: int, patience: int) -> None:
+    """Void the arm's ceilings once it has had more than `patience` further observations."""
+    if patience < bandit.countdowns[position]:
+        bandit.arms[position].alarm -= bandit.countdowns[position] - patience
+        bandit.countdowns[position] = patience
+
+
+@hot
+def _ring(bandit: Bandit, position: int) -> None:
+    bandit.arms[position].alarm += FAR_OFF - bandit.countdowns[position]
+    bandit.countdowns[position] = FAR_OFF
+    if bandit.arms[position].label < bandit.arrived:
+        reopen(bandit.upper, position)
+        reopen(bandit.lower, position)
+        reopen(bandit.posterior, position)
+        if bandit.arms[position].shortlisted:
+            reopen(bandit.shortlist, position)

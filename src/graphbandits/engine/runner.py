@@ -1,0 +1,113 @@
+"""Runs one algorithm on one instance."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphbandits.arrays import Floats, Int32s, Ints
+from graphbandits.engine.algorithm import Algorithm, Number
+from graphbandits.compiling import sole_compiler
+from graphbandits.engine.failures import compile_failure, run_failure
+from graphbandits.engine.lanes import WIDTH
+from graphbandits.engine.rewards import MODELS
+from graphbandits.engine.state import ARM, FAR_OFF, Bandit, new_bandit
+from graphbandits.engine.verbs import VerbError, progress
+from graphbandits.instances.graphs import Slices
+from graphbandits.instances.instance import Instance, Seed
+
+_SHORT = 10**6  # rounds times arms that can be played again uncompiled in a few seconds
+
+
+@dataclass(frozen=True)
+class Run:
+    t: Ints
+    regret: Floats
+    pulls: Ints  # as indices into the instance's means; empty unless they were asked for
+
+
+def checkpoints(horizon: int) -> Ints:
+    """The rounds at which regret is recorded: enough for a linear and for a log axis."""
+    rounds = np.r_[np.geomspace(1, horizon, 150), np.linspace(0, horizon, 201)]
+    return np.unique(np.round(rounds).clip(1).astype(np.int64))
+
+
+def run(
+    algorithm: Algorithm,
+    parameters: Mapping[str, Number],
+    instance: Instance,
+    horizon: int,
+    seed: Seed,
+    *,
+    keep_pulls: bool = False,
+    debug: bool = False,
+    table: Floats | None = None,
+) -> Run:
+    """Play `horizon` rounds.
+
+    `table[arm, k]`, if given, replaces the arm's k-th reward; for correlated rewards `table[t]`
+    replaces round t's uniform number. `debug` runs the algorithm's own code uncompiled.
+    """
+    t = checkpoints(horizon)
+    curve, pulls = np.empty(len(t)), np.empty(horizon * keep_pulls, np.int32)
+    labels = instance.labels(seed)
+    by_label = np.empty(len(labels), np.int64)
+    by_label[labels] = np.arange(len(labels))
+    arguments: list[object] = list(algorithm.arguments(parameters, horizon).values())
+    if algorithm.prepare:
+        arguments.insert(0, algorithm.prepare(instance.graph.matrix()[by_label][:, by_label]))
+
+    with sole_compiler(algorithm.file, f"{algorithm.name} {algorithm.digest} {debug}"):
+        bandit = _start(instance, labels, seed, table, (t, curve, pulls))
+        progress(bandit)
+        try:
+            if not debug:
+                algorithm.compile(bandit, *arguments)
+        except Exception as error:
+            raise compile_failure(algorithm, error) from error
+
+    try:
+        (algorithm.py_func if debug else algorithm.function)(bandit, *arguments)
+        if progress(bandit)[0] < horizon:
+            raise VerbError(f"too few pulls: it returned, but the horizon is {horizon:,}")
+    except Exception as error:
+        played, arrived, _ = progress(bandit)
+        if not debug and played * arrived < _SHORT:
+            # Compiled code leaves no traceback. The same run, uncompiled, names the line.
+            run(algorithm, parameters, instance, horizon, seed, debug=True, table=table)
+        raise run_failure(algorithm, bandit, error) from error
+    return Run(t, curve, by_label[pulls])
+
+
+def _start(
+    instance: Instance,
+    labels: Ints,
+    seed: Seed,
+    table: Floats | None,
+    record: tuple[Ints, Floats, Int32s],
+) -> Bandit:
+    graph, size = instance.graph, len(labels)
+    if isinstance(graph, Slices):
+        order, layout = graph.order, (graph.starts, graph.stops, np.empty(0, np.int32))
+    else:
+        order, layout = np.arange(size), (graph.offsets[:-1], graph.offsets[1:], graph.edges)
+    positions = np.empty(size, np.int32)
+    positions[labels[order]] = np.arange(size)
+    arms = np.zeros(size, ARM)
+    arms["true_mean"], arms["label"] = instance.means[order], labels[order]
+    if table is None:
+        table = np.empty(0)
+    stream = seed.stream("rewards")
+    return new_bandit(
+        (arms, np.full(size + WIDTH, FAR_OFF, np.int16), positions, np.zeros(size, np.int64)),
+        layout,
+        (
+            MODELS.index(instance.rewards),
+            table[order].ravel() if table.ndim == 2 else table,
+            stream,
+            int(stream.integers(2**63)),
+        ),
+        record,
+        seed.stream("algorithm"),
+        instance.ballooning,
+    )

@@ -1,0 +1,141 @@
+"""The arm with the highest posterior draw, exact in distribution, without drawing for most arms.
+
+Here a ceiling is a value that the arm's draw passes with probability at most `rare`. Arms whose
+ceiling is above the best draw so far are sampled. Of the others, a random share `rare` is picked:
+these are the arms whose draw falls in the top `rare` of its distribution, the only ones that can
+still win.
+"""
+
+import math
+
+import numpy as np
+
+from graphbandits.compiling import hot
+from graphbandits.engine.confidence import index, plant, promise
+from graphbandits.engine.rewards import GAUSSIAN, SIGMA, settle
+from graphbandits.engine.rounds import set_alarm
+from graphbandits.engine.state import FAR_OFF, Bandit
+from graphbandits.engine.tree import (
+    NOBODY,
+    UNKNOWN,
+    beats,
+    begin_search,
+    crown,
+    next_contender,
+    set_ceiling,
+)
+
+
+@hot
+def highest_sample(bandit: Bandit) -> int:
+    tree, stream = bandit.posterior, bandit.algorithm_stream
+    rare = min(1 / 16, 16 / len(bandit.arms))
+    surprise = -math.log(rare)
+    if not tree.in_use:
+        plant(bandit, tree, False)
+    bandit.questions += 1
+
+    winner, best, best_label = tree.leader, -np.inf, NOBODY
+    if winner >= 0:
+        best, best_label = _sample(bandit, winner), bandit.arms[winner].label
+    begin_search(tree, 0, len(bandit.arms))
+    while True:
+        position = next_contender(tree, best, best_label)
+        if position < 0:
+            break
+        if position == tree.leader:
+            set_ceiling(tree, position, -np.inf, NOBODY)
+            continue
+        value, label = _sample(bandit, position), bandit.arms[position].label
+        if beats(value, label, best, best_label):
+            winner, best, best_label = position, value, label
+        # A ceiling that still holds is seldom worth lowering: that costs more than a sample.
+        if tree.labels[position] == UNKNOWN or bandit.questions % 16 == 0:
+            set_ceiling(tree, position, _ceiling(bandit, position, best, surprise), label)
+
+    spacing = -1 / math.log1p(-rare)  # the gaps between picks are geometric
+    pick = int(spacing * stream.standard_exponential())
+    while pick < bandit.arrived:
+        position = bandit.positions[pick]
+        pick += 1 + int(spacing * stream.standard_exponential())
+        if bandit.sampled[position] != bandit.questions and best < np.inf:
+            settle(bandit, position)
+            chance = rare * stream.random()
+            if chance < _tail(bandit, position, best):
+                winner, best = position, _quantile(bandit, position, chance, best)
+    crown(tree, winner)
+    return winner
+
+
+@hot
+def _sample(bandit: Bandit, position: int) -> float:
+    settle(bandit, position)
+    bandit.sampled[position] = bandit.questions
+    n, wins, stream = (
+        bandit.arms[position].drawn,
+        bandit.arms[position].successes,
+        bandit.algorithm_stream,
+    )
+    if bandit.model != GAUSSIAN:
+        return stream.beta(wins + 1.0, n - wins + 1.0)
+    if n == 0:
+        return np.inf
+    return float(bandit.arms[position].total / n + SIGMA * stream.standard_normal() / math.sqrt(n))
+
+
+@hot
+def _ceiling(bandit: Bandit, position: int, best: float, surprise: float) -> float:
+    """A value that the draw passes with chance at most exp(-surprise), until the alarm rings."""
+    if bandit.model == GAUSSIAN:
+        c = 2 * SIGMA**2 * surprise
+        return promise(bandit, position, index(bandit, position, c, 1.0), best, c, 1.0)
+    n, wins = bandit.arms[position].drawn, bandit.arms[position].successes
+    ceiling = _chernoff(wins, n, surprise)
+    # The worst case is that every further observation is a success.
+    patience = int(min(max(best - ceiling, 0.0) / (1 - ceiling + 1e-9) * n / 2, n, FAR_OFF))
+    set_alarm(bandit, position, patience)
+    return _chernoff(wins + patience, n + patience, surprise) if patience else ceiling
+
+
+@hot
+def _chernoff(wins: int, n: int, surprise: float) -> float:
+    """An x with P(draw > x) ≤ exp(-surprise).
+
+    That event is Binomial(n + 1, x) ≤ wins, so (n + 1)·kl(p, x) ≥ surprise will do. The left side
+    is convex in u = -ln(1 - x), so each step of Newton's method ends on the safe side.
+    """
+    p, losses = wins / (n + 1), n + 1 - wins
+    origin = -math.log1p(-p)
+    u = origin + surprise / losses + math.sqrt(2 * surprise * p / losses)
+    if wins:
+        x = -math.expm1(-u)
+        excess = losses * (u - origin) + wins * math.log(p / x) - surprise
+        u -= excess / (losses - wins * (1 - x) / x)
+    return -math.expm1(-u)
+
+
+@hot
+def _tail(bandit: Bandit, position: int, x: float) -> float:
+    """P(draw > x), for x above the posterior's centre."""
+    n, wins = bandit.arms[position].drawn, bandit.arms[position].successes
+    if bandit.model == GAUSSIAN:
+        return math.erfc((x - bandit.arms[position].total / n) * math.sqrt(n / 2) / SIGMA) / 2
+    if x >= 1:
+        return 0.0
+    choose = math.lgamma(n + 2.0) - math.lgamma(wins + 1.0) - math.lgamma(n + 2.0 - wins)
+    total = term = math.exp(choose + wins * math.log(x) + (n + 1 - wins) * math.log1p(-x))
+    while term > 1e-17 * total:
+        term *= wins * (1 - x) / ((n + 2 - wins) * x)
+        total += term
+        wins -= 1
+    return total
+
+
+@hot
+def _quantile(bandit: Bandit, position: int, chance: float, low: float) -> float:
+    """The x above `low` with P(draw > x) = chance, by bisection."""
+    high = low + 40 * SIGMA if bandit.model == GAUSSIAN else 1.0
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if _tail(bandit, position, middle) > chance else (low, middle)
+    return high

@@ -1,0 +1,141 @@
+"""A tournament tree of ceilings, which finds the few arms that could beat the best so far.
+
+A leaf holds a ceiling on one arm's index, and an inner node the highest ceiling below it. Equal
+ceilings go to the lower label, as equal indices do. The tree is wide, so that a node's children
+are compared in a few vector instructions.
+"""
+
+import numpy as np
+from numba import types
+from numba.experimental import structref
+
+from graphbandits.arrays import Floats, Int32s, Ints
+from graphbandits.compiling import hot, unchecked
+from graphbandits.engine.lanes import ALL, SHIFT, WIDTH, at_least, largest, last_lane, within
+from graphbandits.engine.structs import define
+
+NOBODY = 2**31 - 1  # a label that loses every tie
+UNKNOWN = -1  # a label that wins every tie: with an infinite ceiling, a leaf that must be looked at
+
+
+class Tree(structref.StructRefProxy):
+    offsets: Ints  # node i of a level is stored at offsets[level] + i; level 0 holds the arms
+    ceilings: Floats
+    labels: Int32s
+    in_use: bool
+    c: float  # of the last question, mean ± sqrt(c/n)
+    leader: int  # the last answer. It is kept out of the tree, since it is looked at every time
+    # The search under way, or the last one:
+    start: int
+    stop: int
+    bar: float  # no arm in start:stop but the leader has a higher ceiling
+    level: int
+    parent: int  # the node whose children, at `level`, are being visited
+    waiting: Ints  # for each level, a bit for each child still to visit
+
+
+class TreeKind(types.StructRef):
+    pass
+
+
+TREE = define(Tree, TreeKind)
+
+
+@unchecked
+def new_tree(arms: int) -> Tree:
+    tree: Tree = structref.new(TREE)
+    levels = 1
+    while 1 << SHIFT * levels < arms:
+        levels += 1
+    tree.offsets, tree.waiting = np.empty(levels + 1, np.int64), np.empty(levels + 1, np.int64)
+    size = 0
+    for level in range(levels + 1):
+        tree.offsets[level] = size
+        size += WIDTH * ((arms >> SHIFT * (level + 1)) + 1)
+    tree.ceilings = np.empty(size)  # costs no memory until the tree is used
+    tree.labels = np.empty(size, np.int32)
+    tree.in_use, tree.c = False, np.nan
+    return tree
+
+
+@hot
+def beats(value: float, label: int, best: float, best_label: int) -> bool:
+    return value > best or (value == best and label < best_label)
+
+
+@hot
+def clear(tree: Tree) -> None:
+    for node in range(len(tree.ceilings)):
+        tree.ceilings[node], tree.labels[node] = -np.inf, NOBODY
+    tree.in_use, tree.leader, tree.bar = True, -1, np.inf
+
+
+@hot
+def reopen(tree: Tree, position: int) -> None:
+    """Forget an arm's ceiling, so that the next search to cover it looks at it."""
+    if tree.in_use:
+        tree.bar = np.inf
+        for level in range(len(tree.offsets)):
+            node = tree.offsets[level] + (position >> SHIFT * level)
+            tree.ceilings[node], tree.labels[node] = np.inf, UNKNOWN
+
+
+@hot
+def begin_search(tree: Tree, start: int, stop: int) -> None:
+    tree.start, tree.stop, tree.bar = start, stop, -np.inf
+    tree.level, tree.parent = len(tree.offsets) - 1, 0
+    tree.waiting[tree.level] = 1
+
+
+@hot
+def next_contender(tree: Tree, best: float, best_label: int) -> int:
+    """The next position whose ceiling beats `best`, or -1. Answer each with `set_ceiling`."""
+    level, parent = tree.level, tree.parent
+    while True:
+        if not tree.waiting[level]:
+            if level == len(tree.offsets) - 1:
+                return -1
+            _merge(tree, tree.offsets[level] + WIDTH * parent, tree.offsets[level + 1] + parent)
+            level, parent = level + 1, parent >> SHIFT
+            continue
+        bit = last_lane(tree.waiting[level])
+        tree.waiting[level] ^= 1 << bit
+        child = WIDTH * parent + bit
+        node = tree.offsets[level] + child
+        if not beats(tree.ceilings[node], tree.labels[node], best, best_label):
+            tree.bar = max(tree.bar, tree.ceilings[node])
+        elif level == 0:
+            tree.level, tree.parent = level, parent
+            return int(child)
+        else:
+            level, parent = level - 1, child
+            first, shift = tree.offsets[level] + WIDTH * parent, SHIFT * level
+            asked = within(WIDTH * parent, tree.start >> shift, ((tree.stop - 1) >> shift) + 1)
+            high = at_least(tree.ceilings, first, best)
+            tree.waiting[level] = asked & high
+            tree.bar = max(tree.bar, largest(tree.ceilings, first, asked & ~high))
+
+
+@hot
+def _merge(tree: Tree, first: int, parent: int) -> None:
+    top, label = largest(tree.ceilings, first, ALL), NOBODY
+    tied = at_least(tree.ceilings, first, top)
+    while tied:
+        lane = last_lane(tied)
+        tied ^= 1 << lane
+        label = min(label, tree.labels[first + lane])
+    tree.ceilings[parent], tree.labels[parent] = top, label
+
+
+@hot
+def set_ceiling(tree: Tree, position: int, ceiling: float, label: int) -> None:
+    tree.ceilings[position], tree.labels[position] = ceiling, label
+    tree.bar = max(tree.bar, ceiling)
+
+
+@hot
+def crown(tree: Tree, winner: int) -> None:
+    """End a search. A deposed leader goes back into the tree."""
+    if winner != tree.leader and tree.leader >= 0:
+        reopen(tree, tree.leader)
+    tree.leader = winner

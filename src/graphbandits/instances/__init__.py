@@ -1,0 +1,1 @@
+"""Bandit instances: the means of the arms and the graph between them."""

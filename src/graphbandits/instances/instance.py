@@ -1,0 +1,35 @@
+"""One bandit problem, and the random streams of one run."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphbandits.arrays import Floats, Ints
+from graphbandits.instances.graphs import Graph
+
+_PURPOSES = ("means", "graph", "labels", "rewards", "algorithm")
+
+
+@dataclass(frozen=True)
+class Seed:
+    """All of a run's randomness. The algorithm and ε play no part, so comparisons are paired."""
+
+    master: int
+    run: int
+
+    def stream(self, purpose: str) -> np.random.Generator:
+        key = (self.run, _PURPOSES.index(purpose))
+        return np.random.default_rng(np.random.SeedSequence(self.master, spawn_key=key))
+
+
+@dataclass(frozen=True)
+class Instance:
+    means: Floats  # by node of the graph; with ballooning arms, in order of arrival
+    graph: Graph
+    rewards: str
+    ballooning: bool = False
+
+    def labels(self, seed: Seed) -> Ints:
+        """The number by which an algorithm knows each arm. Ties go by it, so it hides the means."""
+        size = len(self.means)
+        return np.arange(size) if self.ballooning else seed.stream("labels").permutation(size)
