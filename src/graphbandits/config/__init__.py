@@ -1,0 +1,1 @@
+"""From a config file to a checked grid of cells. config/README.md lists the keys."""

@@ -1,0 +1,102 @@
+"""Graphs from edge lists, as they are commonly published."""
+
+import unicodedata
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from graphbandits.arrays import Ints
+from graphbandits.config.text_files import Row, canonical_id, folded, read_text, split_rows
+from graphbandits.config.values import located
+from graphbandits.errors import UserError
+from graphbandits.limits import check_size
+
+Edge = tuple[int, str, str]  # its line number and its two ends
+
+_STEMS = ("node", "id", "vertex", "user", "arm", "numericid")
+_HEADERS = [
+    *[(stem + a, stem + b) for stem in _STEMS for a, b in ("12", "ab")],
+    *[(a + end, b + end) for end in ("", "id", "node", "nodeid")
+      for a, b in (("source", "target"), ("from", "to"), ("src", "dst"), ("source", "destination"))],
+]  # fmt: skip
+
+
+def read_edges(path: Path, header: bool | None) -> list[Edge]:
+    """`header` says whether the first row names the columns; None means that the file must show."""
+    with located(path):
+        lines = unicodedata.normalize("NFC", read_text(path)).split("\n")
+        check_size("edges", len(lines))
+        if lines[0].startswith("%%MatrixMarket"):
+            raise UserError(
+                "It is a Matrix Market file. Delete its first line and its line of sizes."
+            )
+        rows = _rows("\n".join("" if s.lstrip(' \t"').startswith(("#", "%")) else s for s in lines))
+        rows, (a, b) = _below_header(rows, header)
+        if not rows:
+            raise UserError("It has no edges. Each row needs two nodes.")
+        width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
+        for line, cells in rows:
+            if len(cells) <= max(a, b) or not (cells[a] and cells[b]) or len(cells) > width:
+                raise UserError(
+                    f"row {line}: {cells} is not an edge like the others. Mend the row."
+                )
+        return [(line, canonical_id(cells[a]), canonical_id(cells[b])) for line, cells in rows]
+
+
+def _rows(text: str) -> list[Row]:
+    """Split by the first separator that gives most rows two cells, and drop trailing comments."""
+    sample = "\n".join(text.strip().split("\n")[-200:])
+    for separator in "\t;,| ":
+        rows = split_rows(sample.split(" {")[0] if " {" in sample else sample, separator)
+        if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
+            # NetworkX writes each edge's attributes after it, in braces.
+            bare = (line.split(" #")[0].split("\t#")[0].split(" {")[0] for line in text.split("\n"))
+            return split_rows("\n".join(bare), separator)
+    return []
+
+
+def _below_header(rows: list[Row], header: bool | None) -> tuple[list[Row], tuple[int, int]]:
+    """The rows of edges, and the two columns that hold their ends."""
+    if header is False or not rows:
+        return rows, (0, 1)
+    for index, (_, cells) in enumerate(rows[:20]):
+        names = [folded(cell) for cell in cells]
+        for a, b in _HEADERS:
+            if a in names and b in names:
+                return [r for r in rows[index + 1 :] if r[1] != cells], (
+                    names.index(a),
+                    names.index(b),
+                )
+    line, first = rows[0]
+    unnamed_index = len(first) > 2 and not first[0]  # as a data frame writes it
+    if header or unnamed_index:
+        return rows[1:], (1, 2) if unnamed_index else (0, 1)
+
+    def numbered(cells: list[str]) -> list[bool]:
+        return [canonical_id(cell).isdecimal() for cell in cells[:2]]
+
+    words = next((i for i, (_, cells) in enumerate(rows) if any(numbered(cells))), len(rows))
+    if words < min(len(rows), 20) and all(all(numbered(cells)) for _, cells in rows[words:]):
+        return rows[words:], (0, 1)  # words above numbered nodes are a title or a header
+    if any(numbered(first)) or {*first[:2]} & {cell for _, cells in rows[1:] for cell in cells[:2]}:
+        return rows, (0, 1)
+    raise UserError(
+        f"row {line}: {first} may be a header or an edge. Add `header: true` or `header: false`."
+    )
+
+
+def nodes_of(edges: list[Edge]) -> list[str]:
+    """In an order that does not depend on the file's."""
+    return sorted({node for _, *ends in edges for node in ends}, key=lambda node: (len(node), node))
+
+
+def join(edges: list[Edge], ids: list[str], mend: str) -> Ints:
+    """Each edge once, as a pair of arms."""
+    arm = {name: index for index, name in enumerate(ids)}
+    for line, *ends in edges:
+        for node in ends:
+            if node not in arm:
+                raise UserError(f"row {line}: the node '{node}' is not an arm. {mend}")
+    pairs = np.sort([(arm[a], arm[b]) for _, a, b in edges], axis=1)
+    return np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)

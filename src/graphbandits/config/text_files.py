@@ -1,0 +1,41 @@
+"""The rows of a text file of columns."""
+
+import csv
+import io
+from pathlib import Path
+
+from graphbandits.errors import UserError
+
+Row = tuple[int, list[str]]  # its line number and its cells
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError("It is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8).") from None
+    except OSError as error:
+        raise UserError(f"{error.strerror}. A path starts from the config file's folder.") from None
+
+
+def split_rows(text: str, separator: str) -> list[Row]:
+    """The rows that are not empty. The separator " " stands for any run of spaces and tabs."""
+    if separator == " ":
+        text = "\n".join(line.replace("\t", " ").strip() for line in text.split("\n"))
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    except csv.Error as error:
+        raise UserError(f"row {reader.line_num}: {error}. Is a quotation mark left open?") from None
+    return [row for row in rows if any(row[1])]
+
+
+def canonical_id(text: str) -> str:
+    """7, 07 and 7.0 are one id: spreadsheets and data frames turn one into another."""
+    digits = text.removesuffix(".0")
+    return str(int(digits)) if digits.isdecimal() else text
+
+
+def folded(column: str) -> str:
+    """A column's name without what differs between typists: letter case and word separators."""
+    return "".join(c for c in column.casefold() if c not in " _-\xa0")

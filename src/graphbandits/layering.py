@@ -1,0 +1,32 @@
+"""The layering of Lykouris, Tardos and Wali (Definition 3.1)."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import networkx as nx
+
+from graphbandits.errors import UserError
+from graphbandits.instances.graphs import library_pairs
+
+
+def layers(graph: Any, pulls: Iterable[Hashable]) -> list[int]:
+    """The layer of each pull, from 1: the lowest that holds neither its arm nor a neighbour.
+
+    `graph` is a NetworkX graph, whose nodes the pulls name, or a SciPy sparse matrix.
+    """
+    library_pairs(graph)  # refuses what is not an undirected graph
+    if not isinstance(graph, nx.Graph):
+        graph = nx.from_scipy_sparse_array(graph != 0)
+    observed_in: dict[Hashable, set[int]] = defaultdict(set)
+    lowest_free: dict[Hashable, int] = defaultdict(lambda: 1)
+    placed = []
+    for arm in pulls:
+        if arm not in graph:
+            raise UserError(f"The pull {arm!r} is not a node of the graph.")
+        while lowest_free[arm] in observed_in[arm]:
+            lowest_free[arm] += 1
+        placed.append(lowest_free[arm])
+        for observed in (arm, *graph[arm]):
+            observed_in[observed].add(placed[-1])
+    return placed
