@@ -1,0 +1,236 @@
+"""What the papers say about how the algorithms behave."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise, product
+from typing import Any
+
+import numpy as np
+
+from graphbandits.cells import data_name
+from graphbandits.claims.evidence import (
+    Claim,
+    Curve,
+    Finding,
+    Interval,
+    Verdict,
+    families,
+    growth_exponent,
+    paired,
+    slope,
+    somewhere,
+)
+from graphbandits.grouping import grouped
+from graphbandits.instances.means import LAWS
+from graphbandits.text import rounded
+from graphbandits.theory.quantities import EXACT
+
+LINEAR = 0.9  # growth exponents above this count as linear
+SAME = 1.25  # independence numbers within this factor count as about the same
+
+# The first paper's experiments draw their means from these laws.
+_FIGURES = {"setting": "stationary", "distribution": tuple(LAWS)}
+_BALLOONING = {"setting": "ballooning", "graph": "similarity"}
+_UCB_AND_TS = {"setting": "stationary", "algorithm": ("ucb-n-lykouris", "ts-n")}
+_THREE_ARMS = data_name(np.array([0.55, 0.5, 0.3]))
+
+
+def _pairs(
+    curves: list[Curve], key: str, first: str, second: str, **fixed: Any
+) -> list[tuple[Curve, Curve]]:
+    """Curves that differ only in that `key` is `first` in one and `second` in the other."""
+    groups = families([curve for curve in curves if curve.has(**_FIGURES | fixed)], key)
+    pairs = [(a, b) for group in groups for a, b in product(group, group)]
+    return [(a, b) for a, b in pairs if a.has(**{key: first}) and b.has(**{key: second})]
+
+
+def _lower(a: Curve, b: Curve, key: str, name: Callable[[Any], str] = str) -> Finding:
+    regret = paired([a, b])
+    saving = Interval.of_mean(regret[:, 1] - regret[:, 0])
+    sides = [
+        f"{name(c.entry.keys[key])}: {rounded(m)}"
+        for c, m in zip((a, b), regret.mean(axis=0), strict=True)
+    ]
+    return Finding(
+        saving.above(0), f"{a.place(key)}: {' against '.join(sides)}, a saving of {saving}"
+    )
+
+
+def similarity_helps(control: str, curves: list[Curve]) -> list[Finding]:
+    pairs = _pairs(curves, "graph", "similarity", control, algorithm="ucb-n")
+    return [_lower(a, b, "graph") for a, b in pairs]
+
+
+def beats_ucb_n(algorithm: str, curves: list[Curve]) -> list[Finding]:
+    pairs = _pairs(curves, "algorithm", algorithm, "ucb-n", graph="similarity")
+    usual = [
+        pair
+        for pair in pairs
+        if pair[0].entry.choice("algorithm").parameters
+        == pair[1].entry.choice("algorithm").parameters
+    ]
+    return [_lower(a, b, "algorithm") for a, b in usual]
+
+
+def falls_with_epsilon(curves: list[Curve]) -> list[Finding]:
+    chosen = [c for c in curves if c.has(**_FIGURES, algorithm="ucb-n", graph="similarity")]
+    return [
+        _lower(large, small, "epsilon", "ε = {}".format)
+        for group in families(chosen, "epsilon")
+        for small, large in pairwise(sorted(group, key=lambda curve: curve.entry.keys["epsilon"]))
+    ]
+
+
+def grows(linearly: bool, curves: list[Curve], **wanted: Any) -> list[Finding]:
+    findings = []
+    for curve in curves:
+        if curve.has(**wanted):
+            exponent = growth_exponent(curve)
+            verdict = exponent.above(LINEAR) if linearly else exponent.below(LINEAR)
+            findings.append(Finding(verdict, f"{curve.place()}: exponent {exponent}"))
+    return findings
+
+
+def same_independence_number(curves: list[Curve]) -> list[Finding]:
+    findings = []
+    for similar, random in _pairs(curves, "graph", "similarity", "random", algorithm="ucb-n"):
+        both = random.quantities.merge(similar.quantities, on="seed", suffixes=("", "_similar"))
+        least, most, alpha = (both[c].mean() for c in ("alpha_at_least", "alpha", "alpha_similar"))
+        verdict = Verdict.INCONCLUSIVE
+        if least > alpha * SAME or most < alpha / SAME:
+            verdict = Verdict.FAILS
+        elif alpha / SAME <= least and most <= alpha * SAME:
+            verdict = Verdict.HOLDS
+        text = f"α is between {rounded(least)} and {rounded(most)}, against {rounded(alpha)} with similarity"
+        findings.append(
+            Finding(verdict, f"{random.place('algorithm')}: {text} ({len(both)} instances)")
+        )
+    return findings
+
+
+def proposition_4_1(curves: list[Curve]) -> list[Finding]:
+    similar = [curve for curve in curves if curve.has(graph="similarity")]
+    problems = [
+        same[0]
+        for same in grouped(similar, lambda c: c.identity("algorithm", "horizon", "rewards"))
+    ]
+    if not problems:
+        return []
+    ratios = np.concatenate([c.quantities["alpha"] / c.quantities["gamma"] for c in problems])
+    verdict = Verdict.HOLDS if 1 <= ratios.min() <= ratios.max() <= 2 else Verdict.FAILS
+    span = f"[{rounded(ratios.min())}, {rounded(ratios.max())}]"
+    return [Finding(verdict, f"α/γ lies in {span} on {len(ratios):,} instances")]
+
+
+def three_arms(curves: list[Curve]) -> list[Finding]:
+    chosen = [
+        curve
+        for curve in curves
+        if curve.has(algorithm="ucb-n", rewards="gaussian", epsilon=0.1)
+        and curve.entry.parameters["distribution"]["data"] == _THREE_ARMS
+        and curve.t[-1] >= 10_000
+        and "qi-4.2" in curve.bounds
+    ]
+    findings = []
+    for group in families(chosen, "horizon"):
+        measured = slope(group, lambda curve: math.log(curve.t[-1]))
+        claimed = group[0].bounds["qi-4.2"] / math.log(group[0].t[-1])
+        text = f"regret grows by {measured} for each unit of ln T; the theorem demands {rounded(claimed)}"
+        findings.append(Finding(measured.above(claimed), f"{group[0].place('horizon')}: {text}"))
+    return findings
+
+
+def follows_alpha(curves: list[Curve]) -> list[Finding]:
+    def alpha(curve: Curve) -> float:
+        return float(curve.quantities["alpha"].mean())
+
+    exact = [
+        c for c in curves if c.has(**_UCB_AND_TS) and (c.quantities["alpha_is"] == EXACT).all()
+    ]
+    findings = []
+    for group in families(exact, "graph", "epsilon"):
+        low, high = min(map(alpha, group)), max(map(alpha, group))
+        if high >= 2 * low:
+            measured = slope(group, alpha)
+            text = f"regret grows by {measured} for each unit of α, from {low:.3g} to {high:.3g}"
+            findings.append(
+                Finding(measured.above(0), f"{group[0].place('graph', 'epsilon')}: {text}")
+            )
+    return findings
+
+
+def star(curves: list[Curve]) -> list[Finding]:
+    chosen = [c for c in curves if c.has(**_UCB_AND_TS, graph="star", distribution="one-best")]
+    findings = []
+    for group in families(chosen, "arms"):
+        measured = slope(group, lambda curve: curve.entry.keys["arms"])
+        text = f"regret grows by {measured} for each leaf"
+        findings.append(Finding(measured.above(0), f"{group[0].place('arms')}: {text}"))
+    return findings
+
+
+_OTHER_GRAPHS = ("shuffled", "random", "star", "cliques", "networkx", "file")
+
+CLAIMS = [
+    Claim(
+        "Similarity lowers UCB-N's regret, against a random graph",
+        "Qi, Figure 1",
+        partial(similarity_helps, "random"),
+    ),
+    Claim(
+        "Those two graphs have about the same independence number",
+        "Qi, section 6.1",
+        same_independence_number,
+    ),
+    Claim(
+        "Similarity lowers UCB-N's regret, against the same graph shuffled",
+        "Qi, section 6.1 (our control)",
+        partial(similarity_helps, "shuffled"),
+    ),
+    Claim("UCB-N's regret falls as ε grows", "Qi, section 6.1", falls_with_epsilon),
+    Claim("D-UCB beats UCB-N", "Qi, Figure 2", partial(beats_ucb_n, "d-ucb")),
+    Claim("C-UCB beats UCB-N", "Qi, Figure 2", partial(beats_ucb_n, "c-ucb")),
+    Claim(
+        "Ballooning D-UCB is linear on uniform and half-triangle means",
+        "Qi, Figure 3",
+        partial(
+            grows, True, **_BALLOONING, algorithm="d-ucb", distribution=("uniform", "half-triangle")
+        ),
+    ),
+    Claim(
+        "Ballooning D-UCB is sublinear on normal means",
+        "Qi, Figure 3",
+        partial(grows, False, **_BALLOONING, algorithm="d-ucb", distribution="normal"),
+    ),
+    Claim(
+        "Ballooning C-UCB is sublinear on all three laws",
+        "Qi, Figure 3",
+        partial(grows, False, **_BALLOONING, algorithm="c-ucb", distribution=tuple(LAWS)),
+    ),
+    Claim(
+        "UCB-N is linear with ballooning arms",
+        "Qi, Remark 4.7",
+        partial(grows, True, **_BALLOONING, algorithm="ucb-n", distribution=tuple(LAWS)),
+    ),
+    Claim(
+        "D-UCB can fail (be linear) off similarity graphs",
+        "Qi, Remark 4.7",
+        partial(grows, True, algorithm="d-ucb", graph=_OTHER_GRAPHS),
+        somewhere,
+    ),
+    Claim("γ ≤ α ≤ 2γ on a similarity graph", "Qi, Proposition 4.1", proposition_4_1),
+    Claim(
+        "The lower bound holds for means 0.55, 0.5 and 0.3 at ε = 0.1",
+        "Qi, Theorem 4.2",
+        three_arms,
+    ),
+    Claim(
+        "The regret of UCB-N and TS-N grows with the independence number",
+        "Lykouris, Corollaries 4.2 and 5.5",
+        follows_alpha,
+    ),
+    Claim(
+        "On a star their regret grows with the leaves, although γ = 1", "Lykouris, conclusion", star
+    ),
+]

@@ -1,0 +1,109 @@
+"""Regret with the bounds over it, on log axes. Every bound is named with its final value."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullLocator
+
+from graphbandits.figures.regret import draw_curve, staggered
+from graphbandits.figures.style import DASHES, finish_panel, fit_height, line_styles, new_figure
+from graphbandits.grouping import grouped
+from graphbandits.results.entries import Entry
+from graphbandits.results.manifest import Manifest
+from graphbandits.results.summary import final_regret
+from graphbandits.text import plot_text, rounded
+
+_HORIZON = ("horizon", "")
+_HEADROOM = 1e4  # how far above the trivial bound the axis may reach
+
+
+def bounds_figure(manifest: Manifest, summary: pd.DataFrame, bounds: pd.DataFrame) -> Figure:
+    """One panel for each problem. Where the horizon is swept, the points are separate runs."""
+    panels = grouped(manifest.entries, lambda e: e.keys_without(_HORIZON) | {"algorithm": None})
+    figure, axes_list = new_figure(len(panels), width=4.6)
+    for axes, entries in zip(axes_list, panels, strict=True):
+        _draw_panel(axes, sorted(entries, key=lambda e: e.keys["horizon"]), summary, bounds)
+    return fit_height(figure)
+
+
+def _draw_panel(
+    axes: Axes, entries: list[Entry], summary: pd.DataFrame, bounds: pd.DataFrame
+) -> None:
+    swept = len({entry.keys["horizon"] for entry in entries}) > 1
+    if swept:
+        summary, bounds = final_regret(summary), bounds[bounds["t"] == bounds["horizon"]]
+    groups = grouped(entries, lambda entry: entry.keys["algorithm"])
+    curves = [group[0].keys_without(_HORIZON) if swept else group[0].keys for group in groups]
+
+    overlays, regrets = [], []
+    for index, (group, style) in enumerate(zip(groups, line_styles(curves), strict=True)):
+        rows = pd.concat([entry.rows_in(summary) for entry in group])
+        x = rows["horizon" if swept else "t"]
+        style["label"] += f": {rounded(rows['mean'].iloc[-1])}"
+        draw_curve(axes, x, rows, style | {"markevery": staggered(index, len(groups))})
+        regrets += list(rows["mean"][(x >= min(10, x.max())) & (rows["mean"] > 0)])
+        own = pd.concat([entry.rows_in(bounds) for entry in group])
+        overlays += [(part, style["color"]) for _, part in own.groupby("bound", sort=False)]
+
+    values = pd.concat([part for part, _ in overlays])
+    trivial = max(values["value"][values["bound"] == "trivial"].max(), 1)
+    finals = [part["value"].iloc[-1] for part, _ in overlays]
+    top = 3 * max(value for value in (trivial, *finals) if value <= _HEADROOM * trivial)
+    bottom = min(regrets, default=0.1) / 3
+    axes.set(xscale="log", yscale="log", ylim=(bottom, top), ylabel="Regret")
+
+    # Algorithms that share a bound share its line.
+    shared = grouped(overlays, lambda o: (o[0]["bound"].iloc[0], o[0]["value"].tolist()))
+    shared.sort(
+        key=lambda same: (
+            same[0][0]["kind"].iloc[0] == "lower",
+            same[0][0]["bound"].iloc[0] == "trivial",
+        )
+    )
+    colours: list[Any] = []
+    for same in shared:
+        rows, colour = same[0]
+        colours.append("0.15" if len(same) > 1 and rows["kind"].iloc[0] == "lower" else colour)
+        about = [part["algorithm"].iloc[0] for part, _ in same]
+        style = {
+            "color": colours[-1],
+            "linestyle": DASHES[1 + (len(colours) - 1) % 5],
+            "linewidth": 1.1,
+        }
+        _draw_bound(axes, rows, about if len(about) < len(groups) else [], style)
+
+    last = entries[-1].keys["horizon"]
+    if not swept:
+        axes.set_xlim(min(10, last / 10), last)
+    axes.set_xlabel(
+        "Horizon T (a separate run for each)"
+        if swept
+        else "Round t (a bound is for a run tuned to horizon t)"
+    )
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(LogLocator(numticks=7))
+        axis.set_minor_locator(NullLocator())
+    finish_panel(axes, "", curves, [entry.seeds for entry in entries], width=64)
+
+
+def _draw_bound(
+    axes: Axes, rows: pd.DataFrame, algorithms: list[str], style: dict[str, Any]
+) -> None:
+    name, kind, note, value = rows[["bound", "kind", "note", "value"]].iloc[-1]
+    bottom, top = axes.get_ylim()
+    label = f"{name}, {kind}" + (f", for {', '.join(algorithms)}" if algorithms else "")
+    if name == "trivial":
+        label, style = "trivial T·Δmax", {"color": "0.65", "linewidth": 2, "zorder": 1}
+    if np.isnan(value):
+        label += f": {note[note.index('no value') :]}"
+    else:
+        place = ", negative" if value < 0 else "" if bottom <= value <= top else ", off the scale"
+        label += f": {rounded(value)}{place}" + (f" ({note})" if note else "")
+    visible = rows["value"].between(bottom, top).any()
+    drawn = rows["value"].where(np.isfinite(rows["value"]) & (rows["value"] > 0))
+    axes.plot(
+        rows["t"], drawn, **style if visible else {"linestyle": "none"}, label=plot_text(label)
+    )

@@ -1,0 +1,52 @@
+"""The layering of a sequence of pulls, after Figure 1 of Lykouris, Tardos and Wali."""
+
+from collections.abc import Sequence
+
+import networkx as nx
+from matplotlib.figure import Figure
+
+from graphbandits.figures.style import use_style
+from graphbandits.layering import layers
+from graphbandits.text import plot_text
+
+_PULLED, _OBSERVED = "#009E73", "#E69F00"
+
+
+def layering_figure(edges: Sequence[Sequence[str]], pulls: Sequence[str]) -> Figure:
+    graph = nx.Graph(edges)
+    graph.add_nodes_from(pulls)
+    placed, places = layers(graph, pulls), nx.circular_layout(sorted(graph))
+    use_style()
+    figure = Figure(figsize=(2.4 * max(max(placed), 3), 2.9), layout="constrained")
+    for layer, axes in enumerate(figure.subplots(1, max(placed), squeeze=False)[0], start=1):
+        here = {arm: t for t, arm in enumerate(pulls, start=1) if placed[t - 1] == layer}
+        first_seen, first_edges = dict(here), []
+        for arm, t in here.items():
+            for other in graph[arm]:
+                if other not in first_seen:
+                    first_seen[other] = t
+                    first_edges.append((arm, other))
+        colours = [
+            _PULLED if a in here else "#FBE3B0" if a in first_seen else "white" for a in graph
+        ]
+        names = {arm: plot_text(arm) for arm in graph}
+        nx.draw(
+            graph,
+            places,
+            axes,
+            labels=names,
+            node_color=colours,
+            edgecolors="0.2",
+            edge_color="0.7",
+        )
+        nx.draw_networkx_edges(graph, places, first_edges, 2.5, _OBSERVED, ax=axes)
+        for arm, t in first_seen.items():
+            axes.text(*1.38 * places[arm], f"t = {t}", ha="center", va="center", fontsize=8)
+        title = f"Layer {layer}: pulls of {', '.join(here)}"
+        axes.set(title=plot_text(title), xlim=(-1.6, 1.7), ylim=(-1.6, 1.6), aspect="equal")
+    figure.supxlabel(
+        plot_text(f"Pulls: {', '.join(pulls)}. Dark: pulled in this layer. ")
+        + "t: when the layer first observes the arm, along the thick edge.",
+        fontsize=8,
+    )
+    return figure

@@ -1,0 +1,157 @@
+"""One look for every figure. An algorithm has one colour and one marker everywhere."""
+
+import math
+import textwrap
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+
+from graphbandits.files import replacing
+from graphbandits.text import describe, plot_text, varying
+
+Keys = Mapping[str, Any]
+
+# Colours from Okabe and Ito's and from Paul Tol's colour-blind-safe sets. Markers serve in grey.
+_LOOKS = {
+    "ucb-n": ("#0072B2", "o"),
+    "d-ucb": ("#D55E00", "s"),
+    "c-ucb": ("#009E73", "^"),
+    "ucb-n-lykouris": ("#56B4E9", "D"),
+    "ts-n": ("#CC79A7", "v"),
+    "aae": ("#E69F00", "P"),
+    "aae-least-observed": ("#332288", "X"),
+    "ucb-ne": ("#117733", "<"),
+    "ucb-maxn": ("#999933", ">"),
+    "ts-maxn": ("#882255", "p"),
+    "ucb-lp": ("#44AA99", "h"),
+    "greedy-lp": ("#777777", "d"),
+    "bl-moss": ("#CC6677", "H"),
+}
+_SPARE = [("#000000", "*"), ("#AA4499", "8"), ("#663333", "1"), ("#225555", "x"), ("#EE3377", "+")]
+DASHES: list[Any] = [
+    "-",
+    (0, (4, 1.5)),
+    (0, (1, 1)),
+    (0, (5, 1, 1, 1)),
+    (0, (8, 2)),
+    (0, (3, 1, 1, 1, 1, 1)),
+]
+
+
+def use_style() -> None:
+    settings = {"pdf.fonttype": 42, "font.family": "DejaVu Sans", "axes.titlesize": 8.5}
+    settings |= {"legend.fontsize": 7.5, "legend.frameon": False, "legend.handlelength": 3.6}
+    settings |= {"axes.formatter.use_mathtext": True, "axes.formatter.limits": (-3, 5)}
+    sns.set_theme("paper", "ticks", rc=settings | {"axes.grid": True, "grid.color": "0.92"})
+
+
+def algorithm_name(keys: Keys) -> str:
+    return str(keys["algorithm"]).split("(")[0]
+
+
+def looks(curves: Sequence[Keys]) -> dict[str, tuple[str, str]]:
+    """Colour and marker by algorithm. A user's own gets one by its name, or the next free."""
+    found = dict(_LOOKS)
+    for name in sorted({algorithm_name(keys) for keys in curves} - found.keys()):
+        first = zlib.crc32(name.encode()) % len(_SPARE)
+        spare = _SPARE[first:] + _SPARE[:first]
+        found[name] = min(spare, key=list(found.values()).count)
+    return found
+
+
+def line_styles(curves: Sequence[Keys]) -> list[dict[str, Any]]:
+    """Matplotlib options that tell the curves of one panel apart, with their labels.
+
+    Dashes show the first thing that varies beside the algorithm; shade and fill show the rest.
+    """
+    by_name = looks(curves)
+    variants = [{**keys, "algorithm": _variant(keys, curves)} for keys in curves]
+    factors = sorted(varying(variants), key=lambda key: key != "epsilon")
+    firsts = [[variant[key] for key in factors[:1]] for variant in variants]
+    rests = [[variant[key] for key in factors[1:]] for variant in variants]
+    styles = []
+    for keys, first, rest in zip(curves, firsts, rests, strict=True):
+        colour, marker = by_name[algorithm_name(keys)]
+        rank = _rank(rest, rests)
+        shade = np.array(to_rgb(colour))
+        shade = [shade, 0.4 * shade if shade.any() else shade + 0.55, 0.55 + 0.45 * shade][rank % 3]
+        style = {"color": tuple(shade), "marker": marker, "markersize": 4.5, "linewidth": 1.3}
+        style |= {"linestyle": DASHES[_rank(first, firsts) % len(DASHES)]}
+        style |= {"markerfacecolor": "white" if rank % 2 else tuple(shade)}
+        styles.append(style | {"label": plot_text(describe(keys, ["algorithm", *varying(curves)]))})
+    return styles
+
+
+def _variant(keys: Keys, curves: Sequence[Keys]) -> int:
+    """Which of its algorithm's parameter settings the curve has."""
+    labels = [c["algorithm"] for c in curves if algorithm_name(c) == algorithm_name(keys)]
+    return _rank(keys["algorithm"], labels)
+
+
+def _rank(value: Any, values: list[Any]) -> int:
+    return list(dict.fromkeys(map(repr, values))).index(repr(value))
+
+
+def new_figure(panels: int, width: float = 3.5) -> tuple[Figure, list[Axes]]:
+    """`width` is a panel's, in inches. The height is set when the legends are known."""
+    use_style()
+    columns = 2 if panels == 4 else min(panels, 3)
+    figure = Figure(figsize=(width * columns, 1), layout="constrained")
+    rows = math.ceil(panels / columns)
+    return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(panels)]
+
+
+def finish_panel(
+    axes: Axes, title: str, curves: Sequence[Keys], seeds: Sequence[int], width: int = 48
+) -> None:
+    """Put the shared settings above the panel, and the legend below it."""
+    index = axes.get_figure().axes.index(axes)  # type: ignore[union-attr]
+    shared = [key for key in curves[0] if key not in (*varying(curves), "algorithm")]
+    if curves[0]["setting"] == "stationary" and "setting" in shared:
+        shared.remove("setting")
+    runs = (
+        "1 seed"
+        if max(seeds) == 1
+        else f"{' to '.join(map(str, sorted({min(seeds), max(seeds)})))} seeds"
+    )
+    settings = ", ".join(filter(None, [describe(curves[0], shared), runs]))
+    settings = settings.replace(" = ", "\xa0=\xa0").replace(" seed", "\xa0seed")
+    letter = f"({chr(ord('a') + index) if index < 26 else index + 1}) "
+    lines = [letter + title, settings] if title else [letter + settings]
+    wrapped = (textwrap.fill(line, width, break_on_hyphens=False) for line in lines)
+    axes.set_title(plot_text("\n".join(wrapped)), loc="left")
+
+    handles: list[Any] = [
+        line for line in axes.get_lines() if not str(line.get_label()).startswith("_child")
+    ]
+    labels = [textwrap.fill(str(h.get_label()), width + 2, break_on_hyphens=False) for h in handles]
+    columns = 2 if max(map(len, labels)) <= 16 and len(labels) > 3 else 1
+    axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(-0.08, -0.2), ncols=columns)
+    sns.despine(ax=axes)
+
+
+def fit_height(figure: Figure) -> Figure:
+    """Give each row of panels the room that its titles and legends need."""
+    heights: dict[int, float] = {}
+    for axes in figure.axes:
+        row, legend = axes.get_subplotspec().rowspan.start, axes.get_legend()  # type: ignore[union-attr]
+        text = legend.get_window_extent().height / figure.dpi if legend else 0
+        text += 0.15 * axes.get_title("left").count("\n")
+        heights[row] = max(heights.get(row, 0), 3.1 + text)
+    figure.set_figheight(sum(heights.values()))
+    return figure
+
+
+def save(figure: Figure, stem: Path) -> None:
+    """Write `stem.png` and `stem.pdf`, with no date in them."""
+    for suffix, metadata in (("png", {}), ("pdf", {"CreationDate": None})):
+        with replacing(stem.with_name(f"{stem.name}.{suffix}")) as temporary:
+            figure.savefig(temporary, format=suffix, dpi=170, metadata=metadata)
+        figure.set_layout_engine("none")  # once is enough, and it is half the time

@@ -1,0 +1,1 @@
+"""Stored results: run files, manifests, summaries and tables. docs/outputs.md has the formats."""
