@@ -28,7 +28,7 @@ def respected(bound: Bound, curves: list[Curve]) -> list[Finding]:
         text = f"{curve.place()}: regret {regret} against {rounded(value)}"
         cases.setdefault(verdict, []).append((tightness, text))
     return [
-        Finding(verdict, f"{_settings(len(found))}, the hardest being {max(found)[1]}")
+        Finding(verdict, f"{_settings(len(found))}, the tightest being {max(found)[1]}")
         for verdict, found in cases.items()
     ]
 

@@ -11,8 +11,8 @@ import pandas as pd
 
 from graphbandits.arrays import Floats, Ints
 from graphbandits.grouping import grouped
-from graphbandits.results.intervals import mean_interval
 from graphbandits.results.entries import Entry
+from graphbandits.results.intervals import mean_interval
 from graphbandits.results.manifest import Manifest
 from graphbandits.text import describe, rounded
 

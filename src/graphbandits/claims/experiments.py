@@ -31,7 +31,7 @@ SAME = 1.25  # independence numbers within this factor count as about the same
 
 # The first paper's experiments draw their means from these laws.
 _FIGURES = {"setting": "stationary", "distribution": tuple(LAWS)}
-_BALLOONING = {"setting": "ballooning", "graph": "similarity"}
+_BALLOONING: dict[str, Any] = {"setting": "ballooning", "graph": "similarity"}
 _UCB_AND_TS = {"setting": "stationary", "algorithm": ("ucb-n-lykouris", "ts-n")}
 _THREE_ARMS = data_name(np.array([0.55, 0.5, 0.3]))
 
@@ -102,7 +102,7 @@ def same_independence_number(curves: list[Curve]) -> list[Finding]:
             verdict = Verdict.FAILS
         elif alpha / SAME <= least and most <= alpha * SAME:
             verdict = Verdict.HOLDS
-        text = f"α is between {rounded(least)} and {rounded(most)}, against {rounded(alpha)} with similarity"
+        text = f"α is from {least:.1f} to {most:.1f}, against {alpha:.1f} with similarity"
         findings.append(
             Finding(verdict, f"{random.place('algorithm')}: {text} ({len(both)} instances)")
         )
@@ -136,7 +136,7 @@ def three_arms(curves: list[Curve]) -> list[Finding]:
     for group in families(chosen, "horizon"):
         measured = slope(group, lambda curve: math.log(curve.t[-1]))
         claimed = group[0].bounds["qi-4.2"] / math.log(group[0].t[-1])
-        text = f"regret grows by {measured} for each unit of ln T; the theorem demands {rounded(claimed)}"
+        text = f"regret grows by {measured} for each unit of ln T, against a claimed {claimed:.1f}"
         findings.append(Finding(measured.above(claimed), f"{group[0].place('horizon')}: {text}"))
     return findings
 

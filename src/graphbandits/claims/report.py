@@ -18,7 +18,8 @@ and Wali (2020).
 - Brackets are 95% intervals over seeds, each on its own, with no correction for their number.
   Comparisons are paired by seed.
 - A claim **holds** if the interval supports it in every setting, **fails** if the interval
-  contradicts it in any, and is otherwise **inconclusive**. "Holds" is about these runs, and is no proof.
+  contradicts it in any, and is otherwise **inconclusive**. "Holds" is about these runs: it is
+  no proof.
 - An exponent is the β of regret ≈ a + b·t^β over the rounds T/9 to T. Above
   {experiments.LINEAR} counts as linear. It describes those rounds, and not the limit.
 - Independence numbers count as about the same within a factor of {experiments.SAME}.

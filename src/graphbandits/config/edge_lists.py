@@ -15,11 +15,9 @@ from graphbandits.limits import check_size
 Edge = tuple[int, str, str]  # its line number and its two ends
 
 _STEMS = ("node", "id", "vertex", "user", "arm", "numericid")
-_HEADERS = [
-    *[(stem + a, stem + b) for stem in _STEMS for a, b in ("12", "ab")],
-    *[(a + end, b + end) for end in ("", "id", "node", "nodeid")
-      for a, b in (("source", "target"), ("from", "to"), ("src", "dst"), ("source", "destination"))],
-]  # fmt: skip
+_ENDS = (("source", "target"), ("from", "to"), ("src", "dst"), ("source", "destination"))
+_HEADERS = [(stem + a, stem + b) for stem in _STEMS for a, b in ("12", "ab")]
+_HEADERS += [(a + end, b + end) for end in ("", "id", "node", "nodeid") for a, b in _ENDS]
 
 
 def read_edges(path: Path, header: bool | None) -> list[Edge]:

@@ -1,5 +1,6 @@
 """Turns whatever went wrong inside an algorithm into a message that points at its file."""
 
+import dis
 import re
 import traceback
 from pathlib import Path
@@ -21,7 +22,7 @@ def line_of(error: BaseException, file: Path) -> int | None:
 def compile_failure(algorithm: Algorithm, error: Exception) -> UserError:
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     here = re.search(rf'{re.escape(algorithm.file.name)}(?:", line | \()(\d+)', text)
-    line = here[1] if here else algorithm.py_func.__code__.co_firstlineno
+    line = here[1] if here else _first_use(algorithm, text)
     reasons = [s for s in text.splitlines() if s.strip() and not s.startswith("Failed in nopython")]
     reason = "\n".join(reasons[:4]) if isinstance(error, NumbaError) else repr(error)
     reason = re.sub(r"numba\.\w*Kind\(.*?\)\)\)+(?=,|\))|\w+Kind\(\(.*\)\)", "bandit", reason)
@@ -31,12 +32,28 @@ def compile_failure(algorithm: Algorithm, error: Exception) -> UserError:
     )
 
 
+def _first_use(algorithm: Algorithm, text: str) -> int | None:
+    """Numba gives no line for a name that is not defined."""
+    code, name = algorithm.py_func.__code__, re.search(r"name '(\w+)' is not defined", text)
+    uses = (step for step in dis.get_instructions(code) if name and step.argval == name[1])
+    return next((step.positions.lineno for step in uses if step.positions), code.co_firstlineno)
+
+
+def prepare_failure(algorithm: Algorithm, error: Exception) -> UserError:
+    return UserError(f"{_place(algorithm, error)}: in `prepare`, {type(error).__name__}: {error}.")
+
+
+def _place(algorithm: Algorithm, error: Exception) -> str:
+    line = line_of(error, algorithm.file)
+    return f"{algorithm.file}, line {line}" if line else str(algorithm.file)
+
+
 def run_failure(algorithm: Algorithm, bandit: Bandit, error: Exception) -> UserError:
     played, arrived, culprit = progress(bandit)
     if isinstance(error, VerbError):
         reason = str(error).format(culprit=f"{culprit:.15g}", last=arrived - 1)
     else:
         reason = f"{type(error).__name__}: {error}"
-    line = line_of(error, algorithm.file)
-    place = f"{algorithm.file}, line {line}" if line else algorithm.file
-    return UserError(f"{place}: {algorithm.name}, after {played:,} pulls: {reason}.")
+    return UserError(
+        f"{_place(algorithm, error)}: {algorithm.name}, after {played:,} pulls: {reason}."
+    )

@@ -1,14 +1,16 @@
 """Runs one algorithm on one instance."""
 
-from collections.abc import Mapping
+import random
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 
 from graphbandits.arrays import Floats, Int32s, Ints
+from graphbandits.compiling import sole_compiler, unchecked
 from graphbandits.engine.algorithm import Algorithm, Number
-from graphbandits.compiling import sole_compiler
-from graphbandits.engine.failures import compile_failure, run_failure
+from graphbandits.engine.failures import compile_failure, prepare_failure, run_failure
 from graphbandits.engine.lanes import WIDTH
 from graphbandits.engine.rewards import MODELS
 from graphbandits.engine.state import ARM, FAR_OFF, Bandit, new_bandit
@@ -55,11 +57,16 @@ def run(
     by_label[labels] = np.arange(len(labels))
     arguments: list[object] = list(algorithm.arguments(parameters, horizon).values())
     if algorithm.prepare:
-        arguments.insert(0, algorithm.prepare(instance.graph.matrix()[by_label][:, by_label]))
+        adjacency = instance.graph.matrix()[by_label][:, by_label]
+        try:
+            with _global_generators_seeded(seed):
+                arguments.insert(0, algorithm.prepare(adjacency))
+        except Exception as error:
+            raise prepare_failure(algorithm, error) from error
 
     with sole_compiler(algorithm.file, f"{algorithm.name} {algorithm.digest} {debug}"):
         bandit = _start(instance, labels, seed, table, (t, curve, pulls))
-        progress(bandit)
+        progress(bandit), _seed_compiled_generators(0)  # so that they too compile under the lock
         try:
             if not debug:
                 algorithm.compile(bandit, *arguments)
@@ -67,7 +74,8 @@ def run(
             raise compile_failure(algorithm, error) from error
 
     try:
-        (algorithm.py_func if debug else algorithm.function)(bandit, *arguments)
+        with _global_generators_seeded(seed):
+            (algorithm.py_func if debug else algorithm.function)(bandit, *arguments)
         if progress(bandit)[0] < horizon:
             raise VerbError(f"too few pulls: it returned, but the horizon is {horizon:,}")
     except Exception as error:
@@ -77,6 +85,29 @@ def run(
             run(algorithm, parameters, instance, horizon, seed, debug=True, table=table)
         raise run_failure(algorithm, bandit, error) from error
     return Run(t, curve, by_label[pulls])
+
+
+@contextmanager
+def _global_generators_seeded(seed: Seed) -> Iterator[None]:
+    """An algorithm that calls `np.random` or `random` must be repeatable too."""
+    number, states = (
+        int(seed.stream("globals").integers(2**32)),
+        (np.random.get_state(), random.getstate()),
+    )
+    _seed_compiled_generators(number)
+    np.random.seed(number)
+    random.seed(number ^ 1)
+    try:
+        yield
+    finally:
+        np.random.set_state(states[0])
+        random.setstate(states[1])
+
+
+@unchecked
+def _seed_compiled_generators(number: int) -> None:
+    np.random.seed(number)
+    random.seed(number ^ 1)
 
 
 def _start(

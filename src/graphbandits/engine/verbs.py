@@ -11,15 +11,17 @@ from graphbandits.engine.state import Bandit, neighbour, observations
 from graphbandits.engine.thompson import highest_sample
 from graphbandits.engine.tree import reopen
 
+Arm = int | np.integer
+
 
 class VerbError(Exception):
     """A verb was misused. Compiled code cannot format text, so the runner fills in the braces."""
 
 
 @hot
-def _position(bandit: Bandit, arm: int) -> int:
+def _position(bandit: Bandit, arm: Arm) -> int:
     if not 0 <= arm < bandit.arrived:
-        bandit.culprit = arm
+        bandit.culprit = float(arm)
         if 0 <= arm < len(bandit.arms):
             raise VerbError("arm {culprit} has not arrived yet: only arms 0 to {last} have")
         raise VerbError("there is no arm {culprit}: the arms are 0 to {last}")
@@ -68,7 +70,7 @@ def ballooning(bandit: Bandit) -> bool:
 
 
 @hot
-def pull(bandit: Bandit, arm: int) -> float:
+def pull(bandit: Bandit, arm: Arm) -> float:
     """Play one round: observe the arm and its neighbours, and return the arm's reward."""
     if bandit.played == bandit.horizon:
         raise VerbError("too many pulls: stop when rounds_left(bandit) is 0")
@@ -76,13 +78,13 @@ def pull(bandit: Bandit, arm: int) -> float:
 
 
 @hot
-def count(bandit: Bandit, arm: int) -> int:
+def count(bandit: Bandit, arm: Arm) -> int:
     """How often the arm has been observed, by its own pulls and its neighbours'."""
     return observations(bandit, _position(bandit, arm))
 
 
 @hot
-def mean(bandit: Bandit, arm: int) -> float:
+def mean(bandit: Bandit, arm: Arm) -> float:
     """The average of the arm's observed rewards, or 0 before the first."""
     position = _position(bandit, arm)
     settle(bandit, position)
@@ -90,7 +92,7 @@ def mean(bandit: Bandit, arm: int) -> float:
 
 
 @hot
-def successes(bandit: Bandit, arm: int) -> int:
+def successes(bandit: Bandit, arm: Arm) -> int:
     """The arm's successes, with one Bernoulli trial for each observed reward in [0, 1]."""
     if bandit.model == GAUSSIAN:
         raise VerbError("Gaussian rewards have no successes: use mean and count")
@@ -100,7 +102,7 @@ def successes(bandit: Bandit, arm: int) -> int:
 
 
 @unchecked
-def neighbours(bandit: Bandit, arm: int) -> Ints:
+def neighbours(bandit: Bandit, arm: Arm) -> Ints:
     """The arms that a pull of this one observes, itself included, in ascending order."""
     position = _position(bandit, arm)
     found, size = np.empty(bandit.stops[position] - bandit.starts[position], np.int64), 0
@@ -112,7 +114,7 @@ def neighbours(bandit: Bandit, arm: int) -> Ints:
 
 
 @hot
-def adjacent(bandit: Bandit, arm: int, other: int) -> bool:
+def adjacent(bandit: Bandit, arm: Arm, other: Arm) -> bool:
     """Whether a pull of one arm observes the other. An arm is adjacent to itself."""
     position, wanted = _position(bandit, arm), _position(bandit, other)
     start, stop = bandit.starts[position], bandit.stops[position]
@@ -125,19 +127,19 @@ def adjacent(bandit: Bandit, arm: int, other: int) -> bool:
 
 
 @hot
-def highest_upper(bandit: Bandit, c: float, near: int | None = None) -> int:
+def highest_upper(bandit: Bandit, c: float, near: Arm | None = None) -> int:
     """The arm with the highest mean + sqrt(c/n), of all arms or of the neighbours of `near`."""
     return _highest(bandit, c, 1.0, EVERY_ARM if near is None else _position(bandit, near))
 
 
 @hot
-def highest_lower(bandit: Bandit, c: float, near: int | None = None) -> int:
+def highest_lower(bandit: Bandit, c: float, near: Arm | None = None) -> int:
     """Likewise for mean - sqrt(c/n). With c = 0 it is the best mean among the observed arms."""
     return _highest(bandit, c, -1.0, EVERY_ARM if near is None else _position(bandit, near))
 
 
 @hot
-def shortlist(bandit: Bandit, arm: int) -> None:
+def shortlist(bandit: Bandit, arm: Arm) -> None:
     """Add the arm to the set that `highest_shortlisted` chooses from."""
     position = _position(bandit, arm)
     bandit.arms[position].shortlisted = True

@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator
 
+from graphbandits.figures.layout import arrange, finish_panel, new_figure
 from graphbandits.figures.regret import draw_curve, staggered
-from graphbandits.figures.style import DASHES, finish_panel, fit_height, line_styles, new_figure
+from graphbandits.figures.style import DASHES, line_styles
 from graphbandits.grouping import grouped
 from graphbandits.results.entries import Entry
 from graphbandits.results.manifest import Manifest
@@ -23,10 +24,10 @@ _HEADROOM = 1e4  # how far above the trivial bound the axis may reach
 def bounds_figure(manifest: Manifest, summary: pd.DataFrame, bounds: pd.DataFrame) -> Figure:
     """One panel for each problem. Where the horizon is swept, the points are separate runs."""
     panels = grouped(manifest.entries, lambda e: e.keys_without(_HORIZON) | {"algorithm": None})
-    figure, axes_list = new_figure(len(panels), width=4.6)
+    figure, axes_list = new_figure(len(panels))
     for axes, entries in zip(axes_list, panels, strict=True):
         _draw_panel(axes, sorted(entries, key=lambda e: e.keys["horizon"]), summary, bounds)
-    return fit_height(figure)
+    return arrange(figure, width=3.7)
 
 
 def _draw_panel(
@@ -38,6 +39,7 @@ def _draw_panel(
     groups = grouped(entries, lambda entry: entry.keys["algorithm"])
     curves = [group[0].keys_without(_HORIZON) if swept else group[0].keys for group in groups]
 
+    axes.set(xscale="log", yscale="log", ylim=(1, 10))
     overlays, regrets = [], []
     for index, (group, style) in enumerate(zip(groups, line_styles(curves), strict=True)):
         rows = pd.concat([entry.rows_in(summary) for entry in group])
@@ -52,8 +54,9 @@ def _draw_panel(
     trivial = max(values["value"][values["bound"] == "trivial"].max(), 1)
     finals = [part["value"].iloc[-1] for part, _ in overlays]
     top = 3 * max(value for value in (trivial, *finals) if value <= _HEADROOM * trivial)
-    bottom = min(regrets, default=0.1) / 3
-    axes.set(xscale="log", yscale="log", ylim=(bottom, top), ylabel="Regret")
+    least = min(regrets, default=0.1)
+    bottom = min(value for value in (least, *finals) if value >= least / 100) / 3
+    axes.set(ylim=(bottom, top), ylabel="Regret")
 
     # Algorithms that share a bound share its line.
     shared = grouped(overlays, lambda o: (o[0]["bound"].iloc[0], o[0]["value"].tolist()))
@@ -86,7 +89,7 @@ def _draw_panel(
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(LogLocator(numticks=7))
         axis.set_minor_locator(NullLocator())
-    finish_panel(axes, "", curves, [entry.seeds for entry in entries], width=64)
+    finish_panel(axes, "", curves, [entry.seeds for entry in entries], width=58)
 
 
 def _draw_bound(

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from graphbandits.figures.bounds import bounds_figure
+from graphbandits.figures.layout import save
 from graphbandits.figures.regret import regret_figure
-from graphbandits.figures.style import save
 from graphbandits.figures.sweep import sweep_figure
 from graphbandits.results.loading import load
 from graphbandits.results.manifest import Manifest

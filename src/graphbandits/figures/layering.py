@@ -41,9 +41,9 @@ def layering_figure(edges: Sequence[Sequence[str]], pulls: Sequence[str]) -> Fig
         )
         nx.draw_networkx_edges(graph, places, first_edges, 2.5, _OBSERVED, ax=axes)
         for arm, t in first_seen.items():
-            axes.text(*1.38 * places[arm], f"t = {t}", ha="center", va="center", fontsize=8)
+            axes.text(*1.5 * places[arm], f"t = {t}", ha="center", va="center", fontsize=8)
         title = f"Layer {layer}: pulls of {', '.join(here)}"
-        axes.set(title=plot_text(title), xlim=(-1.6, 1.7), ylim=(-1.6, 1.6), aspect="equal")
+        axes.set(title=plot_text(title), xlim=(-1.7, 1.9), ylim=(-1.7, 1.7), aspect="equal")
     figure.supxlabel(
         plot_text(f"Pulls: {', '.join(pulls)}. Dark: pulled in this layer. ")
         + "t: when the layer first observes the arm, along the thick edge.",

@@ -6,7 +6,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from graphbandits.figures.style import finish_panel, fit_height, line_styles, new_figure
+from graphbandits.figures.layout import arrange, finish_panel, new_figure
+from graphbandits.figures.style import line_styles
 from graphbandits.grouping import grouped
 from graphbandits.results.entries import Entry
 from graphbandits.results.manifest import Manifest
@@ -14,7 +15,11 @@ from graphbandits.text import varying
 
 
 def regret_figure(manifest: Manifest, summary: pd.DataFrame) -> Figure:
-    panels = [(title, part) for title, entries in manifest.panels for part in _readable(entries)]
+    panels, origins = [], []
+    for origin, (title, entries) in enumerate(manifest.panels):
+        for part in _readable(entries):
+            panels.append((title, part))
+            origins.append(origin)
     figure, axes_list = new_figure(len(panels))
     for axes, (title, entries) in zip(axes_list, panels, strict=True):
         curves = [entry.keys for entry in entries]
@@ -23,12 +28,21 @@ def regret_figure(manifest: Manifest, summary: pd.DataFrame) -> Figure:
             draw_curve(axes, rows["t"], rows, style | {"markevery": staggered(index, len(entries))})
         axes.set(xlabel="Round", ylabel="Regret", xlim=(0, None), ylim=(0, None))
         finish_panel(axes, title, curves, [entry.seeds for entry in entries])
-    return fit_height(figure)
+    # Panels that were split from one are there to be compared.
+    for same in grouped(
+        range(len(panels)), lambda i: (origins[i], panels[i][1][0].keys["horizon"])
+    ):
+        top = max(axes_list[i].get_ylim()[1] for i in same)
+        for i in same:
+            axes_list[i].set_ylim(0, top)
+    return arrange(figure)
 
 
 def draw_curve(axes: Axes, x: Any, rows: pd.DataFrame, style: dict[str, Any]) -> None:
     """The mean, and its interval as a band where there is one."""
-    axes.plot(x, rows["mean"], **style | ({"markevery": None} if len(rows) < 20 else {}))
+    if len(rows) < 20:
+        style = style | {"markevery": None}
+    axes.plot(x, rows["mean"], **style)
     axes.fill_between(x, rows["ci_low"], rows["ci_high"], color=style["color"], alpha=0.2, lw=0)
 
 

@@ -1,19 +1,13 @@
 """One look for every figure. An algorithm has one colour and one marker everywhere."""
 
-import math
-import textwrap
 import zlib
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import seaborn as sns
-from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
 
-from graphbandits.files import replacing
 from graphbandits.text import describe, plot_text, varying
 
 Keys = Mapping[str, Any]
@@ -97,61 +91,3 @@ def _variant(keys: Keys, curves: Sequence[Keys]) -> int:
 
 def _rank(value: Any, values: list[Any]) -> int:
     return list(dict.fromkeys(map(repr, values))).index(repr(value))
-
-
-def new_figure(panels: int, width: float = 3.5) -> tuple[Figure, list[Axes]]:
-    """`width` is a panel's, in inches. The height is set when the legends are known."""
-    use_style()
-    columns = 2 if panels == 4 else min(panels, 3)
-    figure = Figure(figsize=(width * columns, 1), layout="constrained")
-    rows = math.ceil(panels / columns)
-    return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(panels)]
-
-
-def finish_panel(
-    axes: Axes, title: str, curves: Sequence[Keys], seeds: Sequence[int], width: int = 48
-) -> None:
-    """Put the shared settings above the panel, and the legend below it."""
-    index = axes.get_figure().axes.index(axes)  # type: ignore[union-attr]
-    shared = [key for key in curves[0] if key not in (*varying(curves), "algorithm")]
-    if curves[0]["setting"] == "stationary" and "setting" in shared:
-        shared.remove("setting")
-    runs = (
-        "1 seed"
-        if max(seeds) == 1
-        else f"{' to '.join(map(str, sorted({min(seeds), max(seeds)})))} seeds"
-    )
-    settings = ", ".join(filter(None, [describe(curves[0], shared), runs]))
-    settings = settings.replace(" = ", "\xa0=\xa0").replace(" seed", "\xa0seed")
-    letter = f"({chr(ord('a') + index) if index < 26 else index + 1}) "
-    lines = [letter + title, settings] if title else [letter + settings]
-    wrapped = (textwrap.fill(line, width, break_on_hyphens=False) for line in lines)
-    axes.set_title(plot_text("\n".join(wrapped)), loc="left")
-
-    handles: list[Any] = [
-        line for line in axes.get_lines() if not str(line.get_label()).startswith("_child")
-    ]
-    labels = [textwrap.fill(str(h.get_label()), width + 2, break_on_hyphens=False) for h in handles]
-    columns = 2 if max(map(len, labels)) <= 16 and len(labels) > 3 else 1
-    axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(-0.08, -0.2), ncols=columns)
-    sns.despine(ax=axes)
-
-
-def fit_height(figure: Figure) -> Figure:
-    """Give each row of panels the room that its titles and legends need."""
-    heights: dict[int, float] = {}
-    for axes in figure.axes:
-        row, legend = axes.get_subplotspec().rowspan.start, axes.get_legend()  # type: ignore[union-attr]
-        text = legend.get_window_extent().height / figure.dpi if legend else 0
-        text += 0.15 * axes.get_title("left").count("\n")
-        heights[row] = max(heights.get(row, 0), 3.1 + text)
-    figure.set_figheight(sum(heights.values()))
-    return figure
-
-
-def save(figure: Figure, stem: Path) -> None:
-    """Write `stem.png` and `stem.pdf`, with no date in them."""
-    for suffix, metadata in (("png", {}), ("pdf", {"CreationDate": None})):
-        with replacing(stem.with_name(f"{stem.name}.{suffix}")) as temporary:
-            figure.savefig(temporary, format=suffix, dpi=170, metadata=metadata)
-        figure.set_layout_engine("none")  # once is enough, and it is half the time

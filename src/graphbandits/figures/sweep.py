@@ -3,8 +3,9 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from graphbandits.figures.layout import arrange, finish_panel, new_figure
 from graphbandits.figures.regret import draw_curve
-from graphbandits.figures.style import finish_panel, fit_height, line_styles, new_figure
+from graphbandits.figures.style import line_styles
 from graphbandits.results.entries import series, sweeps
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.summary import final_regret
@@ -19,7 +20,7 @@ def sweep_figure(manifest: Manifest, summary: pd.DataFrame) -> Figure:
     for axis in sweeps(manifest.entries):
         within = [(title, entries) for title, entries in manifest.panels if axis in sweeps(entries)]
         panels += [(axis, *panel) for panel in within or [("", manifest.entries)]]
-    figure, axes_list = new_figure(len(panels), width=4.5 if len(panels) == 1 else 3.5)
+    figure, axes_list = new_figure(len(panels))
     final = final_regret(summary)
     for axes, (axis, title, entries) in zip(axes_list, panels, strict=True):
         groups = series(entries, axis)
@@ -39,4 +40,4 @@ def sweep_figure(manifest: Manifest, summary: pd.DataFrame) -> Figure:
             label = "Independence number (disjoint cliques)"
         axes.set(xlabel=plot_text(label), ylabel="Final regret", ylim=(0, None))
         finish_panel(axes, title, curves, [entry.seeds for entry in entries])
-    return fit_height(figure)
+    return arrange(figure)

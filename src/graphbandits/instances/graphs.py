@@ -12,7 +12,7 @@ from graphbandits.limits import check_size
 
 @dataclass(frozen=True)
 class Slices:
-    """A graph that stores no edges: arm `order[i]` observes the arms `order[starts[i]:stops[i]]`."""
+    """A graph with no stored edges: arm `order[i]` observes `order[starts[i]:stops[i]]`."""
 
     order: Ints
     starts: Ints
@@ -115,7 +115,8 @@ def library_pairs(graph: Any) -> tuple[int, Ints]:
         return len(graph), pairs.reshape(-1, 2)
     if not hasattr(graph, "tocsr"):
         raise UserError(
-            f"The graph is a {type(graph).__name__}. Give a NetworkX graph or a SciPy sparse matrix."
+            f"The graph is a {type(graph).__name__}. Give a NetworkX graph or "
+            "a SciPy sparse matrix."
         )
     if graph.shape[0] != graph.shape[-1]:
         raise UserError(f"The adjacency matrix has shape {graph.shape}. It must be square.")

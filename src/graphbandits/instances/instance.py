@@ -7,7 +7,7 @@ import numpy as np
 from graphbandits.arrays import Floats, Ints
 from graphbandits.instances.graphs import Graph
 
-_PURPOSES = ("means", "graph", "labels", "rewards", "algorithm")
+_PURPOSES = ("means", "graph", "labels", "rewards", "algorithm", "globals")
 
 
 @dataclass(frozen=True)

@@ -131,7 +131,7 @@ def qi_4_6(f: Facts, t: Floats, delta: Floats) -> Any:
 
 
 _D_UCB, _C_UCB = qi("d-ucb", setting="ballooning"), qi("c-ucb", setting="ballooning")
-_UNPROVED = "unproved (Lemma A.3 fails)"
+_UNPROVED = "unproved, as Lemma A.3 fails"
 
 
 def _far_arrivals(f: Facts, t: Floats) -> Any:

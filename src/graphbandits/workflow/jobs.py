@@ -55,7 +55,7 @@ def draw(results: Path, experiment: str, figure: str) -> None:
 
 def layering(results: Path) -> None:
     from graphbandits.figures.layering import layering_figure
-    from graphbandits.figures.style import save
+    from graphbandits.figures.layout import save
 
     save(layering_figure(**_planned(results, "layering")), results / "layering")
 

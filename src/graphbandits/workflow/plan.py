@@ -72,8 +72,8 @@ class Plan:
 
     def write(self) -> None:
         """Bring `.plan/` and the stored inputs up to date."""
-        for path, text in self._texts():
-            path = self.results / ".plan" / path
+        for name, text in self._texts():
+            path = self.results / ".plan" / name
             if not path.exists() or path.read_text(encoding="utf-8") != text:
                 self.claim_folder()
                 write_text(path, text)
@@ -83,7 +83,7 @@ class Plan:
                     _store(data, self.results / "runs" / "inputs" / data_name(data))
 
     def claim_folder(self) -> None:
-        """Keep other runs out. Unlike Snakemake's lock, this one ends when the process is killed."""
+        """Keep other runs out. Unlike Snakemake's lock, this one ends with a killed process."""
         try:
             self._lock.acquire()
         except Timeout:

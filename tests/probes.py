@@ -1,0 +1,71 @@
+"""Algorithms that write what they see into an array, for tests of the engine."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from graphbandits.engine.runner import run
+from graphbandits.instances.instance import Seed
+from graphbandits.verbs import (
+    adjacent,
+    algorithm,
+    arms,
+    count,
+    highest_draw,
+    horizon,
+    mean,
+    neighbours,
+    pull,
+    successes,
+)
+
+
+def watch(probe, instance, rounds, shape, table=None, **parameters):
+    """What the probe wrote, with its last axis in the order of the instance's means."""
+    seen = np.zeros(shape)
+    run(
+        replace(probe, prepare=lambda graph: seen),
+        parameters,
+        instance,
+        rounds,
+        Seed(0, 0),
+        table=table,
+    )
+    return seen[..., instance.labels(Seed(0, 0))]
+
+
+@algorithm
+def sums(bandit, seen, every=1, trials=0):
+    """Pull arm 0, and look at every arm's total, or its successes, once in so many rounds."""
+    for t in range(1, horizon(bandit) + 1):
+        pull(bandit, 0)
+        if t % every == 0:
+            for arm in range(arms(bandit)):
+                total = mean(bandit, arm) * count(bandit, arm)
+                seen[t // every, arm] = successes(bandit, arm) if trials else total
+
+
+@algorithm
+def counts(bandit, seen):
+    """Pull the newest arm, and look at the counts, the adjacency and the order of neighbours."""
+    for t in range(horizon(bandit)):
+        newest = arms(bandit) - 1
+        for rank, arm in enumerate(neighbours(bandit, newest)):
+            seen[0, t, arm] = rank + 1
+        for arm in range(newest + 1):
+            seen[1, t, arm] = adjacent(bandit, newest, arm)
+        pull(bandit, newest)
+        for arm in range(newest + 1):
+            seen[2, t, arm] = count(bandit, arm)
+
+
+@algorithm
+def winners(bandit, seen, questions=1):
+    """Observe the arms unevenly, asking as it goes; then count who wins many Thompson draws."""
+    for t in range(horizon(bandit)):
+        pull(bandit, t * t // 7 % arms(bandit) if t >= arms(bandit) else t)
+        highest_draw(bandit)
+    for _ in range(questions):
+        seen[0, highest_draw(bandit)] += 1
+    for arm in range(arms(bandit)):
+        seen[1, arm], seen[2, arm] = count(bandit, arm), mean(bandit, arm)

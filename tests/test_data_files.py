@@ -1,0 +1,135 @@
+"""Files of means and edge lists, as people save them."""
+
+import pandas as pd
+import pytest
+from support import cells_of
+
+from graphbandits import UserError
+
+COUNTS = {"successes": "hits", "trials": "at bats"}
+
+
+def problem_of(folder, means=None, edges=None, columns=None, graph=None, **changes):
+    if means is not None:
+        (folder / "m.csv").write_bytes(means if isinstance(means, bytes) else means.encode())
+        changes["distributions"] = {"file": "m.csv"} | (columns or {"column": "rate"})
+    if edges is not None:
+        (folder / "g.txt").write_bytes(edges.encode())
+        changes["graphs"] = {"file": "g.txt"} | (graph or {})
+    return cells_of(folder, **{"arms": None} | changes)[0].problem
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,rate\na,0.25\nb,0.5\n",
+        "rate\n0.25\n0.5",
+        "rate\n0,25\n0,5\n",
+        "\ufeffID;Rate\r\na;0,25\r\n;\r\nb;0,5\r\n",
+        "id\t RATE \na\t.25\n\nb\t5e-1\n",
+        "id rate\na   0.25\nb   0.5\n",
+        "Rates, by arm\n\nid,rate,\na,25%,\nb,50 %,\n",
+        "sep=;\nid;rate\na;0.25\nb;0.5\n",
+        'note,rate\n"two\nlines; a, b",0.25\n"say ""hi""","0.5"\n',
+        "id,rate\na,0.25\nid,rate\nb,0.5\n",
+        "# exported\nid,rate\na,0.25\nb,0.5\n",
+    ],
+)
+def test_a_column_of_means(tmp_path, text):
+    assert list(problem_of(tmp_path, text).distribution.data) == [0.25, 0.5]
+
+
+@pytest.mark.parametrize("trials", ["2000", "2000.0", '"2,000"', "2 000", "2e3"])
+def test_successes_and_trials(tmp_path, trials):
+    problem = problem_of(tmp_path, f"Hits,At_Bats\n1,4\n500,{trials}\n", columns=COUNTS)
+    assert list(problem.distribution.data) == [0.25, 0.25]
+
+
+def test_parquet_and_summed_successes(tmp_path):
+    pd.DataFrame({"a": [1, 0], "b": [2, 1], "n": [4, 10]}).to_parquet(tmp_path / "m.parquet")
+    entry = {"file": "m.parquet", "successes": ["a", "b"], "trials": "n"}
+    assert list(problem_of(tmp_path, distributions=entry).distribution.data) == [0.75, 0.1]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "message"),
+    [
+        ("id,ctr\na,0.5\n", None, "no column 'rate'. Its columns: id, ctr"),
+        ("", None, "no column 'rate'"),
+        ("id,rate\n", None, "no rows"),
+        ("id,rate\na,0.5\nb,\n", None, "row 3: 'rate' is empty"),
+        ("id,rate\na,0.5\n\nb,high\n", None, "row 4: 'high'"),
+        ("id,rate\na,NaN\n", None, "row 2: 'NaN'"),
+        ("id,rate\na,inf\n", None, "row 2: 'inf'"),
+        ("id,rate\na,0,5\n", None, "row 2 has 3 cells"),
+        ("id;rate\na;1,234\n", None, "ambiguous"),
+        ("rate,rate\n0.1,0.2\n", None, "More than one column"),
+        ("id,rate\na,0.5\nTotal,0.5\n", None, "row 3 .* summary"),
+        ("id,rate\né,0.5\n".encode("cp1252"), None, "not UTF-8"),
+        ("hits,at bats\n0,0\n", COUNTS, "row 2: 'at bats' is 0"),
+        ("hits,at bats\n5,4\n", COUNTS, "row 2: 5 successes in 4 trials"),
+        ("hits,at bats\n-1,4\n", COUNTS, "not a count"),
+        ("id,rate\n7,0.5\n07,0.1\n", {"column": "rate", "id": "id"}, "row 3: .* in row 2 too"),
+        ("", {"column": "rate", "file": "gone.csv"}, "gone.csv: No such file"),
+    ],
+)
+def test_a_bad_file_of_means(tmp_path, text, columns, message):
+    with pytest.raises(UserError, match=message):
+        problem_of(tmp_path, text, columns=columns)
+
+
+NUMBERED = "id,rate\n3,0.1\n1,0.2\n2,0.3\n9,0.4\n"
+NAMED = "id,rate\nCy Young,0.1\nAna,0.2\nBjörk,0.3\nLone,0.4\n"
+BY_ID = {"column": "rate", "id": "id"}
+
+
+@pytest.mark.parametrize(
+    ("means", "edges"),
+    [
+        (NUMBERED, "1,2\n2,3\n"),
+        (NUMBERED, "node_1,node_2\r\n1,2\r\n2,3\r\n"),
+        (NUMBERED, "# Nodes: 3\n# FromNodeId\tToNodeId\n1\t2\n2\t1\n3\t2\n3\t3\n"),
+        (NUMBERED, "% comment\n 1   2 0.5\n\n 2   3 0.7  # heavy\n"),
+        (NUMBERED, "My graph\nleft;right\n1.0;2.0\n2.0;3.0\n"),
+        (NUMBERED, ",u,v\n0,1,2\n1,2,3\n"),
+        (NUMBERED, "weight,Source,Target\n7,1,2\n8,2,3\n"),
+        (NUMBERED, "1 2 {'weight': 4, 'a': 1}\n2 3 {}\n"),
+        (NAMED, "Ana,Björk\nBjörk,Cy Young\n"),
+        (NAMED, 'from to\nAna Björk\nBjörk "Cy Young"\n'),
+    ],
+)
+def test_edge_lists(tmp_path, means, edges):
+    problem = problem_of(tmp_path, means, edges, BY_ID)
+    assert problem.graph.data.tolist() == [[0, 2], [1, 2]]
+    assert problem.arms == 4  # the arm with no edge is kept
+
+
+def test_drawn_means_take_their_number_from_the_graph(tmp_path):
+    assert problem_of(tmp_path, edges="10 20\n20 30\n").arms == 3
+    assert problem_of(tmp_path, edges="10 20\n20 30\n", arms=5).arms == 5
+
+
+def test_header_settles_an_ambiguous_first_row(tmp_path):
+    text = "who,whom\nann,bob\nbob,cy\n"
+    assert [problem_of(tmp_path, edges=text, graph={"header": h}).arms for h in (True, False)] == [
+        3,
+        5,
+    ]
+    with pytest.raises(UserError, match="header or an edge"):
+        problem_of(tmp_path, edges=text)
+
+
+@pytest.mark.parametrize(
+    ("edges", "columns", "message"),
+    [
+        ("1,2\n2,4\n", BY_ID, "row 2: the node '4' is not an arm"),
+        ("1,2\n2,3\n3\n", BY_ID, "row 3: .* not an edge"),
+        ("1,2\n2,3\n3,1,9\n", BY_ID, "row 3: .* not an edge"),
+        ("# nothing\n", BY_ID, "no edges"),
+        ("1,2\n2,3\n", None, "may count from 1"),
+        ("0,1\n2,4\n", None, "nodes 0 to 3"),
+    ],
+)
+def test_a_bad_edge_list(tmp_path, edges, columns, message):
+    with pytest.raises(UserError, match=message):
+        problem_of(tmp_path, NUMBERED, edges, columns)

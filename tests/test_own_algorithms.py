@@ -1,0 +1,115 @@
+"""A user's algorithm: the tutorial, the debugger, and the messages when it goes wrong."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from support import ROOT, TEN_ARMS, cells_of, compute
+
+import graphbandits
+from graphbandits import UserError, catalogue
+
+OPTIONS = {"epsilon": 0.1, "horizon": 50}
+
+
+def own(folder, body, top="", name="mine"):
+    path = folder / f"{name}.py"
+    header = f"import numpy as np\nfrom graphbandits.verbs import *\n{top}\n"
+    header += f"@algorithm\ndef {name}(bandit):\n"
+    path.write_text(header + "".join(f"    {line}\n" for line in body.split("\n")))
+    return path
+
+
+def test_the_tutorial(tmp_path, monkeypatch):
+    """Its files are saved under the names that it gives, and its Python is run."""
+    monkeypatch.chdir(tmp_path)
+    text = (ROOT / "docs" / "own-algorithm.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```(?:python|yaml)\n(?:# (\w+\.\w+)\n)?(.*?)```", text, re.DOTALL)
+    for name, code in blocks:
+        if name:
+            (tmp_path / name).write_text(code, encoding="utf-8")
+    folder, names = compute(tmp_path / "study.yaml"), {}
+    for name, code in blocks:
+        if not name:
+            exec(code, names)
+    assert names["compiled"].equals(names["uncompiled"])
+    assert "moss-n(scale=0.5)" in (folder / "table.tex").read_text()
+    assert set(names["table"]["scale"].dropna()) == {0.5, 2}
+
+
+@pytest.mark.parametrize("name", ["d-ucb", "ts-n", "greedy-lp", "aae"])
+def test_uncompiled_runs_are_the_same(name):
+    runs = [
+        graphbandits.simulate(name, TEN_ARMS, debug=debug, **OPTIONS) for debug in (True, False)
+    ]
+    assert runs[0].equals(runs[1])
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("x = 1\npull(bandit, 10)", "line 7: .* no arm 10: the arms are 0 to 9"),
+        ("pull(bandit, 0)\ncount(bandit, -1)", "line 7: .*after 1 pulls: there is no arm -1"),
+        ("while True:\n    pull(bandit, 0)", "line 7: .*too many pulls"),
+        ("pull(bandit, 0)", "after 1 pulls: too few pulls"),
+        ("highest_upper(bandit, np.nan)", "line 6: .*c is nan"),
+        ("highest_shortlisted(bandit, 1.0)", "line 6: .*shortlist is empty"),
+        ("a = np.zeros(3)\na[arms(bandit)] = 1", "line 7: .*IndexError"),
+        ("pull(bandit, int(1 / count(bandit, 0)))", "line 6: .*ZeroDivisionError"),
+        ("x = 1\npull(bandit, 0.5)", "line 7: mine does not compile"),
+        ("x = 1\npul(bandit, 0)", "line 7: mine does not compile(?s:.*)'pul'"),
+        ("pull(bandit, 0", "line 6: SyntaxError"),
+    ],
+)
+def test_a_fault_points_at_the_users_file(tmp_path, body, message):
+    with pytest.raises(UserError, match=rf"mine\.py.*{message}") as caught:
+        graphbandits.simulate(own(tmp_path, body), TEN_ARMS, **OPTIONS)
+    assert len(str(caught.value)) < 1000
+
+
+def test_an_arm_that_has_not_arrived(tmp_path):
+    with pytest.raises(UserError, match="arm 1 has not arrived yet"):
+        graphbandits.simulate(
+            own(tmp_path, "pull(bandit, 1)"), TEN_ARMS, epsilon=0.1, ballooning=True
+        )
+
+
+def test_a_constant_from_another_file_is_never_stale(tmp_path):
+    """In fresh processes, so that the compiled code comes from the cache if it can."""
+    own(
+        tmp_path,
+        "for _ in range(horizon(bandit)):\n    pull(bandit, ARM)",
+        "from constants import ARM",
+    )
+    program = (
+        "import graphbandits, mine; print(mine.mine.digest, "
+        "graphbandits.simulate(mine.mine, [0, 1], graph='empty', horizon=9).regret.iloc[-1])"
+    )
+    results = []
+    for arm in (0, 1):
+        (tmp_path / "constants.py").write_text(f"ARM = {arm}")
+        results.append(
+            subprocess.check_output([sys.executable, "-Bc", program], cwd=tmp_path).split()
+        )
+    assert results[0][0] != results[1][0]
+    assert {regret for _, regret in results} == {b"0.0", b"9.0"}
+
+
+def test_global_generators_are_seeded_for_each_run(tmp_path):
+    body = "for _ in range(50):\n    pull(bandit, np.random.randint(5) + random.randrange(5))"
+    path = own(tmp_path, body, "import random")
+    first, other, again = (
+        graphbandits.simulate(path, TEN_ARMS, seed=s, **OPTIONS) for s in (1, 2, 1)
+    )
+    assert first.equals(again) and not first.equals(other)
+
+
+def test_a_built_in_name_is_refused(tmp_path):
+    with pytest.raises(UserError, match="mistaken for a built-in"):
+        cells_of(tmp_path, algorithms=str(own(tmp_path, "pass", name="ucb_n")))
+
+
+def test_every_built_in_algorithm_is_documented():
+    text = (ROOT / "docs" / "algorithms.md").read_text(encoding="utf-8")
+    assert [name for name in catalogue.built_in() if f"`{name}`" not in text] == []
