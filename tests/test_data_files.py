@@ -91,6 +91,7 @@ BY_ID = {"column": "rate", "id": "id"}
         (NUMBERED, "# Nodes: 3\n# FromNodeId\tToNodeId\n1\t2\n2\t1\n3\t2\n3\t3\n"),
         (NUMBERED, "% comment\n 1   2 0.5\n\n 2   3 0.7  # heavy\n"),
         (NUMBERED, "My graph\nleft;right\n1.0;2.0\n2.0;3.0\n"),
+        (NUMBERED, "1e+00 2\n02 3\n"),
         (NUMBERED, ",u,v\n0,1,2\n1,2,3\n"),
         (NUMBERED, "weight,Source,Target\n7,1,2\n8,2,3\n"),
         (NUMBERED, "1 2 {'weight': 4, 'a': 1}\n2 3 {}\n"),
@@ -107,6 +108,12 @@ def test_edge_lists(tmp_path, means, edges):
 def test_drawn_means_take_their_number_from_the_graph(tmp_path):
     assert problem_of(tmp_path, edges="10 20\n20 30\n").arms == 3
     assert problem_of(tmp_path, edges="10 20\n20 30\n", arms=5).arms == 5
+
+
+@pytest.mark.parametrize("row", ["NaN,2", "#REF!,2", "-,-", "about 1,2"])
+def test_a_damaged_cell_does_not_become_a_node(tmp_path, row):
+    with pytest.raises(UserError, match=r"row 3: .* does not look like the other nodes"):
+        problem_of(tmp_path, edges=f"1,2\n2,3\n{row}\n")
 
 
 def test_header_settles_an_ambiguous_first_row(tmp_path):

@@ -72,6 +72,7 @@ def _refuse_to_replace(path: Path) -> None:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     about = "Stochastic bandits with graph feedback: a workflow and a simulator."
     parser = argparse.ArgumentParser("graphbandits", description=about, allow_abbrev=False)
     commands = parser.add_subparsers(dest="command", required=True)

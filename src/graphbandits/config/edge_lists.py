@@ -1,5 +1,6 @@
 """Graphs from edge lists, as they are commonly published."""
 
+import re
 import unicodedata
 from collections import Counter
 from pathlib import Path
@@ -14,6 +15,9 @@ from graphbandits.limits import check_size
 
 Edge = tuple[int, str, str]  # its line number and its two ends
 
+_SPREADSHEET_ERROR = r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)"
+_COMMENT = re.compile(rf'\s*"?(?!{_SPREADSHEET_ERROR})[#%]')
+_MISSING = re.compile(rf"{_SPREADSHEET_ERROR}|NaN|nan|N/?A|n/a|null|NULL|None|-+")
 _STEMS = ("node", "id", "vertex", "user", "arm", "numericid")
 _ENDS = (("source", "target"), ("from", "to"), ("src", "dst"), ("source", "destination"))
 _HEADERS = [(stem + a, stem + b) for stem in _STEMS for a, b in ("12", "ab")]
@@ -29,7 +33,7 @@ def read_edges(path: Path, header: bool | None) -> list[Edge]:
             raise UserError(
                 "It is a Matrix Market file. Delete its first line and its line of sizes."
             )
-        rows = _rows("\n".join("" if s.lstrip(' \t"').startswith(("#", "%")) else s for s in lines))
+        rows = _rows("\n".join("" if _COMMENT.match(s) else s for s in lines))
         rows, (a, b) = _below_header(rows, header)
         if not rows:
             raise UserError("It has no edges. Each row needs two nodes.")
@@ -85,7 +89,15 @@ def _below_header(rows: list[Row], header: bool | None) -> tuple[list[Row], tupl
 
 
 def nodes_of(edges: list[Edge]) -> list[str]:
-    """In an order that does not depend on the file's."""
+    """For arms that have no ids to check the nodes by. The order does not depend on the file's."""
+    numbered = sum(a.isdecimal() + b.isdecimal() for _, a, b in edges) > len(edges)
+    for line, *ends in edges:
+        for node in ends:
+            if _MISSING.fullmatch(node) or (numbered and not node.isdecimal()):
+                raise UserError(
+                    f"row {line}: '{node}' does not look like the other nodes. Mend the row, or "
+                    "list the nodes in the `id` column of a file of means."
+                )
     return sorted({node for _, *ends in edges for node in ends}, key=lambda node: (len(node), node))
 
 

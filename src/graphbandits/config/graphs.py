@@ -53,16 +53,17 @@ class GraphEntry:
 
             check_generated_size(self.choice, 0)
             return None if takes_arms(self.choice) else len(generate(self.choice, 0, 0).degrees())
-        return len(nodes_of(self.edges)) if self.edges else None
+        with located(self.file):
+            return len(nodes_of(self.edges)) if self.edges else None
 
     def joined(self, distribution: Distribution, arms: int) -> Choice:
         """The choice, with a file's nodes turned into arms."""
         if self.edges is None:
             return self.choice
-        nodes, mend = nodes_of(self.edges), "Add it to the file of means, or delete the edge."
         with located(self.file):
+            nodes = [] if distribution.ids else nodes_of(self.edges)
             if distribution.ids:
-                ids = distribution.ids
+                ids, mend = distribution.ids, "Add it to the file of means, or delete the edge."
             elif distribution.choice.kind == "listed":
                 ids = [str(arm) for arm in range(arms)]
                 mend = f"With no `id` column, the means are those of the nodes 0 to {arms - 1}."

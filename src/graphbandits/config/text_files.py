@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+from decimal import Decimal
 from pathlib import Path
 
 from graphbandits.errors import UserError
@@ -31,9 +33,10 @@ def split_rows(text: str, separator: str) -> list[Row]:
 
 
 def canonical_id(text: str) -> str:
-    """7, 07 and 7.0 are one id: spreadsheets and data frames turn one into another."""
-    digits = text.removesuffix(".0")
-    return str(int(digits)) if digits.isdecimal() else text
+    """7, 07, 7.0 and 7e+00 are one id: spreadsheets, pandas and R turn one into another."""
+    if re.fullmatch(r"\d{1,30}(\.\d+)?([eE]\+\d\d?)?", text) and Decimal(text) == int(Decimal(text)):
+        return str(int(Decimal(text)))
+    return text
 
 
 def folded(column: str) -> str:

@@ -30,7 +30,7 @@ def simulate(results: Path, folder: str, first: str, last: str) -> None:
         raise UserError(
             "Code, data or libraries have changed since this job was planned. Run again."
         )
-    print(cell.keys, flush=True)
+    print(cell.keys, file=sys.stderr)
     seeds = tqdm(range(int(first), int(last) + 1), desc="seeds", unit="run", mininterval=5)
     write_runs(cell, seeds, results / "runs" / folder / f"seeds-{first}-{last}.parquet")
 
