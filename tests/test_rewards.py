@@ -28,7 +28,7 @@ def assert_uncorrelated(samples):
     assert abs(correlations).max() < 4.5 / np.sqrt(len(samples))
 
 
-@pytest.mark.parametrize("every", [1, 7, 200, 300])
+@pytest.mark.parametrize("every", [1, 7, 200, 520])
 def test_bernoulli_sums_are_binomial(every):
     samples = sums("bernoulli", every).round()
     for column, mean in zip(samples.T, MEANS, strict=True):
@@ -73,5 +73,5 @@ def test_correlated_arms_share_one_uniform_number():
 
 
 def test_certain_rewards():
-    for every in (1, 300):
+    for every in (1, 520):
         assert (sums("bernoulli", every, 50, np.array([0.0, 1.0])).round() == [0, every]).all()

@@ -59,6 +59,11 @@ def hot(function: Function) -> Function:
     return _jit(function, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
 
 
+def inlined(function: Function) -> Function:
+    """Like `hot`, and copied into each caller: for what a scan of all arms calls for each."""
+    return _jit(function, error_model="numpy", _nrt=False, no_cfunc_wrapper=True, forceinline=True)
+
+
 @contextmanager
 def sole_compiler(source: Path, key: str = "") -> Iterator[None]:
     """Let one process at a time through, until one has cached this code from `source`."""

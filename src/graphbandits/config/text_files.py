@@ -34,7 +34,9 @@ def split_rows(text: str, separator: str) -> list[Row]:
 
 def canonical_id(text: str) -> str:
     """7, 07, 7.0 and 7e+00 are one id: spreadsheets, pandas and R turn one into another."""
-    if re.fullmatch(r"\d{1,30}(\.\d+)?([eE]\+\d\d?)?", text) and Decimal(text) == int(Decimal(text)):
+    if re.fullmatch(r"\d{1,30}(\.\d+)?([eE]\+\d\d?)?", text) and Decimal(text) == int(
+        Decimal(text)
+    ):
         return str(int(Decimal(text)))
     return text
 

@@ -4,6 +4,7 @@ LLVM unrolls loops this short instead of vectorising them, so these are written 
 which it maps to whatever instructions the processor has. Callers pad their arrays.
 """
 
+import math
 from typing import Any
 
 from llvmlite import ir
@@ -48,20 +49,29 @@ def at_least(typing: Any, array: Any, first: Any, limit: Any) -> Any:
 
 @intrinsic
 def largest(typing: Any, array: Any, first: Any, lanes: Any) -> Any:
-    """largest(floats, first, lanes): the largest entry in those lanes, or -inf. None is NaN."""
+    """largest(floats, first, lanes): the largest entry in those lanes, or -inf. No entry is NaN."""
+    return types.float64(array, types.int64, types.int64), _reduction("fmax", "f64", -math.inf)
 
+
+@intrinsic
+def smallest(typing: Any, array: Any, first: Any, lanes: Any) -> Any:
+    """smallest(int32s, first, lanes): the smallest entry in those lanes."""
+    return types.int32(array, types.int64, types.int64), _reduction("smin", "i32", 2**31 - 1)
+
+
+def _reduction(operation: str, element: str, neutral: float) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         values, _ = _load(context, builder, signature, arguments)
-        nothing = values.type([float("-inf")] * WIDTH)
+        nothing = values.type([neutral] * WIDTH)
         chosen = builder.select(_from_bits(builder, arguments[2]), values, nothing)
         reduce = cgutils.get_or_insert_function(
             builder.module,
-            ir.FunctionType(ir.DoubleType(), [values.type]),
-            f"llvm.vector.reduce.fmax.v{WIDTH}f64",
+            ir.FunctionType(values.type.element, [values.type]),
+            f"llvm.vector.reduce.{operation}.v{WIDTH}{element}",
         )
-        return builder.call(reduce, [chosen], fastmath=["nnan"])
+        return builder.call(reduce, [chosen], fastmath=["nnan"] * (element == "f64"))
 
-    return types.float64(array, types.int64, types.int64), generate
+    return generate
 
 
 @intrinsic

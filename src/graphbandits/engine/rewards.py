@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from graphbandits.compiling import hot
+from graphbandits.compiling import hot, inlined
 from graphbandits.engine.state import Bandit, neighbour, observations
 
 MODELS = ("bernoulli", "gaussian", "correlated", "beta")
@@ -12,12 +12,12 @@ BERNOULLI, GAUSSIAN, CORRELATED, BETA = range(len(MODELS))
 SIGMA = 0.5  # of Gaussian rewards
 CONCENTRATION = 4.0  # a Beta reward with mean m is Beta(4m, 4(1 - m))
 
-_FEW = 256  # Bernoulli rewards that are quicker drawn one by one than as a binomial
+_FEW = 512  # Bernoulli rewards that are quicker drawn one by one than as a binomial
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _SURPRISE = 64.0  # a bound on Gaussian rewards fails with probability exp(-64), about 2e-28
 
 
-@hot
+@inlined
 def settle(bandit: Bandit, position: int) -> float:
     """Draw the rewards that an arm is owed, and return their sum."""
     owed = observations(bandit, position) - bandit.arms[position].drawn

@@ -41,8 +41,8 @@ def _observe(bandit: Bandit, start: int, stop: int) -> None:
             if countdowns[np.uint32(position)] < 0:
                 _ring(bandit, position)
         return
-    for first in range(start - start % WIDTH, stop, WIDTH):
-        if start <= first <= stop - WIDTH:
+    for first in range(start & -WIDTH, stop, WIDTH):
+        if start <= first <= stop - WIDTH:  # the usual case, which is quicker with no mask
             overdue = count_down(countdowns, first, ALL)
         else:
             overdue = count_down(countdowns, first, within(first, start, stop))

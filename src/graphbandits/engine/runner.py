@@ -126,11 +126,12 @@ def _start(
     positions[labels[order]] = np.arange(size)
     arms = np.zeros(size, ARM)
     arms["true_mean"], arms["label"] = instance.means[order], labels[order]
+    countdowns = np.full(size + WIDTH, FAR_OFF, np.int16)
     if table is None:
         table = np.empty(0)
     stream = seed.stream("rewards")
     return new_bandit(
-        (arms, np.full(size + WIDTH, FAR_OFF, np.int16), positions, np.zeros(size, np.int64)),
+        (arms, countdowns, positions, np.zeros(size, np.int64)),
         layout,
         (
             MODELS.index(instance.rewards),

@@ -11,7 +11,16 @@ from numba.experimental import structref
 
 from graphbandits.arrays import Floats, Int32s, Ints
 from graphbandits.compiling import hot, unchecked
-from graphbandits.engine.lanes import ALL, SHIFT, WIDTH, at_least, largest, last_lane, within
+from graphbandits.engine.lanes import (
+    ALL,
+    SHIFT,
+    WIDTH,
+    at_least,
+    largest,
+    last_lane,
+    smallest,
+    within,
+)
 from graphbandits.engine.structs import define
 
 NOBODY = 2**31 - 1  # a label that loses every tie
@@ -118,13 +127,8 @@ def next_contender(tree: Tree, best: float, best_label: int) -> int:
 
 @hot
 def _merge(tree: Tree, first: int, parent: int) -> None:
-    top, label = largest(tree.ceilings, first, ALL), NOBODY
-    tied = at_least(tree.ceilings, first, top)
-    while tied:
-        lane = last_lane(tied)
-        tied ^= 1 << lane
-        label = min(label, tree.labels[first + lane])
-    tree.ceilings[parent], tree.labels[parent] = top, label
+    top = tree.ceilings[parent] = largest(tree.ceilings, first, ALL)
+    tree.labels[parent] = smallest(tree.labels, first, at_least(tree.ceilings, first, top))
 
 
 @hot

@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphbandits.arrays import Ints
-from graphbandits.compiling import hot, unchecked
+from graphbandits.compiling import hot, inlined, unchecked
 from graphbandits.engine.confidence import EVERY_ARM, SHORTLIST, highest
 from graphbandits.engine.rewards import GAUSSIAN, settle
 from graphbandits.engine.rounds import play
@@ -18,7 +18,7 @@ class VerbError(Exception):
     """A verb was misused. Compiled code cannot format text, so the runner fills in the braces."""
 
 
-@hot
+@inlined
 def _position(bandit: Bandit, arm: Arm) -> int:
     if not 0 <= arm < bandit.arrived:
         bandit.culprit = float(arm)
@@ -77,13 +77,13 @@ def pull(bandit: Bandit, arm: Arm) -> float:
     return play(bandit, _position(bandit, arm))
 
 
-@hot
+@inlined
 def count(bandit: Bandit, arm: Arm) -> int:
     """How often the arm has been observed, by its own pulls and its neighbours'."""
     return observations(bandit, _position(bandit, arm))
 
 
-@hot
+@inlined
 def mean(bandit: Bandit, arm: Arm) -> float:
     """The average of the arm's observed rewards, or 0 before the first."""
     position = _position(bandit, arm)

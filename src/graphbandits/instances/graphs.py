@@ -69,7 +69,9 @@ def reach(means: Floats, epsilon: float) -> float:
 
 def similarity(means: Floats, epsilon: float) -> Slices:
     """Join the arms whose means differ by less than ε."""
-    order = np.argsort(means, kind="stable")
+    order = np.argsort(means)
+    if not np.diff(means[order]).all():  # the quick sort orders ties differently on each processor
+        order = np.argsort(means, kind="stable")
     if epsilon == 0:
         return Slices.from_stops(order, np.arange(1, len(means) + 1))
     farthest = means[order] + reach(means, epsilon)
