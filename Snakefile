@@ -20,6 +20,8 @@ rule all:
     default_target: True
     input:
         everything(),
+    message:
+        "Everything is made"
 
 
 onstart:

@@ -95,13 +95,24 @@ def test_one_contrary_setting_fails_a_claim(curve):
         ),
         ("C-UCB is sublinear", BALLOONING | {"algorithms": "c-ucb"}, "fails", "holds"),
         ("UCB-N is linear", BALLOONING, "holds", "fails"),
-        ("D-UCB can fail", {"algorithms": "d-ucb", "graphs": "shuffled"}, "holds", "inconclusive"),
     ],
 )
 def test_growth(curve, words, changes, if_linear, if_not):
     assert verdict(words, curve(power=1, **changes)) == if_linear
     assert verdict(words, curve(power=0.5, **changes)) == if_not
     assert verdict(words, curve(power=1, seeds=2, **changes)) == "inconclusive"
+
+
+def test_d_ucb_fails_only_where_ucb_n_does_not(curve):
+    def outcome(d_ucb, ucb_n):
+        curves = (
+            curve(power=d_ucb, algorithms="d-ucb", graphs="shuffled"),
+            curve(power=ucb_n, graphs="shuffled"),
+        )
+        return verdict("D-UCB can fail", *curves)
+
+    assert outcome(1, 0.5) == "holds"
+    assert outcome(1, 1) == outcome(0.5, 0.5) == "inconclusive"
 
 
 def test_the_exponent_ignores_a_first_cost(curve):
@@ -158,7 +169,7 @@ def test_the_second_papers_trends(curve, slope, expected):
         ("below qi-4.6", np.nan, "not tested by this config"),
         ("above qi-5.4", -5, "holds"),
         ("above qi-5.4", 200, "fails"),
-        ("above side-observation-lp", 50, "holds"),
+        ("above side-observation-lp", 50, "inconclusive"),
         ("above side-observation-lp", 200, "inconclusive"),
         ("than lykouris-5.4", 200, "inconclusive"),
         ("qi-4.6 says more", 200, "holds"),

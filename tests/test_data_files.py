@@ -5,6 +5,7 @@ import pytest
 from support import cells_of
 
 from graphbandits import UserError
+from graphbandits.instances.instance import Seed
 
 COUNTS = {"successes": "hits", "trials": "at bats"}
 
@@ -59,6 +60,7 @@ def test_parquet_and_summed_successes(tmp_path):
         ("id,rate\n", None, "no rows"),
         ("id,rate\na,0.5\nb,\n", None, "row 3: 'rate' is empty"),
         ("id,rate\na,0.5\n\nb,high\n", None, "row 4: 'high'"),
+        ('rate\n0.9\n""\n0.5\n', None, "row 3 is empty"),
         ("id,rate\na,NaN\n", None, "row 2: 'NaN'"),
         ("id,rate\na,inf\n", None, "row 2: 'inf'"),
         ("id,rate\na,0,5\n", None, "row 2 has 3 cells"),
@@ -92,6 +94,7 @@ BY_ID = {"column": "rate", "id": "id"}
         (NUMBERED, "% comment\n 1   2 0.5\n\n 2   3 0.7  # heavy\n"),
         (NUMBERED, "My graph\nleft;right\n1.0;2.0\n2.0;3.0\n"),
         (NUMBERED, "1e+00 2\n02 3\n"),
+        (NUMBERED, "year,author1,author2\n1999,1,2\n2001,2,3\n"),
         (NUMBERED, ",u,v\n0,1,2\n1,2,3\n"),
         (NUMBERED, "weight,Source,Target\n7,1,2\n8,2,3\n"),
         (NUMBERED, "1 2 {'weight': 4, 'a': 1}\n2 3 {}\n"),
@@ -116,6 +119,23 @@ def test_a_damaged_cell_does_not_become_a_node(tmp_path, row):
         problem_of(tmp_path, edges=f"1,2\n2,3\n{row}\n")
 
 
+def test_nodes_that_look_like_a_header(tmp_path):
+    assert problem_of(tmp_path, edges="user1,user2\nuser2,user3\n").arms == 3
+
+
+def test_a_networkx_graph_joins_by_id(tmp_path):
+    problem = problem_of(tmp_path, "id,rate\n1,0.9\n0,0.5\n2,0.1\n", columns=BY_ID, graphs="path")
+    assert list(problem.instance(Seed(0, 0)).graph.degrees()) == [3, 2, 2]
+    with pytest.raises(UserError, match="node '0' of path"):
+        problem_of(tmp_path, "id,rate\n1,0.9\n3,0.5\n2,0.1\n", columns=BY_ID, graphs="path")
+
+
+def test_single_precision_means_are_read_as_typed(tmp_path):
+    pd.DataFrame({"rate": [0.2, 0.3]}, dtype="float32").to_parquet(tmp_path / "m.parquet")
+    problem = problem_of(tmp_path, distributions={"file": "m.parquet", "column": "rate"})
+    assert list(problem.distribution.data) == [0.2, 0.3]
+
+
 def test_header_settles_an_ambiguous_first_row(tmp_path):
     text = "who,whom\nann,bob\nbob,cy\n"
     assert [problem_of(tmp_path, edges=text, graph={"header": h}).arms for h in (True, False)] == [
@@ -132,6 +152,10 @@ def test_header_settles_an_ambiguous_first_row(tmp_path):
         ("1,2\n2,4\n", BY_ID, "row 2: the node '4' is not an arm"),
         ("1,2\n2,3\n3\n", BY_ID, "row 3: .* not an edge"),
         ("1,2\n2,3\n3,1,9\n", BY_ID, "row 3: .* not an edge"),
+        ("edge,left,right\n1,2,3\n2,3,9\n", BY_ID, "which two"),
+        ("0 1 0\n1 0 1\n0 1 0\n", None, "adjacency matrix"),
+        ("3 2\n0 1\n1 2\n", None, "numbers of nodes and edges"),
+        ("a,b\nb,#ml\n#ml,a\n", None, "starts like a comment"),
         ("# nothing\n", BY_ID, "no edges"),
         ("1,2\n2,3\n", None, "may count from 1"),
         ("0,1\n2,4\n", None, "nodes 0 to 3"),

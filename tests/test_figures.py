@@ -66,6 +66,11 @@ def test_curves_differ_in_grey_and_an_algorithm_keeps_its_look():
     assert (alone["color"], alone["marker"]) == (styles[4]["color"], styles[4]["marker"])
 
 
+def test_a_near_tie_leaves_the_programme_without_a_value(tmp_path):
+    changes = {"arms": None, "graphs": "empty", "distributions": {"means": [0.1 + 0.2, 0.3, 0.1]}}
+    assert "too near a tie" in legend(drawn(bounds_figure, tmp_path, **changes)[0].axes[0])[-1]
+
+
 def test_each_swept_parameter_gets_a_panel(tmp_path):
     figure, folder = drawn(
         sweep_figure, tmp_path, arms=[30, 10], algorithms={"name": "ucb-n", "delta": [0.1, 0.5]}

@@ -96,6 +96,40 @@ def test_a_constant_from_another_file_is_never_stale(tmp_path):
     assert {regret for _, regret in results} == {b"0.0", b"9.0"}
 
 
+@pytest.mark.parametrize(
+    ("top", "edited"),
+    [
+        ("from {0} import Settings", "{0}.py"),
+        ("def later():\n    import {0}", "{0}.py"),
+        ("from {0}.inner import f", "{0}/inner.py"),
+        ("TABLE = {{'c': np.loadtxt(__file__[:-7] + '{0}.txt')}}\nC = TABLE['c']", "{0}.txt"),
+    ],
+)
+def test_whatever_it_imports_or_reads_is_in_its_digest(tmp_path, top, edited):
+    name = f"helper_{tmp_path.name[-1]}"
+    file, digests = tmp_path / edited.format(name), set()
+    file.parent.mkdir(exist_ok=True)
+    for value in (1, 22):
+        file.write_text(f"Settings = f = {value}" if file.suffix == ".py" else str(value))
+        catalogue._import.cache_clear()
+        digests.add(
+            catalogue.from_file(own(tmp_path, "pull(bandit, int(C))", top.format(name))).digest
+        )
+    assert len(digests) == 2
+
+
+def test_prepare_cannot_see_the_order_of_the_means(tmp_path):
+    path = tmp_path / "first.py"
+    path.write_text(
+        "from graphbandits.verbs import *\n@algorithm(prepare=lambda graph: graph.indices[0])\n"
+        "def first(bandit, arm):\n    pull(bandit, arm)\n"
+    )
+    runs = [
+        graphbandits.simulate(path, [0, 1], graph="complete", horizon=1, seed=s) for s in range(20)
+    ]
+    assert {run.regret.item() for run in runs} == {0, 1}
+
+
 def test_global_generators_are_seeded_for_each_run(tmp_path):
     body = "for _ in range(50):\n    pull(bandit, np.random.randint(5) + random.randrange(5))"
     path = own(tmp_path, body, "import random")

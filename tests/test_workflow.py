@@ -96,8 +96,32 @@ def test_going_back_to_an_earlier_config_is_never_stale(moved):
     assert not (moved / table).with_name("sweep.png").exists()
     shutil.rmtree(moved / ".snakemake")
     write_config(moved, TOP, **SETTINGS)
-    assert "simulate" not in run(moved, table)
+    assert "Simulating" not in run(moved, table)
     assert (moved / table).read_text() == before
+
+
+def test_a_run_from_another_folder_is_noticed(tmp_path):
+    top, table = {"results": str(tmp_path / "results")}, tmp_path / "results" / "e" / "table.csv"
+    for name, seeds in [("a", 3), ("b", 2), ("a", 3)]:
+        (tmp_path / name).mkdir(exist_ok=True)
+        write_config(tmp_path / name, top, seeds=seeds)
+        run(tmp_path / name, table)
+        assert list(pd.read_csv(table)["seeds"]) == [seeds]
+
+
+def test_a_dry_run_makes_nothing_out_of_date(moved):
+    write_config(moved, TOP, **SETTINGS | {"horizon": 9})
+    assert planned(moved)["simulate_small"] == 4
+    write_config(moved, TOP, **SETTINGS)
+    assert planned(moved) == {}
+
+
+def test_a_failed_job_shows_its_cause(tmp_path):
+    code = "from graphbandits.verbs import *\n@algorithm\ndef mine(bandit):\n    pull(bandit, 99)\n"
+    (tmp_path / "mine.py").write_text(code)
+    write_config(tmp_path, algorithms="mine.py")
+    output = run(tmp_path, succeeds=False)
+    assert "mine.py, line 4" in output and "there is no arm 99" in output
 
 
 @pytest.mark.parametrize(

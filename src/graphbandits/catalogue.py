@@ -57,6 +57,8 @@ def _import(path: Path, contents: str) -> ModuleType:
     # Numba finds a cached function's module by name, so it must be in sys.modules.
     module = sys.modules[f"own_algorithm_{contents}"] = ModuleType(f"own_algorithm_{contents}")
     module.__file__ = str(path)
+    if str(path.parent) not in sys.path:  # for helpers beside it; last, so that it hides nothing
+        sys.path.append(str(path.parent))
     try:
         # Not through importlib, whose bytecode cache misses two edits within one second.
         exec(compile(path.read_bytes(), path, "exec"), vars(module))

@@ -63,7 +63,9 @@ def check(file: Path) -> None:
             line = f"  {seeds} seeds of {describe(cell.keys)}"
             if means is not None:
                 line += f"; means from {means.min():g} to {means.max():g}, average {means.mean():g}"
-            print(line + ("" if edges is None else f"; {len(edges):,} edges"))
+            print(
+                line + (f"; {len(edges):,} edges" if edges is not None and edges.ndim == 2 else "")
+            )
 
 
 def _refuse_to_replace(path: Path) -> None:

@@ -54,13 +54,15 @@ slurmd -D >slurmd.log 2>&1 &
 timeout 60 sh -c 'until sinfo -h -o %t 2>/dev/null | grep -qx idle; do sleep 1; done' ||
     { cat slurmctld.log slurmd.log; exit 1; }
 
+mkdir "mes études"
+cd "mes études"
 run() {
     timeout 600 "$root/.venv/bin/graphbandits" run --configfile "$root/tests/slurm/study.yaml" \
         --config results="$1" "${@:2}"
 }
 queued() {
     sleep 3
-    test "$(grep -c JobState=COMPLETED completed)" -eq "$1" || { cat completed; exit 1; }
+    test "$(grep -c JobState=COMPLETED ../completed)" -eq "$1" || { cat ../completed; exit 1; }
 }
 run local --cores 2
 run slurm --profile profiles/slurm --slurm-status-command squeue # this Slurm keeps no accounts

@@ -1,3 +1,4 @@
+import atexit
 import re
 import sys
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from graphbandits.config.study import read_study
 from graphbandits.errors import UserError
 from graphbandits.notebooks import keep_edited
 from graphbandits.workflow.plan import Plan
+from graphbandits.workflow.python import unquoted_python
 
 
 @contextmanager
@@ -29,6 +31,7 @@ with without_traceback():
     )
     plan = Plan(study, TEMPLATES)
     if workflow.is_main_process:
+        atexit.register(plan.withdraw)
         plan.write()
 
 RESULTS = plan.results.absolute() if str(plan.results).startswith("-") else plan.results
@@ -58,8 +61,9 @@ def everything():
 
 def start():
     with without_traceback():
-        plan.claim_folder()
-    plan.remove_leftovers()
+        plan.begin()
+    if workflow.non_local_exec:
+        sys.executable = unquoted_python()
     for copy in keep_edited([RESULTS / "overview.ipynb", *in_each_experiment("notebook.ipynb")]):
         logger.warning(f"A notebook that you edited is kept as {copy}")
 

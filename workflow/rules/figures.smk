@@ -26,6 +26,8 @@ rule draw:
         "../../environment.yml"
     params:
         job=job("draw"),
+    message:
+        "Drawing {wildcards.experiment}/{wildcards.figure}"
     shell:
         "{params.job:q} {wildcards.experiment:q} {wildcards.figure} > {log:q} 2>&1"
 
@@ -50,5 +52,7 @@ rule layering:
         "../../environment.yml"
     params:
         job=job("layering"),
+    message:
+        "Drawing the layers"
     shell:
         "{params.job:q} > {log:q} 2>&1"

@@ -16,6 +16,8 @@ rule notebook:
     params:
         job=job("notebook"),
         template=str(TEMPLATES / "experiment.md"),
+    message:
+        "Executing the notebook for {wildcards.experiment}"
     shell:
         "{params.job:q} {params.template:q} {wildcards.experiment:q} > {log:q} 2>&1"
 
@@ -37,5 +39,7 @@ rule overview:
     params:
         job=job("overview"),
         template=str(TEMPLATES / "overview.md"),
+    message:
+        "Executing the overview"
     shell:
         "{params.job:q} {params.template:q} > {log:q} 2>&1"

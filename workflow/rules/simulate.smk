@@ -13,6 +13,8 @@ rule simulate:
         mem_mb=lambda wildcards, attempt: plan.megabytes(wildcards, attempt),
     params:
         job=job("simulate"),
+    message:
+        "Simulating {wildcards.cell}, seeds {wildcards.first} to {wildcards.last}"
     shell:
         "{params.job:q} {wildcards.cell} {wildcards.first} {wildcards.last} > {log:q} 2>&1"
 

@@ -21,5 +21,7 @@ rule summarise:
         "../../environment.yml"
     params:
         job=job("summarise"),
+    message:
+        "Summarising {wildcards.experiment}"
     shell:
         "{params.job:q} {wildcards.experiment:q} > {log:q} 2>&1"

@@ -15,6 +15,8 @@ rule bounds:
         mem_mb=lambda wildcards, attempt: plan.megabytes(wildcards, attempt),
     params:
         job=job("bounds"),
+    message:
+        "Evaluating the bounds for {wildcards.experiment}"
     shell:
         "{params.job:q} {wildcards.experiment:q} > {log:q} 2>&1"
 
@@ -39,5 +41,7 @@ rule claims:
         "../../environment.yml"
     params:
         job=job("claims"),
+    message:
+        "Judging the claims"
     shell:
         "{params.job:q} > {log:q} 2>&1"

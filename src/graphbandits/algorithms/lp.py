@@ -34,9 +34,7 @@ def fractional_dominating_set(adjacency: Any) -> Floats:
     return np.floor(z * 1e9 + 1e-3).clip(0) / 1e9  # the solver's noise must not add a pull
 
 
-@algorithm(
-    stationary_only=True, prepare=fractional_dominating_set, limits={"c": (0, inf), "d": (0, inf)}
-)
+@algorithm(prepare=fractional_dominating_set, limits={"c": (0, inf), "d": (0, inf)})
 def greedy_lp(bandit: Bandit, z: Floats, c: float = 5.0, d: float = 0.2) -> None:
     """With probability min(1, c·Σz/(d²t)) pull an arm drawn from z, else the best mean."""
     random, cumulative = random_stream(bandit), np.cumsum(z)
@@ -48,7 +46,7 @@ def greedy_lp(bandit: Bandit, z: Floats, c: float = 5.0, d: float = 0.2) -> None
             pull(bandit, highest_lower(bandit, 0.0))
 
 
-@algorithm(stationary_only=True, prepare=fractional_dominating_set)
+@algorithm(prepare=fractional_dominating_set)
 def ucb_lp(bandit: Bandit, z: Floats) -> None:
     """Eliminate in phases, observing the candidates through z while that takes fewer pulls."""
     rounds = horizon(bandit)

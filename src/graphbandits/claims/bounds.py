@@ -22,8 +22,8 @@ def respected(bound: Bound, curves: list[Curve]) -> list[Finding]:
             tightness = value / max(regret.value, 1e-12)
         else:
             verdict, tightness = regret.below(value), regret.value / max(value, 1e-12)
-        # No finite run can test an order of growth, or refute a limit.
-        if bound.kind == "shape" or (bound.asymptotic and verdict == Verdict.FAILS):
+        # No finite run can test an order of growth, or a limit.
+        if bound.kind == "shape" or bound.asymptotic:
             verdict = Verdict.INCONCLUSIVE
         text = f"{curve.place()}: regret {regret} against {rounded(value)}"
         cases.setdefault(verdict, []).append((tightness, text))
@@ -61,7 +61,9 @@ def _claims(bound: Bound) -> list[Claim]:
     statement = f"Regret {relation} {bound.name}" + (f" ({bound.caveat})" if bound.caveat else "")
     claims = [Claim(statement, bound.source, partial(respected, bound))]
     if bound.kind != "shape":
-        statement = f"{bound.name} says more than the trivial bound in some setting"
+        statement = (
+            f"{bound.name} says more than the trivial bound in at least one of these settings"
+        )
         claims.append(Claim(statement, bound.source, partial(informative, bound)))
     return claims
 

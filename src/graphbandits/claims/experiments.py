@@ -40,7 +40,7 @@ def _pairs(
     curves: list[Curve], key: str, first: str, second: str, **fixed: Any
 ) -> list[tuple[Curve, Curve]]:
     """Curves that differ only in that `key` is `first` in one and `second` in the other."""
-    groups = families([curve for curve in curves if curve.has(**_FIGURES | fixed)], key)
+    groups = families([curve for curve in curves if curve.has(**fixed)], key)
     pairs = [(a, b) for group in groups for a, b in product(group, group)]
     return [(a, b) for a, b in pairs if a.has(**{key: first}) and b.has(**{key: second})]
 
@@ -58,12 +58,12 @@ def _lower(a: Curve, b: Curve, key: str, name: Callable[[Any], str] = str) -> Fi
 
 
 def similarity_helps(control: str, curves: list[Curve]) -> list[Finding]:
-    pairs = _pairs(curves, "graph", "similarity", control, algorithm="ucb-n")
+    pairs = _pairs(curves, "graph", "similarity", control, **_FIGURES, algorithm="ucb-n")
     return [_lower(a, b, "graph") for a, b in pairs]
 
 
 def beats_ucb_n(algorithm: str, curves: list[Curve]) -> list[Finding]:
-    pairs = _pairs(curves, "algorithm", algorithm, "ucb-n", graph="similarity")
+    pairs = _pairs(curves, "algorithm", algorithm, "ucb-n", **_FIGURES, graph="similarity")
     usual = [
         pair
         for pair in pairs
@@ -92,9 +92,23 @@ def grows(linearly: bool, curves: list[Curve], **wanted: Any) -> list[Finding]:
     return findings
 
 
+def fails_elsewhere(curves: list[Curve]) -> list[Finding]:
+    """Any algorithm is linear over too short a horizon, so UCB-N must have got past that."""
+    others = [curve for curve in curves if not curve.has(graph="similarity")]
+    findings = []
+    for pair in _pairs(others, "algorithm", "d-ucb", "ucb-n", setting="stationary"):
+        ours, control = map(growth_exponent, pair)
+        shown = ours.above(LINEAR) == control.below(LINEAR) == Verdict.HOLDS
+        text = f"{pair[0].place()}: exponent {ours}, where UCB-N's is {control}"
+        findings.append(Finding(Verdict.HOLDS if shown else Verdict.INCONCLUSIVE, text))
+    return findings
+
+
 def same_independence_number(curves: list[Curve]) -> list[Finding]:
     findings = []
-    for similar, random in _pairs(curves, "graph", "similarity", "random", algorithm="ucb-n"):
+    for similar, random in _pairs(
+        curves, "graph", "similarity", "random", **_FIGURES, algorithm="ucb-n"
+    ):
         both = random.quantities.merge(similar.quantities, on="seed", suffixes=("", "_similar"))
         least, most, alpha = (both[c].mean() for c in ("alpha_at_least", "alpha", "alpha_similar"))
         verdict = Verdict.INCONCLUSIVE
@@ -170,8 +184,6 @@ def star(curves: list[Curve]) -> list[Finding]:
     return findings
 
 
-_OTHER_GRAPHS = ("shuffled", "random", "star", "cliques", "networkx", "file")
-
 CLAIMS = [
     Claim(
         "Similarity lowers UCB-N's regret, against a random graph",
@@ -216,7 +228,7 @@ CLAIMS = [
     Claim(
         "D-UCB can fail (be linear) off similarity graphs",
         "Qi, Remark 4.7",
-        partial(grows, True, algorithm="d-ucb", graph=_OTHER_GRAPHS),
+        fails_elsewhere,
         somewhere,
     ),
     Claim("γ ≤ α ≤ 2γ on a similarity graph", "Qi, Proposition 4.1", proposition_4_1),

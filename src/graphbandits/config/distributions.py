@@ -93,7 +93,7 @@ def _file(options: dict[str, Any], folder: Path) -> tuple[Any, list[str] | None]
         None if options.get(key) is None else str(options[key])
         for key in ("column", "trials", "id")
     )
-    successes = [str(name) for name in several(options["successes"])] if trials else []
+    successes = list(dict.fromkeys(map(str, several(options["successes"])))) if trials else []
     return read_means(folder / str(options["file"]), column, successes, trials, id_column)
 
 

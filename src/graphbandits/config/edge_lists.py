@@ -18,10 +18,9 @@ Edge = tuple[int, str, str]  # its line number and its two ends
 _SPREADSHEET_ERROR = r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)"
 _COMMENT = re.compile(rf'\s*"?(?!{_SPREADSHEET_ERROR})[#%]')
 _MISSING = re.compile(rf"{_SPREADSHEET_ERROR}|NaN|nan|N/?A|n/a|null|NULL|None|-+")
-_STEMS = ("node", "id", "vertex", "user", "arm", "numericid")
 _ENDS = (("source", "target"), ("from", "to"), ("src", "dst"), ("source", "destination"))
-_HEADERS = [(stem + a, stem + b) for stem in _STEMS for a, b in ("12", "ab")]
-_HEADERS += [(a + end, b + end) for end in ("", "id", "node", "nodeid") for a, b in _ENDS]
+_HEADERS = [(a + end, b + end) for end in ("", "id", "node", "nodeid") for a, b in _ENDS]
+_HEADERS += [("u", "v"), ("i", "j")]
 
 
 def read_edges(path: Path, header: bool | None) -> list[Edge]:
@@ -34,6 +33,7 @@ def read_edges(path: Path, header: bool | None) -> list[Edge]:
                 "It is a Matrix Market file. Delete its first line and its line of sizes."
             )
         rows = _rows("\n".join("" if _COMMENT.match(s) else s for s in lines))
+        _refuse_other_formats(rows, header)
         rows, (a, b) = _below_header(rows, header)
         if not rows:
             raise UserError("It has no edges. Each row needs two nodes.")
@@ -58,13 +58,36 @@ def _rows(text: str) -> list[Row]:
     return []
 
 
+def _refuse_other_formats(rows: list[Row], header: bool | None) -> None:
+    """Each of these would read as an edge list, but a wrong one."""
+    if len(rows) > 2 and all(
+        len(c) == len(rows) and {*map(canonical_id, c)} <= {"0", "1"} for _, c in rows
+    ):
+        raise UserError("It looks like an adjacency matrix. Give a row of two nodes for each edge.")
+    for line, cells in rows[1:]:
+        if any(_COMMENT.match(cell) for cell in cells[1:2]):
+            raise UserError(f"row {line}: '{cells[1]}' starts like a comment. Rename the node.")
+    if header is None and len(rows) > 2 and all(cell.isdecimal() for cell in rows[0][1]):
+        nodes, edges = int(rows[0][1][0]), int(rows[0][1][-1])
+        named = {canonical_id(cell) for _, cells in rows[1:] for cell in cells[:2]}
+        if edges == len(rows) - 1 and nodes >= len(named):
+            raise UserError(
+                f"row {rows[0][0]} may be an edge, or the numbers of nodes and edges. "
+                "Add `header: false` or `header: true`."
+            )
+
+
 def _below_header(rows: list[Row], header: bool | None) -> tuple[list[Row], tuple[int, int]]:
     """The rows of edges, and the two columns that hold their ends."""
     if header is False or not rows:
         return rows, (0, 1)
+    later = {folded(cell) for _, cells in rows[1:] for cell in cells}
     for index, (_, cells) in enumerate(rows[:20]):
         names = [folded(cell) for cell in cells]
-        for a, b in _HEADERS:
+        twins = [(n, n[:-1] + b) for n in names for a, b in ("12", "ab") if n.endswith(a)]
+        for a, b in _HEADERS + [
+            pair for pair in twins if index == 0 and _names_columns(pair, later)
+        ]:
             if a in names and b in names:
                 return [r for r in rows[index + 1 :] if r[1] != cells], (
                     names.index(a),
@@ -80,12 +103,23 @@ def _below_header(rows: list[Row], header: bool | None) -> tuple[list[Row], tupl
 
     words = next((i for i, (_, cells) in enumerate(rows) if any(numbered(cells))), len(rows))
     if words < min(len(rows), 20) and all(all(numbered(cells)) for _, cells in rows[words:]):
+        if words and len(rows[words - 1][1]) == len(rows[words][1]) > 2:
+            raise UserError(
+                f"row {rows[words - 1][0]}: which two of {rows[words - 1][1]} are the nodes? Call "
+                "them source and target or, if they are the first two, add `header: true`."
+            )
         return rows[words:], (0, 1)  # words above numbered nodes are a title or a header
     if any(numbered(first)) or {*first[:2]} & {cell for _, cells in rows[1:] for cell in cells[:2]}:
         return rows, (0, 1)
     raise UserError(
         f"row {line}: {first} may be a header or an edge. Add `header: true` or `header: false`."
     )
+
+
+def _names_columns(pair: tuple[str, str], later: set[str]) -> bool:
+    """Like node_1 and node_2, unless other nodes are called so too."""
+    stem = pair[0][:-1]
+    return stem.isalpha() and len(stem) > 1 and not any(cell.startswith(stem) for cell in later)
 
 
 def nodes_of(edges: list[Edge]) -> list[str]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from graphbandits.config.algorithms import combinations
 from graphbandits.config.distributions import Distribution
 from graphbandits.config.edge_lists import Edge, join, nodes_of, read_edges
@@ -58,6 +60,8 @@ class GraphEntry:
 
     def joined(self, distribution: Distribution, arms: int) -> Choice:
         """The choice, with a file's nodes turned into arms."""
+        if self.choice.kind == "networkx" and distribution.ids:
+            return self._placed(distribution.ids)
         if self.edges is None:
             return self.choice
         with located(self.file):
@@ -75,6 +79,22 @@ class GraphEntry:
             else:  # the means are drawn, so any order will do
                 ids, mend = nodes[:arms], f"Set `arms` to {len(nodes):,} or more, or leave it out."
             return replace(self.choice, data=join(self.edges, ids, mend))
+
+    def _placed(self, ids: list[str]) -> Choice:
+        """A generator's nodes join by id if the ids name them, and by row if none does."""
+        from graphbandits.instances.generators import check_generated_size, node_names
+
+        check_generated_size(self.choice, len(ids))
+        nodes, arm = node_names(self.choice, len(ids)), {name: i for i, name in enumerate(ids)}
+        strangers = [node for node in nodes if node not in arm]
+        if len(strangers) == len(nodes):
+            return self.choice
+        if strangers:
+            raise UserError(
+                f"The node '{strangers[0]}' of {self.choice.label} is not in the `id` column. "
+                "Mend the ids, or leave `id` out to join by row."
+            )
+        return replace(self.choice, data=np.array([arm[node] for node in nodes]))
 
 
 def parse_graph(entry: Any, folder: Path) -> list[GraphEntry]:

@@ -53,6 +53,8 @@ def _select(path: Path, columns: list[str]) -> list[Row]:
                     )
                 cells += [""] * (len(header) - len(cells))
             _refuse_totals(body)
+            if len(header) == 1:
+                _refuse_gaps([line for line, _ in rows[index:]])
             return [(line, [cells[place] for place in places]) for line, cells in body]
         likeliest = max(
             [likeliest, *(cells for _, cells in rows[:5])], key=lambda c: sum(map(bool, c))
@@ -69,9 +71,14 @@ def _readings(path: Path) -> list[list[Row]]:
         import pyarrow.parquet as pq
 
         try:
-            columns = pq.read_table(path).to_pydict()
+            table = pq.read_table(path)
         except (OSError, ValueError) as error:
             raise UserError(f"It cannot be read as Parquet: {error}") from None
+        # As text, a 32-bit 0.1 is 0.1 again.
+        columns = {
+            name: (column.cast("string") if column.type == "float32" else column).to_pylist()
+            for name, column in zip(table.column_names, table.columns, strict=True)
+        }
         cells = (["" if v is None else str(v) for v in values] for values in columns.values())
         return [[(0, list(columns)), *enumerate(map(list, zip(*cells, strict=True)), start=1)]]
     text = unicodedata.normalize("NFC", read_text(path))
@@ -86,6 +93,13 @@ def _place(header: list[str], names: list[str], column: str) -> int:
     if names.count(folded(column)) > 1:
         raise UserError(f"More than one column is called '{column}'. Rename the others.")
     return names.index(folded(column))
+
+
+def _refuse_gaps(lines: list[int]) -> None:
+    """With one column an empty row may be a missing mean, unless every row has one after it."""
+    steps = np.diff(lines)
+    for step in np.flatnonzero(steps > steps.min(initial=2))[:1]:
+        raise UserError(f"row {lines[step] + 1} is empty. Give that arm a mean, or delete the row.")
 
 
 def _refuse_totals(body: list[Row]) -> None:

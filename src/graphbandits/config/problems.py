@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from graphbandits.config.distributions import Distribution
 from graphbandits.config.graphs import GROWING, GraphEntry
 from graphbandits.engine.algorithm import Algorithm
@@ -71,7 +73,7 @@ def expected_edges(problem: Problem) -> float:
         return pairs * problem.edge_probability(problem.means(Seed(0, 0))[: 0 if drawn else None])
     if graph.kind in ("complete", "cliques"):
         return pairs / graph.parameters.get("count", 1)
-    return problem.arms * 10 if graph.data is None else len(graph.data)
+    return len(np.asarray(graph.data)) if graph.kind == "file" else problem.arms * 10
 
 
 def _check_graph(problem: Problem) -> None:

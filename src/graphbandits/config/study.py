@@ -72,7 +72,9 @@ def _read_file(path: Path) -> dict[str, Any]:
             key = str(error.problem).split('"')[1]
             line = error.problem_mark.line + 1
             raise UserError(f"line {line}: the key '{key}' is there twice. Keep one.") from None
-        except YAMLError as error:
+        except UserError:
+            raise
+        except (YAMLError, ValueError) as error:  # the latter for a date like 2024-13-01
             raise UserError(f"It is not valid YAML: {error}") from None
 
 

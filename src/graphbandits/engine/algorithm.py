@@ -42,7 +42,7 @@ class Algorithm:
     @cached_property
     def digest(self) -> str:
         """Of its file and of all that it uses from others, the engine aside."""
-        return fingerprint(self.function, self.prepare)
+        return fingerprint(self.file, self.function, self.prepare)
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -94,9 +94,12 @@ def algorithm(
     Args:
         stationary_only: refuse ballooning arms.
         prepare: plain Python, called before each run with the SciPy adjacency matrix (ones on the
-            diagonal). What it returns is the function's second argument.
+            diagonal). What it returns is the function's second argument. As it sees every
+            arm, it implies `stationary_only`.
         limits: for any parameter, (low, high) such that low < value ≤ high.
     """
     if function is None:
         return partial(algorithm, stationary_only=stationary_only, prepare=prepare, limits=limits)
-    return Algorithm(compiled(function), stationary_only, prepare, limits or {})
+    return Algorithm(
+        compiled(function), stationary_only or prepare is not None, prepare, limits or {}
+    )

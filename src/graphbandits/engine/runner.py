@@ -57,7 +57,7 @@ def run(
     by_label[labels] = np.arange(len(labels))
     arguments: list[object] = list(algorithm.arguments(parameters, horizon).values())
     if algorithm.prepare:
-        adjacency = instance.graph.matrix()[by_label][:, by_label]
+        adjacency = instance.graph.matrix()[by_label][:, by_label].sorted_indices()
         try:
             with _global_generators_seeded(seed):
                 arguments.insert(0, algorithm.prepare(adjacency))

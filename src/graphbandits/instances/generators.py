@@ -8,7 +8,7 @@ import networkx as nx
 
 from graphbandits.errors import UserError
 from graphbandits.instances.choice import Choice
-from graphbandits.instances.graphs import Graph, from_pairs, library_pairs
+from graphbandits.instances.graphs import Graph, from_pairs, library_pairs, numbered_nodes
 from graphbandits.limits import check_size
 
 GENERATORS = {
@@ -30,7 +30,13 @@ def takes_arms(graph: Choice) -> bool:
 
 
 def generate(graph: Choice, arms: int, seed: int) -> Graph:
-    return from_pairs(*library_pairs(_call(graph, arms, seed)))
+    """`graph.data`, if there is any, gives each node's arm."""
+    nodes, pairs = library_pairs(_call(graph, arms, seed))
+    return from_pairs(nodes, pairs if graph.data is None else graph.data[pairs])
+
+
+def node_names(graph: Choice, arms: int) -> list[str]:
+    return [str(node) for node in numbered_nodes(_call(graph, arms, 0))]
 
 
 def check_generated_size(graph: Choice, arms: int) -> None:

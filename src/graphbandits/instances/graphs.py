@@ -103,16 +103,17 @@ def from_pairs(arms: int, pairs: Ints) -> Sparse:
     return Sparse(np.searchsorted(keys, np.arange(arms + 1) * arms), (keys % arms).astype(np.int32))
 
 
-def library_pairs(graph: Any) -> tuple[int, Ints]:
-    """The number of nodes and the edges of a NetworkX graph or a SciPy sparse matrix.
+def numbered_nodes(graph: Any) -> list[Any]:
+    """Nodes 0 to K-1 of a NetworkX graph are those arms; others are taken in the graph's order."""
+    return list(range(len(graph)) if set(graph) == set(range(len(graph))) else graph)
 
-    Nodes 0 to K-1 are those arms; nodes with other names are taken in the graph's own order.
-    """
+
+def library_pairs(graph: Any) -> tuple[int, Ints]:
+    """The number of nodes and the edges of a NetworkX graph or a SciPy sparse matrix."""
     if hasattr(graph, "is_directed"):
         if graph.is_directed():
             raise UserError("The graph is directed. Feedback goes both ways: make it undirected.")
-        nodes = range(len(graph)) if set(graph) == set(range(len(graph))) else graph
-        number = {node: i for i, node in enumerate(nodes)}
+        number = {node: i for i, node in enumerate(numbered_nodes(graph))}
         pairs = np.array([(number[a], number[b]) for a, b in graph.edges()], int)
         return len(graph), pairs.reshape(-1, 2)
     if not hasattr(graph, "tocsr"):

@@ -90,4 +90,7 @@ class Facts:
     def programme(self) -> float:
         if self.setting.problem.arms > side_observations.MOST_ARMS:
             raise NoValue(f"it is solved for at most {side_observations.MOST_ARMS} arms")
-        return side_observations.log_coefficient(self.instance)
+        coefficient = side_observations.log_coefficient(self.instance)
+        if coefficient is None:
+            raise NoValue("an arm is too near a tie with the best to solve it")
+        return coefficient

@@ -1,6 +1,5 @@
 """The asymptotic lower bound for a fixed graph, as a linear programme."""
 
-import numpy as np
 from scipy.special import rel_entr
 
 from graphbandits.engine.rewards import SIGMA
@@ -9,7 +8,7 @@ from graphbandits.instances.instance import Instance
 MOST_ARMS = 300
 
 
-def log_coefficient(instance: Instance) -> float:
+def log_coefficient(instance: Instance) -> float | None:
     """Minimise Σ c·Δ over c ≥ 0, such that each arm that no best arm observes gets 1/KL looks."""
     from scipy.optimize import linprog
 
@@ -22,5 +21,9 @@ def log_coefficient(instance: Instance) -> float:
         divergence = (best - means[unseen]) ** 2 / (2 * SIGMA**2)
     else:
         divergence = rel_entr(means[unseen], best) + rel_entr(1 - means[unseen], 1 - best)
-    looks = 1 / np.maximum(divergence, 1e-18)  # rounding can leave a near tie with none
-    return float(linprog(best - means, A_ub=-1.0 * adjacency[unseen], b_ub=-looks).fun)
+    if (best - means[unseen]).min() < 1e-7:  # too near a tie for floating point
+        return None
+    value: float | None = linprog(
+        best - means, A_ub=-1.0 * adjacency[unseen], b_ub=-1 / divergence
+    ).fun
+    return value

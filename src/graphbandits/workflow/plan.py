@@ -6,6 +6,7 @@ that are rewritten only when their text changes. Nothing rests on `.snakemake/`.
 """
 
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -50,6 +51,7 @@ class Plan:
         self.entries = {name: self._entries(e) for name, e in self.experiments.items()}
         self._seconds = {folder: resources.seconds_per_run(c) for folder, c in self.cells.items()}
         self.small_cells = [f for f in wanted if self._seconds[f] * min(max(wanted[f])) < _SMALL]
+        self._replaced: dict[Path, tuple[str, int]] = {}
         self._lock = FileLock(self.results / ".plan" / "lock", timeout=0, thread_local=False)
 
     def run_files(self, name: str) -> list[Path]:
@@ -75,14 +77,30 @@ class Plan:
         for name, text in self._texts():
             path = self.results / ".plan" / name
             if not path.exists() or path.read_text(encoding="utf-8") != text:
-                self.claim_folder()
+                self._claim_folder()
+                if path.exists():
+                    self._replaced[path] = path.read_text(encoding="utf-8"), path.stat().st_mtime_ns
                 write_text(path, text)
         for cell in self.cells.values():
             for data in (cell.problem.distribution.data, cell.problem.graph.data):
                 if data is not None:
                     _store(data, self.results / "runs" / "inputs" / data_name(data))
 
-    def claim_folder(self) -> None:
+    def withdraw(self) -> None:
+        """Undo `write` unless jobs have begun, so that a dry run makes nothing out of date."""
+        for path, (text, written) in self._replaced.items():
+            write_text(path, text)
+            os.utime(path, ns=(written, written))
+
+    def begin(self) -> None:
+        """Jobs are about to run."""
+        self._claim_folder()
+        self._replaced.clear()
+        for name in self.experiments:  # a figure that an earlier config made would look current
+            for file in ("sweep.pdf", "sweep.png") if "sweep" not in self.figures(name) else ():
+                (self.results / name / file).unlink(missing_ok=True)
+
+    def _claim_folder(self) -> None:
         """Keep other runs out. Unlike Snakemake's lock, this one ends with a killed process."""
         try:
             self._lock.acquire()
@@ -92,12 +110,6 @@ class Plan:
             ) from None
         except OSError as error:
             raise UserError(f"results: cannot write to {self.results}: {error.strerror}.") from None
-
-    def remove_leftovers(self) -> None:
-        """Figures that an earlier config made and this one does not would look current."""
-        for name in self.experiments:
-            for file in ("sweep.pdf", "sweep.png") if "sweep" not in self.figures(name) else ():
-                (self.results / name / file).unlink(missing_ok=True)
 
     def _blocks(self, folder: str, seeds: int, size: int) -> list[tuple[int, int]]:
         """The first and last seed of each job: files that exist are kept, and gaps are filled."""
