@@ -29,4 +29,4 @@ onstart:
 
 
 onsuccess:
-    logger.info(f"The results are in {RESULTS}. Start with claims.md or overview.ipynb.")
+    logger.info(f"The results are in {RESULTS}, with a folder for each experiment.")

@@ -176,6 +176,7 @@ def test_the_second_papers_trends(curve, slope, expected):
         ("qi-4.6 says more", 400, "fails"),
         ("qi-5.4 says more", 1, "holds"),
         ("qi-5.4 says more", -1, "fails"),
+        ("qi-5.4 says more", 400, "fails"),
     ],
 )
 def test_bounds(curve, words, value, expected):

@@ -71,6 +71,14 @@ def test_a_near_tie_leaves_the_programme_without_a_value(tmp_path):
     assert "too near a tie" in legend(drawn(bounds_figure, tmp_path, **changes)[0].axes[0])[-1]
 
 
+def test_a_sweep_shows_the_algorithms_without_its_parameter_as_levels(tmp_path):
+    algorithms = [{"name": "ucb-n", "delta": [0.1, 0.5]}, "ucb-n", "ts-n"]
+    figure, folder = drawn(sweep_figure, tmp_path, algorithms=algorithms)
+    assert legend(figure.axes[0]) == ["ucb-n", "ucb-n(default)", "ts-n"]
+    level = graphbandits.load(folder, "table")["mean"].iloc[-1]
+    assert figure.axes[0].get_lines()[2].get_xydata().tolist() == [[0.1, level], [0.5, level]]
+
+
 def test_each_swept_parameter_gets_a_panel(tmp_path):
     figure, folder = drawn(
         sweep_figure, tmp_path, arms=[30, 10], algorithms={"name": "ucb-n", "delta": [0.1, 0.5]}

@@ -57,8 +57,11 @@ def test_uncompiled_runs_are_the_same(name):
         ("highest_shortlisted(bandit, 1.0)", "line 6: .*shortlist is empty"),
         ("a = np.zeros(3)\na[arms(bandit)] = 1", "line 7: .*IndexError"),
         ("pull(bandit, int(1 / count(bandit, 0)))", "line 6: .*ZeroDivisionError"),
-        ("x = 1\npull(bandit, 0.5)", "line 7: mine does not compile"),
+        ("x = 1\npull(bandit, 0.5)", "line 7: mine does not compile(?s:.*)must be an integer"),
         ("x = 1\npul(bandit, 0)", "line 7: mine does not compile(?s:.*)'pul'"),
+        ("bandit.pull(0)", r"line 6: (?s:.*)write pull\(bandit"),
+        ("pull(bandit, np.argmax([a for a in range(3)]))", "line 6: (?s:.*)np.array"),
+        ("pull(bandit, random_stream(bandit).choice(3))", "line 6: (?s:.*)searchsorted"),
         ("pull(bandit, 0", "line 6: SyntaxError"),
     ],
 )
@@ -111,9 +114,10 @@ def test_whatever_it_imports_or_reads_is_in_its_digest(tmp_path, top, edited):
     file.parent.mkdir(exist_ok=True)
     for value in (1, 22):
         file.write_text(f"Settings = f = {value}" if file.suffix == ".py" else str(value))
-        catalogue._import.cache_clear()
         digests.add(
-            catalogue.from_file(own(tmp_path, "pull(bandit, int(C))", top.format(name))).digest
+            catalogue.from_file(
+                own(tmp_path, "pull(bandit, int(C))", top.format(name)), afresh=True
+            ).digest
         )
     assert len(digests) == 2
 
@@ -128,6 +132,22 @@ def test_prepare_cannot_see_the_order_of_the_means(tmp_path):
         graphbandits.simulate(path, [0, 1], graph="complete", horizon=1, seed=s) for s in range(20)
     ]
     assert {run.regret.item() for run in runs} == {0, 1}
+
+
+def test_a_helper_edited_within_one_process(tmp_path):
+    path, regrets = own(tmp_path, "pull(bandit, choose())", "from chooser import choose"), []
+    for code in ("0", "0 + 1"):
+        (tmp_path / "chooser.py").write_text(
+            f"from graphbandits.verbs import compiled\n"
+            f"@compiled\ndef choose():\n    return {code}\n"
+        )
+        regrets.append(graphbandits.simulate(path, [0, 1], graph="empty", horizon=1).regret.item())
+    assert set(regrets) == {0, 1}
+
+
+def test_a_helper_must_be_compiled(tmp_path):
+    with pytest.raises(UserError, match="Put @compiled above plain"):
+        graphbandits.simulate(own(tmp_path, "plain()", "def plain(): pass"), TEN_ARMS, **OPTIONS)
 
 
 def test_global_generators_are_seeded_for_each_run(tmp_path):

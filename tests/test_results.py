@@ -137,13 +137,14 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
 
 def test_names_are_text_in_tables(tmp_path):
-    names = ["50% of $a_b$ & {c} #1 \\x", 'é, "q"']
+    names = ["50% of $a_b$ & {c} #1 \\x", 'é, "q" λ-Δ']
     folder = compute(
         write_config(
             tmp_path, arms=None, distributions=[{"name": n, "means": [0.5]} for n in names]
         )
     )
     assert list(pd.read_csv(folder / "table.csv")["distribution"]) == names
+    assert r"$\lambda$-$\Delta$" in (folder / "table.tex").read_text(encoding="utf-8")
     assert r"50\% of \$a\_b\$ \& \{c\} \#1 \textbackslash{}x" in (folder / "table.tex").read_text()
 
 

@@ -12,7 +12,11 @@ from graphbandits.digests import file_digest
 from graphbandits.engine.algorithm import Algorithm
 from graphbandits.engine.failures import line_of
 from graphbandits.errors import UserError, suggest
+from graphbandits.fingerprints import is_own
 from graphbandits.instances.choice import Choice
+
+_known: dict[tuple[Path, str, str], Algorithm] = {}  # so that what is unchanged stays compiled
+_helpers: set[str] = set()  # the user's modules that algorithms' files have imported
 
 
 @cache
@@ -29,11 +33,17 @@ def named(name: str) -> Algorithm:
     raise UserError(f"There is no algorithm '{name}'. {suggest(name, sorted(built_in()))}")
 
 
-def from_file(path: Path, name: str | None = None) -> Algorithm:
-    """The file's only algorithm or, if it has several, the one called `name`."""
+def from_file(path: Path, name: str | None = None, afresh: bool = False) -> Algorithm:
+    """The file's only algorithm or, if it has several, the one called `name`.
+
+    The file is executed again if it has changed or, for the sake of what it reads, `afresh`.
+    """
     if not path.is_file():
         raise UserError(f"There is no file {path}.")
+    if afresh:
+        _import.cache_clear()
     found = _defined_in(_import(path.resolve(), file_digest(path)))
+    found = {n: _known.setdefault((a.file, n, a.digest), a) for n, a in found.items()}
     if not found:
         raise UserError(f"{path} has no algorithm. Put @algorithm above its function.")
     if len(found) == 1:
@@ -59,10 +69,16 @@ def _import(path: Path, contents: str) -> ModuleType:
     module.__file__ = str(path)
     if str(path.parent) not in sys.path:  # for helpers beside it; last, so that it hides nothing
         sys.path.append(str(path.parent))
+    while _helpers:  # they may have been edited too
+        sys.modules.pop(_helpers.pop(), None)
+    before = set(sys.modules)
     try:
         # Not through importlib, whose bytecode cache misses two edits within one second.
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     except Exception as error:
         line = line_of(error, path) or getattr(error, "lineno", 1)
         raise UserError(f"{path}, line {line}: {type(error).__name__}: {error}") from None
+    finally:
+        new = [name for name in sys.modules.keys() - before if not name.startswith("graphbandits")]
+        _helpers.update(n for n in new if is_own(getattr(sys.modules[n], "__file__", None)))
     return module

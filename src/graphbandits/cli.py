@@ -20,6 +20,10 @@ def run(options: list[str]) -> None:
     For example: graphbandits run --cores 2 --configfile my.yaml. With no config it reproduces the
     papers. A path under config/ or profiles/ that is not in this folder means the shipped one.
     """
+    if not any(option.startswith("--configfile") for option in options):
+        for before, option in zip(["", *options], options, strict=False):
+            if option.endswith((".yaml", ".yml")) and "profile" not in before + option:
+                sys.exit(f"Error: to run a config, write --configfile {option}")
     shipped = [
         str(BUNDLE / option)
         if option.startswith(("config/", "profiles/"))
@@ -51,21 +55,31 @@ def copy(folder: str) -> None:
 
 
 def check(file: Path) -> None:
-    """Check a config, and show what it would run and what was read from its files."""
+    """Check a config: show its runs and what its files hold, and try your own algorithms."""
+    from graphbandits import catalogue
     from graphbandits.config.study import read_study
+    from graphbandits.engine.runner import run
+    from graphbandits.instances.instance import Seed
     from graphbandits.text import describe
 
     for experiment in read_study([file], {}, BUNDLE / "config" / "config.yaml").experiments:
         cells = experiment.seeds_by_cell().values()
-        print(f"{experiment.name}: {sum(seeds for _, seeds in cells):,} runs")
+        print(f"{experiment.name}:")
         for cell, seeds in cells:
             means, edges = cell.problem.distribution.data, cell.problem.graph.data
-            line = f"  {seeds} seeds of {describe(cell.keys)}"
+            line = f"  {seeds} × {describe(cell.keys)}"
             if means is not None:
                 line += f"; means from {means.min():g} to {means.max():g}, average {means.mean():g}"
             print(
-                line + (f"; {len(edges):,} edges" if edges is not None and edges.ndim == 2 else "")
+                line + (f"; edges: {len(edges):,}" if edges is not None and edges.ndim == 2 else "")
             )
+        for cell in {
+            cell.algorithm.name: cell for cell, _ in cells if cell.algorithm.source
+        }.values():
+            seed, rounds = Seed(0, 0), min(cell.problem.horizon, 100)
+            instance = cell.problem.instance(seed)
+            run(catalogue.chosen(cell.algorithm), cell.algorithm.parameters, instance, rounds, seed)
+            print(f"  {cell.algorithm.name} compiles, and plays {rounds} rounds")
 
 
 def _refuse_to_replace(path: Path) -> None:

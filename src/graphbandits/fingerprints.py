@@ -25,6 +25,21 @@ def fingerprint(file: Path, *functions: Any) -> str:
     return digest([*_sources(file, seen), *_values(functions, seen)])
 
 
+def loaded_code(*functions: Any) -> str:
+    """A digest of the same functions' bytecode, which is older than their files after an edit."""
+    seen: dict[Any, Any] = {}
+    list(_values(functions, seen))
+    found = [
+        f for f in seen.values() if isinstance(f, FunctionType) and is_own(f.__code__.co_filename)
+    ]
+    codes = [code for function in found for code in _nested(function.__code__)]
+    constants = [
+        [repr(c) for c in code.co_consts if not isinstance(c, CodeType | frozenset)]
+        for code in codes
+    ]
+    return digest([(code.co_code.hex(), code.co_names) for code in codes], constants)
+
+
 def _values(value: Any, seen: dict[Any, Any]) -> Iterator[str]:
     """All that can be reached from a value, short of installed libraries and the engine."""
     if isinstance(value, int | float | str | np.generic):
@@ -45,12 +60,12 @@ def _values(value: Any, seen: dict[Any, Any]) -> Iterator[str]:
         )
     elif isinstance(value, partial):
         yield from _values([value.func, value.args, value.keywords], seen)
-    elif isinstance(value, FunctionType) and _is_own(value.__code__.co_filename):
+    elif isinstance(value, FunctionType) and is_own(value.__code__.co_filename):
         yield from _sources(Path(value.__code__.co_filename), seen)
-        names = sorted(set(_names(value.__code__)))
+        names = sorted({name for code in _nested(value.__code__) for name in code.co_names})
         used = [value.__globals__.get(name) for name in names]
         modules = [
-            m for m in used if isinstance(m, ModuleType) and _is_own(getattr(m, "__file__", None))
+            m for m in used if isinstance(m, ModuleType) and is_own(getattr(m, "__file__", None))
         ]
         used += [vars(module).get(name) for module in modules for name in names]
         enclosed = [cell.cell_contents for cell in value.__closure__ or ()]
@@ -73,22 +88,23 @@ def _sources(file: Path, seen: dict[Any, Any]) -> Iterator[str]:
             names = [str(node.module)]
         for spec in (find_spec(name.split(".")[0]) for name in names if name != "__main__"):
             folders = spec.submodule_search_locations if spec else None
-            places = folders or ([spec.origin] if spec and spec.has_location else [])
-            for place in (Path(str(place)) for place in places if _is_own(place)):
+            places = folders or ([str(spec.origin)] if spec and spec.has_location else [])
+            for place in (Path(place) for place in places if is_own(place)):
                 for source in sorted(place.rglob("*.py")) if folders else [place]:
                     yield from _sources(source, seen) if source.suffix == ".py" else ()
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _nested(constant)
 
 
-def _is_own(file: str | None) -> bool:
+def is_own(file: str | None) -> bool:
     """Whether it is an algorithm's code, rather than the engine's or a library's."""
     path = Path(file or os.__file__)
     if path.is_relative_to(PACKAGE):
         return path.is_relative_to(PACKAGE / "algorithms")
-    return "site-packages" not in path.parts and not path.is_relative_to(Path(os.__file__).parent)
+    installed = {"site-packages", "dist-packages"} & set(path.parts)
+    return not installed and not path.is_relative_to(Path(os.__file__).parent)

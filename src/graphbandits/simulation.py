@@ -55,9 +55,15 @@ def simulate(
     Returns:
         The columns `t` and `regret`, at a few hundred rounds up to the horizon.
     """
+    if callable(algorithm):
+        raise UserError("That function is not yet an algorithm. Put @algorithm above it.")
     if not isinstance(algorithm, Algorithm):
         own = str(algorithm).endswith(".py")
-        algorithm = catalogue.from_file(Path(algorithm)) if own else catalogue.named(str(algorithm))
+        algorithm = (
+            catalogue.from_file(Path(algorithm), afresh=True)
+            if own
+            else catalogue.named(str(algorithm))
+        )
     means = _checked(means)
     with located("horizon"):
         horizon = whole(len(means) if ballooning and horizon is None else horizon)

@@ -2,8 +2,15 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+
+def _greek(letter: str) -> str:
+    name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    return f"$\\{name.capitalize() if letter.isupper() else name}$"
+
 
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -16,8 +23,8 @@ _LATEX = {
     "`": r"\textasciigrave{}",
     "[": "{[}",  # after \\ it would start an optional argument
     "*": "{*}",
+    **{letter: _greek(letter) for letter in "αβγδζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"},
     "ε": r"$\varepsilon$",
-    "δ": r"$\delta$",
     **{character: "\\" + character for character in "&%$#_{}"},
 }
 

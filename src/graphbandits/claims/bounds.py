@@ -34,12 +34,13 @@ def respected(bound: Bound, curves: list[Curve]) -> list[Finding]:
 
 
 def informative(bound: Bound, curves: list[Curve]) -> list[Finding]:
-    """Whether it is ever below T·Δmax or, for a lower bound, above 0."""
+    """Whether it is ever below T·Δmax or, for a lower bound, between 0 and that."""
     cases = []
     for curve in _valued(bound, curves):
         value, trivial = curve.bounds[bound.name], curve.bounds["trivial"]
         if bound.kind == "lower":
-            cases.append((-value, f"{curve.place()}: {rounded(value)} against 0"))
+            margin = -value if value <= trivial else value  # no regret can be above T·Δmax
+            cases.append((margin, f"{curve.place()}: {rounded(value)} against 0"))
         else:
             margin = value / trivial - 1 if trivial else math.inf
             cases.append((margin, f"{curve.place()}: {rounded(value)} against {rounded(trivial)}"))

@@ -20,6 +20,7 @@ and Wali (2020).
 - A claim **holds** if the interval supports it in every setting, **fails** if the interval
   contradicts it in any, and is otherwise **inconclusive**. "Holds" is about these runs: it is
   no proof.
+- No finite run can test a limit or an order of growth, so those bounds stay inconclusive.
 - An exponent is the β of regret ≈ a + b·t^β over the rounds T/9 to T. Above
   {experiments.LINEAR} counts as linear. It describes those rounds, and not the limit.
 - Independence numbers count as about the same within a factor of {experiments.SAME}.

@@ -23,7 +23,7 @@ def parse_algorithm(entry: Any, folder: Path) -> list[Choice]:
         if name.lower().replace("_", "-") in catalogue.built_in() or "(" in name:
             raise UserError(
                 f"The name '{name}' would be mistaken for a built-in algorithm or for parameters. "
-                "Give yours another `name`."
+                "Give yours another `name`, with no brackets."
             )
     elif name is not None:
         algorithm = catalogue.named(str(name).strip())
@@ -32,8 +32,10 @@ def parse_algorithm(entry: Any, folder: Path) -> list[Choice]:
         raise UserError(f"{entry} names no algorithm. Add `name` or `file`.")
 
     for key, values in parameters.items():
+        if key not in algorithm.defaults:
+            algorithm.arguments({key: 0}, horizon=2)  # which says so
         with located(key):
-            parameters[key] = [number(value) for value in several(values)]
+            parameters[key] = [v if isinstance(v, bool) else number(v) for v in several(values)]
     choices = [Choice(name, algorithm.name, chosen, source) for chosen in combinations(parameters)]
     for choice in choices:
         algorithm.arguments(choice.parameters, horizon=2)

@@ -66,6 +66,8 @@ class GraphEntry:
             return self.choice
         with located(self.file):
             nodes = [] if distribution.ids else nodes_of(self.edges)
+            for name in (name for name in distribution.ids or () if name.startswith(("#", "%"))):
+                raise UserError(f"A row that starts with the id '{name}' is a comment. Rename it.")
             if distribution.ids:
                 ids, mend = distribution.ids, "Add it to the file of means, or delete the edge."
             elif distribution.choice.kind == "listed":
@@ -144,6 +146,6 @@ def _own_name(value: Any) -> str:
     if name.lower() in _BUILT_IN or "(" in name:
         raise UserError(
             f"The name '{name}' would be mistaken for a built-in graph or for parameters. "
-            "Give yours another `name`."
+            "Give yours another `name`, with no brackets."
         )
     return name

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import numbers
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -12,7 +13,7 @@ import numba
 
 from graphbandits.compiling import compiled, enable_cache
 from graphbandits.errors import UserError, suggest
-from graphbandits.fingerprints import fingerprint
+from graphbandits.fingerprints import fingerprint, loaded_code
 
 Number = int | float
 
@@ -55,7 +56,7 @@ class Algorithm:
         """Have the machine code for such arguments ready, from the cache if it is there."""
         # A function typed into a notebook has no file, and Numba cannot cache it.
         if self.file.is_file() and not self.function.signatures:
-            enable_cache(self.function, self.digest)
+            enable_cache(self.function, self.digest + loaded_code(self.function))
         self.function.compile(tuple(map(numba.typeof, arguments)))
 
     def arguments(self, given: Mapping[str, Number], horizon: int) -> dict[str, Number]:
@@ -70,15 +71,17 @@ class Algorithm:
             if value is None and name == "delta":
                 value = 1 / horizon
             if value is None:
-                raise UserError(f"{self.name} needs a value for its parameter '{name}'.")
-            low, high = self.limits.get(name, (-math.inf, math.inf))
-            if not isinstance(value, Number) or not math.isfinite(value) or not low < value <= high:
+                raise UserError(f"{self.name} needs a number for its parameter '{name}'.")
+            if not isinstance(value, numbers.Real) or math.isnan(value):
+                raise UserError(f"{self.name}: {name} is {value!r}, but parameters are numbers.")
+            low, high = self.limits.get(name, (None, None))
+            if low is not None and high is not None and not low < float(value) <= high:
                 raise UserError(
-                    f"{self.name}: {name} is {value!r}. Give a number in ({low:g}, {high:g}]."
+                    f"{self.name}: {name} is {value}. Give a number in ({low:g}, {high:g}]."
                 )
             # The default's type wins where it can, so that 2 and 2.0 are one compiled function.
-            kind = type(default) if isinstance(default, int) else float
-            values[name] = kind(value) if kind(value) == value else float(value)
+            whole = isinstance(default, int) and float(value).is_integer()
+            values[name] = int(float(value)) if whole else float(value)
         return values
 
 

@@ -1,16 +1,26 @@
 """Turns whatever went wrong inside an algorithm into a message that points at its file."""
 
 import dis
+import linecache
 import re
+import textwrap
 import traceback
 from pathlib import Path
-
-from numba.core.errors import NumbaError
 
 from graphbandits.engine.algorithm import Algorithm
 from graphbandits.engine.state import Bandit
 from graphbandits.engine.verbs import VerbError, progress
 from graphbandits.errors import UserError
+
+# Numba's words, and what to do about them.
+_MENDS = {
+    r"Untyped global name '(\w+)'.*'function'": r"Put @compiled above \1.",
+    r"Unknown attribute '(\w+)' of .*Bandit": r"Verbs are functions: write \1(bandit).",
+    r"No implementation of function.*\n*.*\n* >>> \w+\(list\(": "Wrap the list in np.array.",
+    r"\bchoice\b": "For a weighted draw use np.searchsorted(np.cumsum(p), rng.random() * p.sum()).",
+    r"DictType|Undecided type|may escape": "Use NumPy arrays and loops, not dicts or lambdas.",
+    r"getitem\(array\(int32.*float": "An arm must be an integer.",
+}
 
 
 def line_of(error: BaseException, file: Path) -> int | None:
@@ -20,15 +30,18 @@ def line_of(error: BaseException, file: Path) -> int | None:
 
 
 def compile_failure(algorithm: Algorithm, error: Exception) -> UserError:
+    linecache.checkcache()
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     here = re.search(rf'{re.escape(algorithm.file.name)}(?:", line | \()(\d+)', text)
     line = here[1] if here else _first_use(algorithm, text)
-    reasons = [s for s in text.splitlines() if s.strip() and not s.startswith("Failed in nopython")]
-    reason = "\n".join(reasons[:4]) if isinstance(error, NumbaError) else repr(error)
-    reason = re.sub(r"numba\.\w*Kind\(.*?\)\)\)+(?=,|\))|\w+Kind\(\(.*\)\)", "bandit", reason)
+    said = next((s for s in text.splitlines() if s.strip() and "Failed in nopython" not in s), "")
+    found = ((re.search(pattern, text), mend) for pattern, mend in _MENDS.items())
+    mend = next((match.expand(mend) for match, mend in found if match), None)
     return UserError(
-        f"{algorithm.file}, line {line}: {algorithm.name} does not compile. It may use the verbs, "
-        f"numbers, NumPy arrays and @compiled helpers, and an arm must be an integer.\n{reason}"
+        f"{algorithm.file}, line {line}: {algorithm.name} does not compile.\n"
+        f"    {linecache.getline(str(algorithm.file), int(line or 0)).strip()}\n"
+        f"{mend or 'It may use the verbs, numbers, NumPy arrays and @compiled helpers.'}\n"
+        f"Numba says: {textwrap.shorten(said, 140)}"
     )
 
 

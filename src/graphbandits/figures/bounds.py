@@ -26,12 +26,13 @@ def bounds_figure(manifest: Manifest, summary: pd.DataFrame, bounds: pd.DataFram
     panels = grouped(manifest.entries, lambda e: e.keys_without(_HORIZON) | {"algorithm": None})
     figure, axes_list = new_figure(len(panels))
     for axes, entries in zip(axes_list, panels, strict=True):
-        _draw_panel(axes, sorted(entries, key=lambda e: e.keys["horizon"]), summary, bounds)
+        title = next(title for title, members in manifest.panels if entries[0] in members)
+        _draw_panel(axes, title, sorted(entries, key=lambda e: e.keys["horizon"]), summary, bounds)
     return arrange(figure, width=3.7)
 
 
 def _draw_panel(
-    axes: Axes, entries: list[Entry], summary: pd.DataFrame, bounds: pd.DataFrame
+    axes: Axes, title: str, entries: list[Entry], summary: pd.DataFrame, bounds: pd.DataFrame
 ) -> None:
     swept = len({entry.keys["horizon"] for entry in entries}) > 1
     if swept:
@@ -69,7 +70,7 @@ def _draw_panel(
     colours: list[Any] = []
     for same in shared:
         rows, colour = same[0]
-        colours.append("0.15" if len(same) > 1 and rows["kind"].iloc[0] == "lower" else colour)
+        colours.append("0.35" if len(same) > 1 and rows["kind"].iloc[0] == "lower" else colour)
         about = [part["algorithm"].iloc[0] for part, _ in same]
         style = {
             "color": colours[-1],
@@ -89,7 +90,13 @@ def _draw_panel(
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(LogLocator(numticks=7))
         axis.set_minor_locator(NullLocator())
-    finish_panel(axes, "", curves, [entry.seeds for entry in entries], width=58)
+    if swept and last < 100 * entries[0].keys["horizon"]:
+        ticks = {
+            entry.keys["horizon"]: f"{entry.keys['horizon']:,}"
+            for entry in (entries[0], entries[-1])
+        }
+        axes.set_xticks(list(ticks), list(ticks.values()))
+    finish_panel(axes, title, curves, [entry.seeds for entry in entries], width=58)
 
 
 def _draw_bound(

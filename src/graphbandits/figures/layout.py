@@ -28,7 +28,8 @@ def finish_panel(
     axes: Axes, title: str, curves: Sequence[Keys], seeds: Sequence[int], width: int = 43
 ) -> None:
     """Put the shared settings above the panel, and the legend below it."""
-    index = axes.get_figure().axes.index(axes)  # type: ignore[union-attr]
+    panels = axes.figure.axes
+    index = panels.index(axes)
     shared = [key for key in curves[0] if key not in (*varying(curves), "algorithm")]
     if curves[0]["setting"] == "stationary" and "setting" in shared:
         shared.remove("setting")
@@ -39,7 +40,7 @@ def finish_panel(
     )
     settings = ", ".join(filter(None, [describe(curves[0], shared), runs]))
     settings = re.sub("(?<!,) ", "\xa0", settings)  # lines break at commas
-    letter = f"({chr(ord('a') + index) if index < 26 else index + 1}) "
+    letter = f"({chr(ord('a') + index) if index < 26 else index + 1}) " * (len(panels) > 1)
     lines = [letter + title, settings] if title else [letter + settings]
     wrapped = (textwrap.fill(line, width, break_on_hyphens=False) for line in lines)
     axes.set_title(plot_text("\n".join(wrapped)), x=0, y=1, ha="left")

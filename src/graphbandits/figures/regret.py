@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from graphbandits.figures.layout import arrange, finish_panel, new_figure
-from graphbandits.figures.style import line_styles
+from graphbandits.figures.style import algorithm_name, line_styles
 from graphbandits.grouping import grouped
 from graphbandits.results.entries import Entry
 from graphbandits.results.manifest import Manifest
@@ -52,10 +52,10 @@ def staggered(index: int, curves: int) -> tuple[float, float]:
 
 
 def _readable(entries: list[Entry]) -> list[list[Entry]]:
-    """Split a panel by horizon, and then until no algorithm has more than four curves."""
+    """Split a panel by horizon, and then while an algorithm has more than four curves."""
     curves = [entry.keys for entry in entries]
     factors = [key for key in varying(curves) if key != "algorithm"]
-    crowded = len(grouped(curves, lambda keys: keys | {"algorithm": None})) > 4
+    crowded = factors and max(map(len, grouped(curves, algorithm_name))) > 4
     if not (crowded or "horizon" in factors):
         return [entries]
     by = max(factors, key=lambda key: (key == "horizon", len({keys[key] for keys in curves})))

@@ -13,7 +13,7 @@ from graphbandits.text import describe, plot_text, varying
 Keys = Mapping[str, Any]
 
 # Colours from Okabe and Ito's and from Paul Tol's colour-blind-safe sets. Markers serve in grey.
-_LOOKS = {
+_LOOKS: dict[str, tuple[str, Any]] = {
     "ucb-n": ("#0072B2", "o"),
     "d-ucb": ("#D55E00", "s"),
     "c-ucb": ("#009E73", "^"),
@@ -28,7 +28,14 @@ _LOOKS = {
     "greedy-lp": ("#777777", "d"),
     "bl-moss": ("#CC6677", "H"),
 }
-_SPARE = [("#000000", "*"), ("#AA4499", "8"), ("#663333", "1"), ("#225555", "x"), ("#EE3377", "+")]
+# Users' own algorithms get stars, with so many points.
+_SPARE = [
+    ("#000000", (5, 1, 0)),
+    ("#AA4499", (4, 1, 0)),
+    ("#994F00", (6, 1, 0)),
+    ("#EE3377", (4, 1, 45)),
+    ("#225555", (3, 1, 0)),
+]
 DASHES: list[Any] = [
     "-",
     (0, (4, 1.5)),
@@ -50,7 +57,7 @@ def algorithm_name(keys: Keys) -> str:
     return str(keys["algorithm"]).split("(")[0]
 
 
-def looks(curves: Sequence[Keys]) -> dict[str, tuple[str, str]]:
+def looks(curves: Sequence[Keys]) -> dict[str, tuple[str, Any]]:
     """Colour and marker by algorithm. A user's own gets one by its name, or the next free."""
     found = dict(_LOOKS)
     for name in sorted({algorithm_name(keys) for keys in curves} - found.keys()):
@@ -76,7 +83,8 @@ def line_styles(curves: Sequence[Keys]) -> list[dict[str, Any]]:
         rank = _rank(rest, rests)
         shade = np.array(to_rgb(colour))
         shade = [shade, 0.4 * shade if shade.any() else shade + 0.55, 0.55 + 0.45 * shade][rank % 3]
-        style = {"color": tuple(shade), "marker": marker, "markersize": 4.5, "linewidth": 1.3}
+        style = {"color": tuple(shade), "marker": marker, "linewidth": 1.3}
+        style |= {"markersize": 4.5 if isinstance(marker, str) else 7}
         style |= {"linestyle": DASHES[_rank(first, firsts) % len(DASHES)]}
         style |= {"markerfacecolor": "white" if rank % 2 else tuple(shade)}
         styles.append(style | {"label": plot_text(describe(keys, ["algorithm", *varying(curves)]))})

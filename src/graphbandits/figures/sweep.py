@@ -24,12 +24,18 @@ def sweep_figure(manifest: Manifest, summary: pd.DataFrame) -> Figure:
     final = final_regret(summary)
     for axes, (axis, title, entries) in zip(axes_list, panels, strict=True):
         groups = series(entries, axis)
+        ticks = sorted({entry.axes()[axis] for group in groups for entry in group})
+        # An algorithm or a graph that lacks the parameter is a level to compare with.
+        levels = [entry for entry in entries if axis[1] and axis not in entry.axes()]
         curves = [group[0].keys_without(axis) for group in groups]
-        for group, style in zip(groups, line_styles(curves), strict=True):
-            x = [entry.axes()[axis] for entry in group]
+        for entry in levels:
+            default = any(keys[axis[0]] == entry.keys[axis[0]] for keys in curves)
+            curves.append(entry.keys | {axis[0]: entry.keys[axis[0]] + "(default)" * default})
+        lines = [([entry.axes()[axis] for entry in group], group) for group in groups]
+        lines += [([ticks[0], ticks[-1]], [entry, entry]) for entry in levels]
+        for (x, group), style in zip(lines, line_styles(curves), strict=True):
             draw_curve(axes, x, pd.concat([entry.rows_in(final) for entry in group]), style)
 
-        ticks = sorted({entry.axes()[axis] for group in groups for entry in group})
         if ticks[0] > 0 and ticks[-1] > 100 * ticks[0] - 1:
             axes.set_xscale("log")
         elif len(ticks) <= 4:

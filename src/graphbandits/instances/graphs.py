@@ -104,8 +104,10 @@ def from_pairs(arms: int, pairs: Ints) -> Sparse:
 
 
 def numbered_nodes(graph: Any) -> list[Any]:
-    """Nodes 0 to K-1 of a NetworkX graph are those arms; others are taken in the graph's order."""
-    return list(range(len(graph)) if set(graph) == set(range(len(graph))) else graph)
+    """A NetworkX graph's nodes in the order of their arms: ascending, if they are integers."""
+    return (
+        sorted(graph) if all(isinstance(node, int | np.integer) for node in graph) else list(graph)
+    )
 
 
 def library_pairs(graph: Any) -> tuple[int, Ints]:
