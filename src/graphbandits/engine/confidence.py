@@ -62,9 +62,6 @@ def highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
         position = next_contender(tree, best, best_label)
         if position < 0:
             break
-        if position == tree.leader:
-            set_ceiling(tree, position, -np.inf, NOBODY)
-            continue
         value, label = index(bandit, position, c, sign), bandit.arms[position].label
         if beats(value, label, best, best_label):
             winner, best, best_label = position, value, label

@@ -43,9 +43,6 @@ def highest_sample(bandit: Bandit) -> int:
         position = next_contender(tree, best, best_label)
         if position < 0:
             break
-        if position == tree.leader:
-            set_ceiling(tree, position, -np.inf, NOBODY)
-            continue
         value, label = _sample(bandit, position), bandit.arms[position].label
         if beats(value, label, best, best_label):
             winner, best, best_label = position, value, label

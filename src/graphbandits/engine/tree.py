@@ -113,6 +113,8 @@ def next_contender(tree: Tree, best: float, best_label: int) -> int:
         node = tree.offsets[level] + child
         if not beats(tree.ceilings[node], tree.labels[node], best, best_label):
             tree.bar = max(tree.bar, tree.ceilings[node])
+        elif level == 0 and child == tree.leader:
+            set_ceiling(tree, child, -np.inf, NOBODY)
         elif level == 0:
             tree.level, tree.parent = level, parent
             return int(child)
