@@ -1,5 +1,8 @@
 """Graphs, means, and what a pull observes."""
 
+import gc
+import weakref
+
 import networkx as nx
 import numpy as np
 import probes
@@ -11,7 +14,8 @@ from scipy.sparse import csr_array
 from support import cells_of
 
 import graphbandits
-from graphbandits import UserError
+from graphbandits import UserError, catalogue
+from graphbandits.engine.runner import run
 from graphbandits.instances import graphs
 from graphbandits.instances.choice import Choice
 from graphbandits.instances.instance import Instance, Seed
@@ -119,11 +123,11 @@ def test_a_complete_graph_on_a_million_arms_stores_no_edges():
 def test_means_stay_on_their_nodes():
     """Only labels are shuffled, so pulls come back as indices into the means."""
     for seed in range(20):
-        run = graphbandits.simulate(
+        played = graphbandits.simulate(
             "ucb-n", [0, 0, 0, 0, 1], graph="star", horizon=300, seed=seed, pulls=True
         )
-        assert run.arm.mode()[0] == 4
-        assert run.regret.iloc[-1] == (run.arm != 4).sum()
+        assert played.arm.mode()[0] == 4
+        assert played.regret.iloc[-1] == (played.arm != 4).sum()
 
 
 def test_networkx_scipy_and_names_give_the_same_run():
@@ -164,3 +168,13 @@ def test_simulate_refuses(options, message):
     usual = {"means": [0.1, 0.5, 0.9], "epsilon": 0.1, "horizon": 3}
     with pytest.raises(UserError, match=message):
         graphbandits.simulate("ucb-n", **usual | options)
+
+
+def test_a_run_lets_go_of_its_graph():
+    """A job plays many seeds in turn, each with a graph that may be 100 MB."""
+    instance = Instance(np.full(5, 0.5), graphs.star(5), "bernoulli")
+    edges = weakref.ref(instance.graph.edges)
+    run(catalogue.named("d-ucb"), {}, instance, 10, Seed(0, 0))
+    del instance
+    gc.collect()
+    assert edges() is None

@@ -167,7 +167,7 @@ def random_stream(bandit: Bandit) -> np.random.Generator:
     return bandit.algorithm_stream
 
 
-@hot
+@unchecked  # called from Python, a `hot` function would never release the bandit
 def progress(bandit: Bandit) -> tuple[int, int, float]:
     """For the runner: rounds played, arms arrived, and the argument that a verb last refused."""
     return bandit.played, bandit.arrived, bandit.culprit

@@ -14,7 +14,7 @@ from graphbandits.figures.style import Keys, use_style
 from graphbandits.files import replacing
 from graphbandits.text import describe, plot_text, varying
 
-_HEIGHT, _LEFT, _BELOW, _MARGIN = 2.2, 0.7, 0.55, 0.15  # inches: axes, their labels, and air
+_HEIGHT, _LEFT, _BELOW, _MARGIN = 2.2, 0.8, 0.55, 0.15  # inches: axes, their labels, and air
 
 
 def new_figure(panels: int) -> tuple[Figure, list[Axes]]:
