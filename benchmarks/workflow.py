@@ -3,9 +3,9 @@
 Usage: python benchmarks/workflow.py [RESULTS]. That folder must not exist yet.
 """
 
+import json
 import os
 import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -52,14 +52,19 @@ def start_up():
     return sum(jobs) / len(jobs)
 
 
+def figure2_megabytes(results):
+    """The peak memory of one of its jobs, run again."""
+    cell = next(iter(json.loads((results / "figure2" / "manifest.json").read_text())["cells"]))
+    job = [sys.executable, "-m", "graphbandits.workflow.jobs", "simulate", results, cell, "0", "24"]
+    process = subprocess.Popen(job, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return os.wait4(process.pid, 0)[2].ru_maxrss * 1024 / 1e6
+
+
 def main(results):
     snakemake(results, "--dry-run")
     wall, cpu = snakemake(results, *(results / name / "regret.pdf" for name in PAPER))
     jobs = logged(results, "runs/*/*.log")
-    memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
-    print(
-        f"Figures 1 to 3: {wall:.0f} s, and {cpu:.0f} CPU s. The largest job took {memory:.0f} MB."
-    )
+    print(f"Figures 1 to 3: {wall:.0f} s, and {cpu:.0f} CPU s.")
     idle = start_up()
     simulating = sum(jobs) - len(jobs) * idle
     print(
@@ -79,6 +84,7 @@ def main(results):
     ]:
         print(f"  {stage}: {sum(logged(results, pattern)) / total:.1%} of it")
     print(f"A dry run on the finished results: {snakemake(results, '--dry-run')[0]:.1f} s")
+    print(f"A Figure 2 job: {figure2_megabytes(results):.0f} MB")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,10 @@ def test_the_default_config_is_the_papers_grid():
     assert [len(e.panels) for e in study.experiments[:3]] == [2, 2, 3]
 
 
-@pytest.mark.parametrize("name", ["quick", "starter", "examples/two-cliques", "examples/social"])
+@pytest.mark.parametrize(
+    "name",
+    ["quick", "starter", "examples/two-cliques", "examples/social", "examples/longer-control"],
+)
 def test_shipped_configs_make_a_plan(name):
     assert plan_of(ROOT / "config" / f"{name}.yaml").cells
 

@@ -52,10 +52,10 @@ def staggered(index: int, curves: int) -> tuple[float, float]:
 
 
 def _readable(entries: list[Entry]) -> list[list[Entry]]:
-    """Split a panel by horizon, and then while an algorithm has more than four curves."""
+    """Split a panel by horizon, and then while it has over 12 curves, or over 4 of one algorithm."""
     curves = [entry.keys for entry in entries]
     factors = [key for key in varying(curves) if key != "algorithm"]
-    crowded = factors and max(map(len, grouped(curves, algorithm_name))) > 4
+    crowded = factors and (len(curves) > 12 or max(map(len, grouped(curves, algorithm_name))) > 4)
     if not (crowded or "horizon" in factors):
         return [entries]
     by = max(factors, key=lambda key: (key == "horizon", len({keys[key] for keys in curves})))
