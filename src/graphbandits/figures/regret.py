@@ -52,7 +52,7 @@ def staggered(index: int, curves: int) -> tuple[float, float]:
 
 
 def _readable(entries: list[Entry]) -> list[list[Entry]]:
-    """Split a panel by horizon, and then while it has over 12 curves, or over 4 of one algorithm."""
+    """Split a panel by horizon, then while it has over 12 curves or over 4 of one algorithm."""
     curves = [entry.keys for entry in entries]
     factors = [key for key in varying(curves) if key != "algorithm"]
     crowded = factors and (len(curves) > 12 or max(map(len, grouped(curves, algorithm_name))) > 4)
