@@ -119,8 +119,11 @@ def test_a_damaged_cell_does_not_become_a_node(tmp_path, row):
         problem_of(tmp_path, edges=f"1,2\n2,3\n{row}\n")
 
 
-def test_nodes_that_look_like_a_header(tmp_path):
-    assert problem_of(tmp_path, edges="user1,user2\nuser2,user3\n").arms == 3
+@pytest.mark.parametrize(
+    "edges", ["user1,user2\nuser2,user3\n", "h,i\ni,j\n", "u,v\nv,w\n", "source,a\nsource,target\n"]
+)
+def test_nodes_that_look_like_a_header(tmp_path, edges):
+    assert problem_of(tmp_path, edges=edges).arms == 3
 
 
 def test_a_networkx_graph_joins_by_id(tmp_path):

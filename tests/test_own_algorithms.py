@@ -145,6 +145,16 @@ def test_a_helper_edited_within_one_process(tmp_path):
     assert set(regrets) == {0, 1}
 
 
+def test_each_file_gets_the_helper_beside_it(tmp_path):
+    regrets = set()
+    for arm in (0, 1):
+        (tmp_path / str(arm)).mkdir()
+        (tmp_path / str(arm) / "beside.py").write_text(f"ARM = {arm}")
+        path = own(tmp_path / str(arm), "pull(bandit, ARM)", "from beside import ARM")
+        regrets.add(graphbandits.simulate(path, [0, 1], graph="empty", horizon=1).regret.item())
+    assert regrets == {0, 1}
+
+
 def test_a_helper_must_be_compiled(tmp_path):
     with pytest.raises(UserError, match="Put @compiled above plain"):
         graphbandits.simulate(own(tmp_path, "plain()", "def plain(): pass"), TEN_ARMS, **OPTIONS)

@@ -16,6 +16,7 @@ from graphbandits.fingerprints import is_own
 from graphbandits.instances.choice import Choice
 
 _known: dict[tuple[Path, str, str], Algorithm] = {}  # so that what is unchanged stays compiled
+_folders: list[str] = []  # those of algorithms' files, as added to sys.path
 _helpers: set[str] = set()  # the user's modules that algorithms' files have imported
 
 
@@ -62,13 +63,20 @@ def _defined_in(module: ModuleType) -> dict[str, Algorithm]:
     return {a.name: a for a in found if a.py_func.__module__ == module.__name__}
 
 
+def _look_beside(path: Path) -> None:
+    """Let imports find helpers beside the file: after libraries, before other files' helpers."""
+    usual, folder = [entry for entry in sys.path if entry not in _folders], str(path.parent)
+    if folder not in usual:
+        _folders[:] = dict.fromkeys([folder, *_folders])
+    sys.path[:] = usual + _folders
+
+
 @cache
 def _import(path: Path, contents: str) -> ModuleType:
     # Numba finds a cached function's module by name, so it must be in sys.modules.
     module = sys.modules[f"own_algorithm_{contents}"] = ModuleType(f"own_algorithm_{contents}")
     module.__file__ = str(path)
-    if str(path.parent) not in sys.path:  # for helpers beside it; last, so that it hides nothing
-        sys.path.append(str(path.parent))
+    _look_beside(path)
     while _helpers:  # they may have been edited too
         sys.modules.pop(_helpers.pop(), None)
     before = set(sys.modules)

@@ -20,7 +20,6 @@ _COMMENT = re.compile(rf'\s*"?(?!{_SPREADSHEET_ERROR})[#%]')
 _MISSING = re.compile(rf"{_SPREADSHEET_ERROR}|NaN|nan|N/?A|n/a|null|NULL|None|-+")
 _ENDS = (("source", "target"), ("from", "to"), ("src", "dst"), ("source", "destination"))
 _HEADERS = [(a + end, b + end) for end in ("", "id", "node", "nodeid") for a, b in _ENDS]
-_HEADERS += [("u", "v"), ("i", "j")]
 
 
 def read_edges(path: Path, header: bool | None) -> list[Edge]:
@@ -81,18 +80,9 @@ def _below_header(rows: list[Row], header: bool | None) -> tuple[list[Row], tupl
     """The rows of edges, and the two columns that hold their ends."""
     if header is False or not rows:
         return rows, (0, 1)
-    later = {folded(cell) for _, cells in rows[1:] for cell in cells}
     for index, (_, cells) in enumerate(rows[:20]):
-        names = [folded(cell) for cell in cells]
-        twins = [(n, n[:-1] + b) for n in names for a, b in ("12", "ab") if n.endswith(a)]
-        for a, b in _HEADERS + [
-            pair for pair in twins if index == 0 and _names_columns(pair, later)
-        ]:
-            if a in names and b in names:
-                return [r for r in rows[index + 1 :] if r[1] != cells], (
-                    names.index(a),
-                    names.index(b),
-                )
+        if ends := _named_ends(cells, [other for _, other in rows[:1000] if other != cells], index):
+            return [row for row in rows[index + 1 :] if row[1] != cells], ends
     line, first = rows[0]
     unnamed_index = len(first) > 2 and not first[0]  # as a data frame writes it
     if header or unnamed_index:
@@ -116,10 +106,18 @@ def _below_header(rows: list[Row], header: bool | None) -> tuple[list[Row], tupl
     )
 
 
-def _names_columns(pair: tuple[str, str], later: set[str]) -> bool:
-    """Like node_1 and node_2, unless other nodes are called so too."""
-    stem = pair[0][:-1]
-    return stem.isalpha() and len(stem) > 1 and not any(cell.startswith(stem) for cell in later)
+def _named_ends(cells: list[str], others: list[list[str]], index: int) -> tuple[int, int] | None:
+    """The columns that a row names as an edge's ends, unless nodes are called so too."""
+    names, elsewhere = [folded(cell) for cell in cells], {folded(c) for row in others for c in row}
+    pairs = list(_HEADERS)
+    if index == 0:  # like node_1 and node_2
+        stems = [name[:-1] for name in names if name[:-1].isalpha() and len(name) > 2]
+        unused = [stem for stem in stems if not any(cell.startswith(stem) for cell in elsewhere)]
+        pairs += [(stem + a, stem + b) for stem in unused for a, b in ("12", "ab")]
+    if index == 0 and not any(cell.isalpha() for cell in elsewhere):
+        pairs += [("u", "v"), ("i", "j")]
+    found = (pair for pair in pairs if {*pair} <= {*names} - elsewhere)
+    return next(((names.index(a), names.index(b)) for a, b in found), None)
 
 
 def nodes_of(edges: list[Edge]) -> list[str]:
