@@ -99,10 +99,8 @@ def main() -> None:
             command.__name__,
             help=text.split("\n")[0],
             description=text,
-            add_help=False,
             allow_abbrev=False,
         )
-        parsers[command.__name__].add_argument("--help", "-h", action="help", help="show this help")
     for each in (parser, *parsers.values()):
         each.add_argument(
             "--version", action="version", version=f"graphbandits {version('graphbandits')}"

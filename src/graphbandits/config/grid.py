@@ -16,6 +16,7 @@ from graphbandits.config.problems import check_fit, make_problem
 from graphbandits.config.values import between, located, mapping, one_of, several, whole
 from graphbandits.engine.rewards import MODELS
 from graphbandits.errors import UserError
+from graphbandits.grouping import grouped
 from graphbandits.limits import check_size
 
 Value = TypeVar("Value")
@@ -57,9 +58,8 @@ def parse_experiment(
     panels = []
     if settings.get("panels") is None:
         cells, seeds = _expand(settings, folder, seed)
-        for distribution in dict.fromkeys(cell.problem.distribution.name for cell in cells):
-            own = [cell for cell in cells if cell.problem.distribution.name == distribution]
-            panels.append(Panel("", own, seeds))
+        groups = grouped(cells, lambda cell: cell.problem.distribution.name)
+        panels = [Panel("", group, seeds) for group in groups]
     else:
         for index, overrides in enumerate(several(settings["panels"]), start=1):
             with located(f"panel {index}"):

@@ -70,7 +70,8 @@ def expected_edges(problem: Problem) -> float:
     graph, pairs = problem.graph, math.comb(problem.arms, 2)
     if graph.kind in ("random", "similarity", "shuffled"):
         drawn = problem.distribution.kind not in ("listed", "one-best")
-        return pairs * problem.edge_probability(problem.means(Seed(0, 0))[: 0 if drawn else None])
+        means = np.empty(0) if drawn else problem.means(Seed(0, 0))  # a law needs no sample
+        return pairs * problem.edge_probability(means)
     if graph.kind in ("complete", "cliques"):
         return pairs / graph.parameters.get("count", 1)
     return len(np.asarray(graph.data)) if graph.kind == "file" else problem.arms * 10

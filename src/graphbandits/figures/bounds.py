@@ -67,16 +67,12 @@ def _draw_panel(
             same[0][0]["bound"].iloc[0] == "trivial",
         )
     )
-    colours: list[Any] = []
-    for same in shared:
+    for index, same in enumerate(shared):
         rows, colour = same[0]
-        colours.append("0.35" if len(same) > 1 and rows["kind"].iloc[0] == "lower" else colour)
+        if len(same) > 1 and rows["kind"].iloc[0] == "lower":
+            colour = "0.35"
         about = [part["algorithm"].iloc[0] for part, _ in same]
-        style = {
-            "color": colours[-1],
-            "linestyle": DASHES[1 + (len(colours) - 1) % 5],
-            "linewidth": 1.1,
-        }
+        style = {"color": colour, "linestyle": DASHES[1 + index % 5], "linewidth": 1.1}
         _draw_bound(axes, rows, about if len(about) < len(groups) else [], style)
 
     last = entries[-1].keys["horizon"]

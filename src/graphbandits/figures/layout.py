@@ -45,9 +45,7 @@ def finish_panel(
     wrapped = (textwrap.fill(line, width, break_on_hyphens=False) for line in lines)
     axes.set_title(plot_text("\n".join(wrapped)), x=0, y=1, ha="left")
 
-    handles: list[Any] = [
-        line for line in axes.get_lines() if not str(line.get_label()).startswith("_child")
-    ]
+    handles = axes.get_lines()
     labels = [textwrap.fill(str(h.get_label()), width + 2, break_on_hyphens=False) for h in handles]
     columns = 2 if max(map(len, labels)) <= 16 and len(labels) > 3 else 1
     axes.legend(
