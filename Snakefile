@@ -1,5 +1,5 @@
 # config -> runs -> summaries and bounds -> figures, claims and notebooks.
-# config/config.yaml is read only when --configfile names no experiments of its own.
+# config/config.yaml is read only when --configfile names no experiments or papers of its own.
 from snakemake.utils import min_version
 
 min_version("9.27")
@@ -19,14 +19,6 @@ include: "workflow/rules/notebooks.smk"
 rule all:
     default_target: True
     input:
-        everything(),
+        study.all_outputs,
     message:
         "Everything is made"
-
-
-onstart:
-    start()
-
-
-onsuccess:
-    logger.info(f"The results are in {RESULTS}, with a folder for each experiment.")

@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 
 import graphbandits
-from graphbandits import catalogue
-from graphbandits.instances.graphs import similarity
-from graphbandits.instances.random_graph import random_graph
+from graphbandits import algorithms
+from graphbandits.problems.adjacency import similarity
+from graphbandits.problems.graphs._gnp import random_graph
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import plain
@@ -98,7 +98,7 @@ def speed_up(name, arms, horizon, epsilon, ballooning=False, graph="similarity")
                 known[arm] = np.flatnonzero(abs(means - means[arm]) < epsilon)
             return known[arm]
 
-        prepare = catalogue.named(name).prepare
+        prepare = algorithms.named(name).prepare
         extra = {"z": prepare(similarity(means, epsilon).matrix())} if prepare else {}
         plain.play(
             name,
@@ -145,14 +145,14 @@ def figures():
         print(f"| {title} | {speed_up(*cell):.0f} |", flush=True)
 
 
-def algorithms():
+def each_algorithm():
     print("\n| Algorithm | K = 100, ε = 0.1 | K = 10,000, ε = 0.01 |\n|---|---|---|")
-    for name in sorted(catalogue.built_in()):
+    for name in sorted(algorithms.built_in()):
         ratios = speed_up(name, 100, 10**4, 0.1), speed_up(name, 10**4, 10**4, 0.01)
         print(f"| `{name}` | {ratios[0]:.1f} | {ratios[1]:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
-    for table in (yardsticks, figures, algorithms):
+    for table in (yardsticks, figures, each_algorithm):
         if table.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             table()

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from graphbandits.engine.runner import run
-from graphbandits.instances.instance import Seed
+from graphbandits.problems.instance import Seed
 from graphbandits.verbs import (
     adjacent,
     algorithm,

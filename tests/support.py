@@ -7,11 +7,11 @@ import sys
 from pathlib import Path
 
 from graphbandits.config.study import read_study
-from graphbandits.results.run_files import write_runs
-from graphbandits.results.summary import write_summary
-from graphbandits.theory.evaluation import write_bounds
-from graphbandits.workflow.plan import Plan
+from graphbandits.problems.rewards import reward_model
+from graphbandits.workflow.session import Session
+from graphbandits.workflow.stages import perform
 
+BERNOULLI = reward_model("bernoulli")
 ROOT = Path(__file__).parents[1]
 TEN_ARMS = [0.9, 0.88, 0.82, 0.76, 0.74, 0.67, 0.6, 0.52, 0.45, 0.38]
 SMALL = {
@@ -38,26 +38,31 @@ def study_of(path):
 
 def cells_of(folder, **changes):
     (experiment,) = study_of(write_config(folder, **changes)).experiments
-    return [cell for cell, _ in experiment.seeds_by_cell().values()]
+    return experiment.cells
 
 
-def plan_of(path):
-    return Plan(study_of(path), ROOT / "workflow" / "notebooks")
+def session_of(path):
+    return Session(study_of(path))
 
 
-def compute(path):
-    """Runs, summaries and bounds, in this process. Returns the first experiment's folder."""
-    plan = plan_of(path)
-    plan.write()
-    for folder, blocks in plan.blocks.items():
-        for first, last in blocks:
-            file = plan.results / "runs" / folder / f"seeds-{first}-{last}.parquet"
-            if not file.exists():
-                write_runs(plan.cells[folder], range(first, last + 1), file)
-    for name in plan.experiments:
-        write_summary(plan.results / ".plan" / "experiments" / f"{name}.json", plan.results / name)
-        write_bounds(plan.results / name)
-    return plan.results / next(iter(plan.experiments))
+def waiting(session, stages=None):
+    """The jobs that a run would do."""
+    jobs = session.plan.jobs.values()
+    stale = [job for job in jobs if any(output in session.faults for output in job.outputs)]
+    return [job for job in stale if stages is None or job.stage in stages]
+
+
+def compute(path, stages=("simulate", "summarise", "bounds")):
+    """Do those stages of a run in this process. Returns the first experiment's folder."""
+    session = session_of(path)
+    jobs = waiting(session, stages)
+    session.begin(job.outputs[0] for job in jobs)
+    try:
+        for job in jobs:
+            perform(job, session.results)
+    finally:
+        session.end()
+    return session.results / session.plan.study.experiments[0].name
 
 
 def command(*arguments):

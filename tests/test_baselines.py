@@ -2,7 +2,7 @@ import networkx as nx
 import pytest
 
 from graphbandits.algorithms.lp import fractional_dominating_set
-from graphbandits.instances.graphs import from_pairs, library_pairs
+from graphbandits.problems.adjacency import from_pairs, library_pairs
 
 
 @pytest.mark.parametrize(

@@ -5,17 +5,19 @@ import pytest
 from support import TEN_ARMS, cells_of, compute, write_config
 
 import graphbandits
-from graphbandits.instances.instance import Seed
-from graphbandits.theory.bounds import BOUNDS
-from graphbandits.theory.facts import Facts, Setting
+from graphbandits.papers import all_bounds
+from graphbandits.problems.instance import Seed
+from graphbandits.theory.facts import Facts
+from graphbandits.theory.general_bounds import log_coefficient
 
 SPACED = [0.9, 0.85, 0.78, 0.72, 0.6, 0.55, 0.41, 0.3, 0.22, 0.05]
+BOUNDS = {bound.name: bound for bound in all_bounds()}
 T = np.array([1e4])
 
 
 def facts_of(folder, **changes):
     (cell,) = cells_of(folder, arms=None, horizon=10_000, **changes)
-    return Facts(Setting(cell.problem, T), Seed(0, 0))
+    return Facts(cell.problem, Seed(0, 0), T)
 
 
 def values(facts, names):
@@ -69,7 +71,7 @@ def test_stationary_values(tmp_path, means, expected):
 )
 def test_the_linear_programme(tmp_path, rewards, coefficient):
     facts = facts_of(tmp_path, distributions={"means": SPACED}, rewards=rewards)
-    assert facts.programme == pytest.approx(coefficient, rel=1e-6)
+    assert log_coefficient(facts.instance) == pytest.approx(coefficient, rel=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,14 @@ import pandas as pd
 import pytest
 from support import cells_of
 
-from graphbandits.claims import bounds, experiments
-from graphbandits.claims.evidence import Curve, growth_exponent
-from graphbandits.claims.report import claims_text
 from graphbandits.engine.runner import checkpoints
-from graphbandits.results.entries import Entry
+from graphbandits.papers import all_bounds, papers
+from graphbandits.reporting.claims import claims_text
+from graphbandits.theory.bound_claims import claims_of
+from graphbandits.theory.evidence import Outcome, growth_exponent
 
-CLAIMS = experiments.CLAIMS + bounds.CLAIMS
+CLAIMS = [claim for paper in papers() for claim in paper.claims]
+CLAIMS += [claim for bound in all_bounds()[1:] for claim in claims_of(bound)]
 BALLOONING = {"setting": "ballooning", "arms": None}
 
 
@@ -32,9 +33,7 @@ def curve(tmp_path):
             "alpha_is": "exact",
         }
         quantities = pd.DataFrame({"seed": range(seeds)} | columns)
-        return Curve(
-            "e", Entry(cell.keys, cell.describe(), seeds, []), t, regret, bound or {}, quantities
-        )
+        return Outcome("e", replace(cell, seeds=seeds), t, regret, bound or {}, quantities)
 
     return make
 

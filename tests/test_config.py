@@ -4,22 +4,27 @@ import re
 import tracemalloc
 
 import pytest
-from support import ROOT, SMALL, cells_of, plan_of, study_of, write_config
+from support import ROOT, SMALL, cells_of, session_of, study_of, write_config
 
 from graphbandits import UserError
 from graphbandits.config.study import read_study
+from graphbandits.workflow.blocks import run_folder
+
+LFR = {"mu": 0.1, "average_degree": 5, "min_community": 20, "seed": 10}
 
 
 def test_the_default_config_is_the_papers_grid():
     study = study_of(ROOT / "config" / "config.yaml")
-    cells = {e.name: list(e.seeds_by_cell().values()) for e in study.experiments}
+    cells = {e.name: e.cells for e in study.experiments}
     figures = [cells[f"figure{n}"] for n in (1, 2, 3)]
-    assert [sum(seeds for _, seeds in figure) for figure in figures] == [400, 300, 600]
-    sizes = [
-        {(cell.problem.arms, cell.problem.horizon) for cell, _ in figure} for figure in figures
-    ]
+    assert [sum(cell.seeds for cell in figure) for figure in figures] == [400, 300, 600]
+    sizes = [{(cell.problem.arms, cell.problem.horizon) for cell in figure} for figure in figures]
     assert sizes == [{(10**4, 10**5)}, {(10**5, 10**6)}, {(10**5, 10**5)}]
-    assert [len(e.panels) for e in study.experiments[:3]] == [2, 2, 3]
+    assert [len(e.panels) for e in study.experiments if re.fullmatch(r"figure\d", e.name)] == [
+        2,
+        2,
+        3,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -27,7 +32,7 @@ def test_the_default_config_is_the_papers_grid():
     ["quick", "starter", "examples/two-cliques", "examples/social", "examples/longer-control"],
 )
 def test_shipped_configs_make_a_plan(name):
-    assert plan_of(ROOT / "config" / f"{name}.yaml").cells
+    assert session_of(ROOT / "config" / f"{name}.yaml").plan.jobs
 
 
 def test_spellings_that_mean_the_same(tmp_path):
@@ -49,7 +54,7 @@ def test_spellings_that_mean_the_same(tmp_path):
 def test_the_default_is_read_only_when_no_experiments_are_given(tmp_path):
     default = ROOT / "config" / "quick.yaml"
     own = read_study([write_config(tmp_path)], {"experiments": {"e": {"seeds": "7"}}}, default)
-    assert [(e.name, e.panels[0].seeds) for e in own.experiments] == [("e", 7)]
+    assert [(e.name, e.cells[0].seeds) for e in own.experiments] == [("e", 7)]
     assert own.layering is None
     moved = read_study([], {"results": "elsewhere"}, default)
     assert (moved.results.name, len(moved.experiments)) == ("elsewhere", 2)
@@ -79,14 +84,18 @@ def test_names_stay_out_of_paths(tmp_path):
         tmp_path, arms=None, distributions=[{"name": n, "means": [0.5]} for n in names]
     )
     assert [cell.keys["distribution"] for cell in cells] == names
-    assert len({cell.folder for cell in cells}) == len(names)
-    assert all(re.fullmatch(r"[a-z0-9_-]+", cell.folder) for cell in cells)
+    assert len({run_folder(cell) for cell in cells}) == len(names)
+    assert all(re.fullmatch(r"runs/[a-z0-9_-]+", run_folder(cell)) for cell in cells)
 
 
 @pytest.mark.parametrize(
     ("graph", "arms"),
     [
         ("karate_club", 34),
+        ({"networkx": "complete_bipartite_graph", "n1": 3, "n2": 4}, 7),
+        ({"networkx": "bipartite.random_graph", "n": 3, "m": 4, "p": 0.5}, 7),
+        ({"networkx": "complete_multipartite_graph", "subset_sizes": [[1, 2, 3]]}, 6),
+        ({"networkx": "LFR_benchmark_graph", "n": 250, "tau1": 3, "tau2": 1.5} | LFR, 250),
         ({"networkx": "grid_2d_graph", "m": 3, "n": 4}, 12),
         ({"networkx": "planted_partition_graph", "l": 3, "k": 5, "p_in": 0.9, "p_out": 0.1}, 15),
     ],
@@ -112,7 +121,7 @@ BALLOONING = {"setting": "ballooning", "arms": None}
         ({"epsilons": "0.1, 0.2"}, "square brackets"),
         ({"epsilons": None}, "needs ε"),
         ({"seeds": 0}, "seeds: 0 .* 1 or more"),
-        ({"seeds": True}, "seeds: True"),
+        ({"seeds": True}, "seeds: 'true'"),
         ({"horizon": 2.5}, "horizon: 2.5"),
         ({"horizon": None}, "`horizon` is missing"),
         ({"arms": None}, "needs a number of arms"),
@@ -137,7 +146,7 @@ BALLOONING = {"setting": "ballooning", "arms": None}
         ({"graphs": "karate_club"}, "34 nodes, but there are 20 arms"),
         ({"graphs": {"name": "random", "p": 2}}, "p: 2"),
         ({"graphs": {"name": "cliques", "count": 21}}, "only 20 arms"),
-        (BALLOONING | {"graphs": "random"}, "random cannot grow"),
+        (BALLOONING | {"graphs": "random"}, "random needs all its arms"),
         (BALLOONING | {"algorithms": "aae"}, "aae needs all its arms"),
         (BALLOONING | {"distributions": {"means": [0.5, 0.6]}}, "horizon: 300 is too long"),
         ({"setting": "ballooning"}, "arms: 20 is not used"),
@@ -171,12 +180,25 @@ def test_a_repeated_key(tmp_path):
     ("changes", "message"),
     [
         ({"arms": 1e6, "graphs": "random"}, r"94,999,905,000 edges"),
-        ({"arms": 1e6, "graphs": "complete", "algorithms": "ucb-lp"}, "499,999,500,000 edges"),
+        (
+            {"arms": 1e6, "graphs": "complete", "algorithms": "ucb-lp"},
+            "500,000,000,000 edges in a matrix",
+        ),
         (
             {"arms": 1e6, "graphs": {"networkx": "gnp_random_graph", "p": 0.01}},
             "edges from NetworkX",
         ),
         ({"arms": 1e9}, "1,000,000,000 arms"),
+        ({"arms": 1e5, "epsilons": 0.01, "algorithms": "ucb-lp"}, "edges in a matrix"),
+        ({"arms": None, "graphs": {"networkx": "complete_graph", "n": 1e5}}, "edges from NetworkX"),
+        ({"arms": 64, "graphs": "hypercube_graph"}, "n = 64, the number of arms.* limit"),
+        ({"arms": None, "graphs": {"networkx": "balanced_tree", "r": 10, "h": 10}}, "limit"),
+        ({"arms": None, "graphs": {"networkx": "grid_graph", "dim": [[999, 999, 999]]}}, "limit"),
+        ({"arms": 40, "graphs": "mycielski_graph"}, "limit"),
+        (
+            {"graphs": {"networkx": "lollipop"} | {key: list(range(1000)) for key in "mnk"}},
+            "1,000,000,000 jobs",
+        ),
         ({"horizon": 1e12}, "1,000,000,000,000 rounds"),
         ({"seeds": 1e5, "seeds_per_job": 1, "epsilons": [0.1, 0.2]}, "200,000 jobs"),
     ],
@@ -184,7 +206,46 @@ def test_a_repeated_key(tmp_path):
 def test_limits_refuse_before_memory_is_taken(tmp_path, changes, message):
     tracemalloc.start()
     with pytest.raises(UserError, match=message):
-        plan_of(write_config(tmp_path, **changes))
+        session_of(write_config(tmp_path, **changes))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 100e6
+
+
+def typed(folder, text):
+    (folder / "c.yaml").write_text(text)
+    return study_of(folder / "c.yaml")
+
+
+@pytest.mark.parametrize(
+    ("word", "edges"), [("no", 40), ("Off", 40), ("false", 40), ("null", 40), ("yes", 50)]
+)
+def test_yes_no_and_null_mean_what_they_say(tmp_path, word, edges):
+    graph = f"{{networkx: grid_2d_graph, m: 5, n: 5, periodic: {word}}}"
+    rest = "algorithms: ucb-n, distributions: uniform, horizon: 9"
+    (cell,) = (
+        typed(tmp_path, f"experiments: {{e: {{graphs: {graph}, {rest}}}}}").experiments[0].cells
+    )
+    assert cell.problem.instance(cell.seed(0)).graph.matrix().nnz == 25 + 2 * edges
+
+
+@pytest.mark.parametrize("name", ["2026-12-31", "007", "no", "1e3", "0x10", "1_0"])
+def test_names_stay_as_they_are_typed(tmp_path, name):
+    study = typed(tmp_path, f"results: {name}\nexperiments:\n  {name}: {SMALL}")
+    assert (str(study.results), study.experiments[0].name) == (name, name)
+
+
+def test_anchors_work_but_cannot_multiply_without_end(tmp_path):
+    study = typed(tmp_path, f"experiments:\n  a: &a {SMALL}\n  b: {{<<: *a, seeds: 7}}")
+    assert [e.cells[0].seeds for e in study.experiments] == [3, 7]
+    levels = [f"&l{n + 1} [{', '.join([f'*l{n}'] * 10)}]" for n in range(10)]
+    with pytest.raises(UserError, match="repeated through YAML anchors"):
+        typed(tmp_path, f"experiments: {{e: {{epsilons: [&l0 1, {', '.join(levels)}]}}}}")
+    with pytest.raises(UserError, match="refer to itself"):
+        typed(tmp_path, "experiments: &loop {e: *loop}")
+
+
+def test_one_paper_can_be_run_and_its_experiments_changed(tmp_path):
+    study = typed(tmp_path, "papers: qi2024\nexperiments: {figure2: {seeds: 5}}")
+    seeds = {e.name: e.cells[0].seeds for e in study.experiments}
+    assert (seeds["figure1"], seeds["figure2"], "star" in seeds) == (50, 5, False)

@@ -5,7 +5,7 @@ import pytest
 from support import cells_of
 
 from graphbandits import UserError
-from graphbandits.instances.instance import Seed
+from graphbandits.problems.instance import Seed
 
 COUNTS = {"successes": "hits", "trials": "at bats"}
 
@@ -37,19 +37,19 @@ def problem_of(folder, means=None, edges=None, columns=None, graph=None, **chang
     ],
 )
 def test_a_column_of_means(tmp_path, text):
-    assert list(problem_of(tmp_path, text).distribution.data) == [0.25, 0.5]
+    assert list(problem_of(tmp_path, text).distribution.values) == [0.25, 0.5]
 
 
 @pytest.mark.parametrize("trials", ["2000", "2000.0", '"2,000"', "2 000", "2e3"])
 def test_successes_and_trials(tmp_path, trials):
     problem = problem_of(tmp_path, f"Hits,At_Bats\n1,4\n500,{trials}\n", columns=COUNTS)
-    assert list(problem.distribution.data) == [0.25, 0.25]
+    assert list(problem.distribution.values) == [0.25, 0.25]
 
 
 def test_parquet_and_summed_successes(tmp_path):
     pd.DataFrame({"a": [1, 0], "b": [2, 1], "n": [4, 10]}).to_parquet(tmp_path / "m.parquet")
     entry = {"file": "m.parquet", "successes": ["a", "b"], "trials": "n"}
-    assert list(problem_of(tmp_path, distributions=entry).distribution.data) == [0.75, 0.1]
+    assert list(problem_of(tmp_path, distributions=entry).distribution.values) == [0.75, 0.1]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ BY_ID = {"column": "rate", "id": "id"}
 )
 def test_edge_lists(tmp_path, means, edges):
     problem = problem_of(tmp_path, means, edges, BY_ID)
-    assert problem.graph.data.tolist() == [[0, 2], [1, 2]]
+    assert problem.graph.values.tolist() == [[0, 2], [1, 2]]
     assert problem.arms == 4  # the arm with no edge is kept
 
 
@@ -136,7 +136,7 @@ def test_a_networkx_graph_joins_by_id(tmp_path):
 def test_single_precision_means_are_read_as_typed(tmp_path):
     pd.DataFrame({"rate": [0.2, 0.3]}, dtype="float32").to_parquet(tmp_path / "m.parquet")
     problem = problem_of(tmp_path, distributions={"file": "m.parquet", "column": "rate"})
-    assert list(problem.distribution.data) == [0.2, 0.3]
+    assert list(problem.distribution.values) == [0.2, 0.3]
 
 
 def test_header_settles_an_ambiguous_first_row(tmp_path):

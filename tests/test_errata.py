@@ -6,15 +6,19 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from graphbandits.instances.graphs import similarity
-from graphbandits.theory.arrivals import near_records
+from graphbandits.papers.qi2024.arrivals import near_records
+from graphbandits.problems.adjacency import similarity
+from graphbandits.problems.means.common_laws import Normal
 from graphbandits.theory.quantities import of_similarity
 
 
 def test_the_printed_normal_edge_probability_is_root_two_too_large():
     x, y = np.random.default_rng(0).normal(size=(2, 10**6))
+    normal, sampled = Normal("normal"), np.mean(abs(x - y) < 0.1)
     printed = math.sqrt(2) * (2 * stats.norm.cdf(0.1 / math.sqrt(2)) - 1)
-    assert printed / np.mean(abs(x - y) < 0.1) == pytest.approx(math.sqrt(2), rel=0.02)
+    assert normal.printed_closeness(0.1, 2) == pytest.approx(printed)
+    assert normal.printed_closeness(0.1, 2) / sampled == pytest.approx(math.sqrt(2), rel=0.02)
+    assert normal.closeness(0.1, 2) == pytest.approx(sampled, rel=0.02)
 
 
 def test_lemma_a3_fails_for_a_concentrated_law():

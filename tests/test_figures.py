@@ -21,9 +21,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWar
 def drawn(make, folder, **changes):
     folder = compute(write_config(folder, **changes))
     frames = ["summary", "bounds"] if make is bounds_figure else ["summary"]
-    figure = make(
-        Manifest(folder / "manifest.json"), *(graphbandits.load(folder, f) for f in frames)
-    )
+    figure = make(Manifest.read(folder), *(graphbandits.load(folder, f) for f in frames))
     figure.savefig(io.BytesIO())
     return figure, folder
 

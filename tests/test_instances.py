@@ -11,16 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from scipy.sparse import csr_array
-from support import cells_of
+from support import BERNOULLI, cells_of
 
 import graphbandits
-from graphbandits import UserError, catalogue
+from graphbandits import UserError, algorithms
 from graphbandits.engine.runner import run
-from graphbandits.instances import graphs
-from graphbandits.instances.choice import Choice
-from graphbandits.instances.instance import Instance, Seed
-from graphbandits.instances.means import closeness, draw_means, law_of
-from graphbandits.instances.random_graph import random_graph
+from graphbandits.problems import adjacency as graphs
+from graphbandits.problems.graphs._gnp import random_graph
+from graphbandits.problems.instance import Instance, Seed
+from graphbandits.problems.means import parse_distribution
 
 
 @pytest.mark.parametrize("offset", [0, -3, 1000])
@@ -54,19 +53,21 @@ def test_random_graph(p):
 
 
 @pytest.mark.parametrize(
-    ("choice", "p"),
+    ("entry", "p"),
     [
-        (Choice("", "normal"), 0.05637198),
-        (Choice("", "uniform"), 0.19),
-        (Choice("", "half-triangle"), 0.2467),
-        (Choice("", "scipy", {"c": 0}, "triang"), 0.2467),
+        ({"name": "normal"}, 0.05637198),
+        ({"name": "uniform"}, 0.19),
+        ({"name": "half-triangle"}, 0.2467),
+        ({"scipy": "triang", "c": 0}, 0.2467),
     ],
 )
-def test_laws_and_the_chance_of_being_close(choice, p):
-    means = draw_means(choice, 50_000, np.random.default_rng(0))
-    assert stats.kstest(means, law_of(choice).cdf).pvalue > 1e-3
-    assert closeness(choice, means, 0.1) == pytest.approx(p, rel=1e-6)
-    assert closeness(Choice("", "listed"), means, 0.1) == pytest.approx(p, rel=0.02)
+def test_laws_and_the_chance_of_being_close(entry, p):
+    distribution = parse_distribution(entry, None)
+    means = distribution.draw(50_000, np.random.default_rng(0))
+    assert stats.kstest(means, distribution.law.cdf).pvalue > 1e-3
+    assert distribution.closeness(0.1, 2) == pytest.approx(p, rel=1e-6)
+    listed = parse_distribution({"means": list(means)}, None)
+    assert listed.closeness(0.1, len(means)) == pytest.approx(p, rel=0.02)
 
 
 def test_the_printed_edge_probability_has_an_extra_root_two(tmp_path):
@@ -75,9 +76,9 @@ def test_the_printed_edge_probability_has_an_extra_root_two(tmp_path):
         distributions="normal",
         graphs=["random", {"name": "random", "formula": "printed"}],
     )
-    assert [c.problem.edge_probability(None) for c in cells] == pytest.approx(
-        [0.0564, 0.0797], abs=1e-4
-    )
+    assert [
+        c.problem.graph.independent_edge_probability(c.problem) for c in cells
+    ] == pytest.approx([0.0564, 0.0797], abs=1e-4)
 
 
 def test_instances_are_paired_across_algorithms_and_epsilons(tmp_path):
@@ -103,7 +104,7 @@ def test_a_pull_observes_its_arrived_neighbours_and_no_others(size, kind, balloo
         "similarity": (graphs.similarity(means, 0.2), abs(means[:, None] - means) < 0.2),
         "random": (graphs.from_pairs(size, np.argwhere(edges)), edges | edges.T | own),
     }[kind]
-    instance = Instance(means, graph, "bernoulli", ballooning)
+    instance = Instance(means, graph, BERNOULLI, ballooning)
     ranks, adjacent, counts = probes.watch(probes.counts, instance, size, (3, size, size))
 
     labels = instance.labels(Seed(0, 0))
@@ -153,7 +154,7 @@ def test_networkx_scipy_and_names_give_the_same_run():
         ({"graph": csr_array(np.triu(np.ones((3, 3))))}, "not symmetric"),
         ({"graph": np.ones((3, 3))}, "SciPy sparse matrix"),
         ({"graph": "karate_club"}, "34 nodes, but there are 3 arms"),
-        ({"graph": nx.path_graph(3), "ballooning": True}, "cannot grow"),
+        ({"graph": nx.path_graph(3), "ballooning": True}, "all its arms from the start"),
         ({"epsilon": None}, "needs ε"),
         ({"epsilon": -1}, "epsilon: -1"),
         ({"horizon": 0}, "horizon: 0"),
@@ -172,9 +173,9 @@ def test_simulate_refuses(options, message):
 
 def test_a_run_lets_go_of_its_graph():
     """A job plays many seeds in turn, each with a graph that may be 100 MB."""
-    instance = Instance(np.full(5, 0.5), graphs.star(5), "bernoulli")
+    instance = Instance(np.full(5, 0.5), graphs.from_pairs(5, np.array([[0, 1]])), BERNOULLI)
     edges = weakref.ref(instance.graph.edges)
-    run(catalogue.named("d-ucb"), {}, instance, 10, Seed(0, 0))
+    run(algorithms.named("d-ucb"), {}, instance, 10, Seed(0, 0))
     del instance
     gc.collect()
     assert edges() is None

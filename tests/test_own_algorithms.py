@@ -1,6 +1,7 @@
 """A user's algorithm: the tutorial, the debugger, and the messages when it goes wrong."""
 
 import re
+import signal
 import subprocess
 import sys
 
@@ -8,7 +9,7 @@ import pytest
 from support import ROOT, TEN_ARMS, cells_of, compute
 
 import graphbandits
-from graphbandits import UserError, catalogue
+from graphbandits import UserError, algorithms
 
 OPTIONS = {"epsilon": 0.1, "horizon": 50}
 
@@ -78,50 +79,6 @@ def test_an_arm_that_has_not_arrived(tmp_path):
         )
 
 
-def test_a_constant_from_another_file_is_never_stale(tmp_path):
-    """In fresh processes, so that the compiled code comes from the cache if it can."""
-    own(
-        tmp_path,
-        "for _ in range(horizon(bandit)):\n    pull(bandit, ARM)",
-        "from constants import ARM",
-    )
-    program = (
-        "import graphbandits, mine; print(mine.mine.digest, "
-        "graphbandits.simulate(mine.mine, [0, 1], graph='empty', horizon=9).regret.iloc[-1])"
-    )
-    results = []
-    for arm in (0, 1):
-        (tmp_path / "constants.py").write_text(f"ARM = {arm}")
-        results.append(
-            subprocess.check_output([sys.executable, "-Bc", program], cwd=tmp_path).split()
-        )
-    assert results[0][0] != results[1][0]
-    assert {regret for _, regret in results} == {b"0.0", b"9.0"}
-
-
-@pytest.mark.parametrize(
-    ("top", "edited"),
-    [
-        ("from {0} import Settings", "{0}.py"),
-        ("def later():\n    import {0}", "{0}.py"),
-        ("from {0}.inner import f", "{0}/inner.py"),
-        ("TABLE = {{'c': np.loadtxt(__file__[:-7] + '{0}.txt')}}\nC = TABLE['c']", "{0}.txt"),
-    ],
-)
-def test_whatever_it_imports_or_reads_is_in_its_digest(tmp_path, top, edited):
-    name = f"helper_{tmp_path.name[-1]}"
-    file, digests = tmp_path / edited.format(name), set()
-    file.parent.mkdir(exist_ok=True)
-    for value in (1, 22):
-        file.write_text(f"Settings = f = {value}" if file.suffix == ".py" else str(value))
-        digests.add(
-            catalogue.from_file(
-                own(tmp_path, "pull(bandit, int(C))", top.format(name)), afresh=True
-            ).digest
-        )
-    assert len(digests) == 2
-
-
 def test_prepare_cannot_see_the_order_of_the_means(tmp_path):
     path = tmp_path / "first.py"
     path.write_text(
@@ -176,4 +133,17 @@ def test_a_built_in_name_is_refused(tmp_path):
 
 def test_every_built_in_algorithm_is_documented():
     text = (ROOT / "docs" / "algorithms.md").read_text(encoding="utf-8")
-    assert [name for name in catalogue.built_in() if f"`{name}`" not in text] == []
+    assert [name for name in algorithms.built_in() if f"`{name}`" not in text] == []
+
+
+def test_ctrl_c_stops_a_run_in_python(tmp_path):
+    path = own(tmp_path, "print('looping')\nwhile count(bandit, 0) == 0:\n    mean(bandit, 1)")
+    program = f"from graphbandits import *; simulate({str(path)!r}, [0, 1], epsilon=0, horizon=9)"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-uc", program], **pipes) as process:
+        try:
+            assert process.stdout.readline() == b"looping\n"
+            process.send_signal(signal.SIGINT)
+            assert b"KeyboardInterrupt" in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()

@@ -10,11 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphbandits.instances import graphs
-from graphbandits.instances.choice import Choice
-from graphbandits.instances.means import law_of
+from graphbandits.papers.qi2024.arrivals import near_records
+from graphbandits.problems import adjacency as graphs
+from graphbandits.problems.means import parse_distribution
 from graphbandits.theory import independent_sets, quantities
-from graphbandits.theory.arrivals import near_records
 
 CENTS = st.lists(st.integers(0, 40), min_size=1, max_size=8)
 
@@ -46,14 +45,19 @@ def test_similarity_graphs(cents, epsilon):
     ]
     alpha, gamma, independent_gamma, w, h = enumerated(cents, near)
     found = quantities.of_similarity(means, graphs.similarity(means, epsilon / 100), epsilon / 100)
-    assert (found.alpha, found.gamma, found.w, found.h) == pytest.approx((alpha, gamma, w, h))
+    assert (
+        found.alpha,
+        found.gamma,
+        found.heaviest_set,
+        found.heaviest_set_near_best,
+    ) == pytest.approx((alpha, gamma, w, h))
     assert gamma == independent_gamma and gamma <= alpha <= 2 * gamma  # Proposition 4.1
     gaps = [max(cents) - c for c in cents]
     assert found.gap_min == pytest.approx(min(filter(None, gaps), default=math.inf) / 100)
     if epsilon:
         close = [gap for gap in gaps if gap < 2 * epsilon]
         d = min((abs(a - b) for a, b in combinations(close, 2)), default=math.inf)
-        assert found.d == pytest.approx(d / 100)
+        assert found.closest_near_best == pytest.approx(d / 100)
 
 
 @given(CENTS, st.integers(0, 999), st.booleans())
@@ -63,19 +67,19 @@ def test_other_graphs_exactly_and_by_certified_bounds(cents, seed, sliced):
     graph = graphs.shuffled(means, 0.1, rng) if sliced else graphs.from_pairs(len(cents), pairs)
     alpha, gamma, _, w, _ = enumerated(cents, graph.matrix().toarray())
     found = quantities.of_graph(means, graph)
-    assert (found.alpha, found.gamma, found.w) == pytest.approx((alpha, gamma, w))
-    assert {found.alpha_is, found.gamma_is, found.w_is} == {"exact"}
+    assert (found.alpha, found.gamma, found.heaviest_set) == pytest.approx((alpha, gamma, w))
+    assert {found.alpha_is, found.gamma_is, found.heaviest_set_is} == {"exact"}
     if not sliced:
         loose = quantities._bounded(means, graph, None)
         assert loose.alpha_at_least <= alpha <= loose.alpha
-        assert gamma <= loose.gamma and w <= loose.w + 1e-9
+        assert gamma <= loose.gamma and w <= loose.heaviest_set + 1e-9
 
 
 def test_a_large_graph_is_labelled_as_bounded():
     graph = graphs.from_pairs(*graphs.library_pairs(nx.ring_of_cliques(40, 6)))
     found = quantities.of_graph(np.linspace(0, 1, 240), graph)
     assert found.alpha_at_least <= 40 <= found.alpha
-    assert {found.alpha_is, found.w_is} == {"certified upper bound"}
+    assert {found.alpha_is, found.heaviest_set_is} == {"certified upper bound"}
 
 
 def test_first_moment_bound():
@@ -97,7 +101,7 @@ def test_first_moment_bound():
 )
 def test_m_and_b(name, m, b):
     """Against a separate quadrature, and against Monte Carlo."""
-    law = law_of(Choice(name, name))
+    law = parse_distribution({"name": name}, None).law
 
     def m_and_b(horizon):
         within = [near_records(law, a, np.array([horizon]))[0] for a in (0.2, 0.1, 0.05)]

@@ -13,9 +13,9 @@ from scipy import stats
 from support import TEN_ARMS, cells_of
 
 import graphbandits
-from graphbandits import catalogue
+from graphbandits import algorithms
 from graphbandits.engine.runner import run
-from graphbandits.instances.instance import Seed
+from graphbandits.problems.instance import Seed
 
 STATIONARY = {"arms": 500, "horizon": 10_000}
 BALLOONING = {"setting": "ballooning", "arms": None, "horizon": 2000}
@@ -49,7 +49,7 @@ def test_reference(tmp_path, name, distribution, epsilon, settings, authors, pla
     (cell,) = cells_of(
         tmp_path, algorithms=name, distributions=distribution, epsilons=epsilon, **settings
     )
-    problem, algorithm = cell.problem, catalogue.named(name)
+    problem, algorithm = cell.problem, algorithms.named(name)
     seeds = [Seed(0, number) for number in range(400)]
     finals = [run(algorithm, {}, problem.instance(s), problem.horizon, s).regret[-1] for s in seeds]
     for reference, allowance in ((authors, 0.05), (plain, 0)):

@@ -2,18 +2,19 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from scipy import stats
-from support import ROOT, SMALL, compute, plan_of, write_config
+from support import ROOT, SMALL, compute, session_of, waiting, write_config
 
 import graphbandits
 from graphbandits import UserError
-from graphbandits.cells import KEYS
-from graphbandits.files import replacing
+from graphbandits.common.files import replacing
+from graphbandits.problems.cell import KEYS
 
 
 def test_the_summary_has_student_t_intervals(tmp_path):
@@ -55,10 +56,9 @@ def test_simulate_repeats_a_run_of_the_workflow(tmp_path):
 
 def test_only_what_is_new_is_planned(tmp_path):
     def missing(top=None, **changes):
-        files = plan_of(write_config(tmp_path, top, **changes)).run_files("e")
-        return [
-            f"{file.parent.name.split('_')[0]} {file.stem}" for file in files if not file.exists()
-        ]
+        jobs = waiting(session_of(write_config(tmp_path, top, **changes)), ["simulate"])
+        files = [Path(job.outputs[0]) for job in jobs]
+        return [f"{file.parent.name.split('_')[0]} {file.stem}" for file in files]
 
     compute(write_config(tmp_path))
     assert (
@@ -86,9 +86,10 @@ def test_edited_files_rerun_what_used_them(tmp_path):
     )
 
     def changed(file, text):
-        before = set(plan_of(config).cells)
+        before = set(session_of(config).plan.jobs)
         (tmp_path / file).write_text(text)
-        return sorted(folder.rsplit("_", 2)[0] for folder in plan_of(config).cells.keys() - before)
+        new = session_of(config).plan.jobs.keys() - before
+        return sorted(Path(output).parent.name.rsplit("_", 2)[0] for output in new)
 
     assert changed("mine.py", code + "# edited\n") == ["mine_m", "mine_uniform"]
     assert changed("m.csv", "Rate;note\n0,1;a\n0,2;b\n") == []
@@ -114,7 +115,8 @@ def test_swept_parameters_get_numeric_columns(tmp_path):
 def test_a_damaged_run_file_is_named(tmp_path, damage):
     config = write_config(tmp_path, epsilons=[0.1, 0.2])
     compute(config)
-    file, other = plan_of(config).run_files("e")
+    file, other = (tmp_path / "results").glob("runs/*/*.parquet")
+    shutil.rmtree(file.with_name(".provenance"))  # as in results that have no records
     data = bytearray(file.read_bytes())
     if damage == "rows lost":
         pq.write_table(pq.read_table(file)[:-5], file)
@@ -124,8 +126,8 @@ def test_a_damaged_run_file_is_named(tmp_path, damage):
         file.write_bytes(data)
     else:
         file.write_bytes({"cut": data[:-99], "emptied": b"", "swapped": other.read_bytes()}[damage])
-    with pytest.raises(UserError, match=rf"{file.parent.name}.*Delete it"):
-        compute(config)
+    with pytest.raises(UserError, match=rf"{file.parent.name}.*is damaged"):
+        graphbandits.load(tmp_path / "results" / "e", "runs")
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

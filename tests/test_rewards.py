@@ -5,8 +5,9 @@ import probes
 import pytest
 from scipy import stats
 
-from graphbandits.instances.graphs import cliques
-from graphbandits.instances.instance import Instance
+from graphbandits.problems.adjacency import cliques
+from graphbandits.problems.instance import Instance
+from graphbandits.problems.rewards import reward_model
 
 MEANS = np.array([0.01, 0.2, 0.5, 0.5, 0.73, 0.995])
 LOOKS = 30_000
@@ -14,7 +15,7 @@ LOOKS = 30_000
 
 def sums(rewards, every, looks=LOOKS, means=MEANS, trials=0):
     """By look and arm, the sum of the `every` rewards since the last look."""
-    instance = Instance(means, cliques(len(means), 1), rewards)
+    instance = Instance(means, cliques(len(means), 1), reward_model(rewards))
     shape = looks + 1, len(means)
     return np.diff(
         probes.watch(probes.sums, instance, every * looks, shape, every=every, trials=trials),

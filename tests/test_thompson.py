@@ -8,8 +8,9 @@ from scipy import stats
 
 import graphbandits
 from graphbandits.engine.thompson import _chernoff
-from graphbandits.instances.graphs import cliques
-from graphbandits.instances.instance import Instance
+from graphbandits.problems.adjacency import cliques
+from graphbandits.problems.instance import Instance
+from graphbandits.problems.rewards import reward_model
 
 
 @pytest.mark.parametrize("rewards", ["bernoulli", "gaussian"])
@@ -19,7 +20,7 @@ from graphbandits.instances.instance import Instance
 def test_each_arm_wins_as_often_as_it_should(rewards, arms, rounds, top):
     """Against the integral of each posterior's density times the others' distribution functions."""
     instance, questions = (
-        Instance(np.linspace(0.1, top, arms), cliques(arms, arms), rewards),
+        Instance(np.linspace(0.1, top, arms), cliques(arms, arms), reward_model(rewards)),
         300_000,
     )
     wins, n, mean = probes.watch(probes.winners, instance, rounds, (3, arms), questions=questions)

@@ -9,15 +9,17 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
+from support import BERNOULLI
 
-from graphbandits import catalogue
+from graphbandits import algorithms
 from graphbandits.engine.runner import run
-from graphbandits.instances import graphs
-from graphbandits.instances.instance import Instance, Seed
-from graphbandits.instances.random_graph import random_graph
+from graphbandits.problems import adjacency as graphs
+from graphbandits.problems.graphs._gnp import random_graph
+from graphbandits.problems.instance import Instance, Seed
+from graphbandits.problems.rewards import reward_model
 
-EXACT = sorted(catalogue.built_in().keys() - {"ts-n", "ts-maxn"})
-GROWING = [name for name in EXACT if not catalogue.named(name).stationary_only]
+EXACT = sorted(algorithms.built_in().keys() - {"ts-n", "ts-maxn"})
+GROWING = [name for name in EXACT if not algorithms.named(name).stationary_only]
 PAPER = ["ucb-n", "d-ucb", "c-ucb"]
 
 
@@ -32,9 +34,11 @@ def reward_table(means, rewards, horizon, rng):
 
 
 def assert_same_pulls(name, instance, adjacency, horizon, table=None, seed=0, **parameters):
-    algorithm, streams = catalogue.named(name), Seed(0, seed)
+    algorithm, streams = algorithms.named(name), Seed(0, seed)
     if table is None:
-        table = reward_table(instance.means, instance.rewards, horizon, np.random.default_rng(seed))
+        table = reward_table(
+            instance.means, instance.rewards.kind, horizon, np.random.default_rng(seed)
+        )
     result = run(algorithm, parameters, instance, horizon, streams, keep_pulls=True, table=table)
 
     arm = np.argsort(instance.labels(streams))
@@ -65,7 +69,9 @@ def make_graph(kind, means, epsilon, rng):
         clique = np.arange(size) * count // size
         return graphs.cliques(size, count), clique[:, None] == clique
     if kind == "star":
-        return graphs.star(size), (nx.to_numpy_array(nx.star_graph(size - 1)) > 0) | own
+        return graphs.from_pairs(*graphs.library_pairs(nx.star_graph(size - 1))), (
+            nx.to_numpy_array(nx.star_graph(size - 1)) > 0
+        ) | own
     graph = (
         graphs.shuffled(means, epsilon, rng)
         if kind == "shuffled"
@@ -83,7 +89,7 @@ def test_stationary(name, kind):
     for rewards, arms in [("bernoulli", 70), ("gaussian", 12), ("correlated", 12), ("beta", 12)]:
         means = rng.normal(size=arms) if rewards == "gaussian" else rng.random(arms)
         graph, adjacency = make_graph(kind, means, 0.15, rng)
-        assert_same_pulls(name, Instance(means, graph, rewards), adjacency, 1200)
+        assert_same_pulls(name, Instance(means, graph, reward_model(rewards)), adjacency, 1200)
 
 
 @pytest.mark.parametrize("kind", ["similarity", "empty", "complete"])
@@ -93,7 +99,9 @@ def test_ballooning(name, kind):
     for rewards in ["bernoulli", "gaussian", "correlated"]:
         means = rng.normal(size=size) if rewards == "gaussian" else rng.random(size)
         graph, adjacency = make_graph(kind, means, 0.1, rng)
-        assert_same_pulls(name, Instance(means, graph, rewards, True), adjacency, size)
+        assert_same_pulls(
+            name, Instance(means, graph, reward_model(rewards), True), adjacency, size
+        )
 
 
 @pytest.mark.parametrize("rewards", ["bernoulli", "gaussian"])
@@ -102,7 +110,7 @@ def test_ballooning(name, kind):
 def test_deep_trees_and_countdowns_that_run_out(name, rewards, arms, horizon):
     means = np.random.default_rng(3).random(arms)
     graph, adjacency = make_graph("similarity", means, 0.1, None)
-    assert_same_pulls(name, Instance(means, graph, rewards), adjacency, horizon)
+    assert_same_pulls(name, Instance(means, graph, reward_model(rewards)), adjacency, horizon)
 
 
 @pytest.mark.parametrize("name", [*PAPER, "ucb-n-lykouris", "aae", "aae-least-observed"])
@@ -112,7 +120,7 @@ def test_any_rewards_in_the_unit_interval(name):
     means = rng.random(40)
     table = (np.cumsum(rng.random((40, 4000)) < 0.01, axis=1) % 2).astype(float)
     graph, adjacency = make_graph("similarity", means, 0.2, None)
-    assert_same_pulls(name, Instance(means, graph, "bernoulli"), adjacency, 4000, table, delta=0.5)
+    assert_same_pulls(name, Instance(means, graph, BERNOULLI), adjacency, 4000, table, delta=0.5)
 
 
 @settings(max_examples=300)
@@ -134,5 +142,5 @@ def test_typed_means(name, cents, epsilon, horizon, ballooning, seed):
     adjacency = (abs(exact[:, None] - exact) < Fraction(epsilon, 100)) | np.eye(
         len(cents), dtype=bool
     )
-    instance = Instance(means, graphs.similarity(means, epsilon / 100), "bernoulli", ballooning)
+    instance = Instance(means, graphs.similarity(means, epsilon / 100), BERNOULLI, ballooning)
     assert_same_pulls(name, instance, adjacency, len(means) if ballooning else horizon, seed=seed)

@@ -1,4 +1,4 @@
-# snakemake --profile profiles/slurm
+# graphbandits run --profile profiles/slurm
 # Edit `jobs` and, if your cluster asks for them, the partition and the account.
 executor: slurm
 jobs: 100 # queued at one time

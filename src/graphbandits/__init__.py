@@ -4,20 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from graphbandits.api import repeat, similarity_graph, simulate
     from graphbandits.errors import UserError
-    from graphbandits.layering import layers
+    from graphbandits.papers.lykouris2020.layering import layers
     from graphbandits.results.loading import load
-    from graphbandits.simulation import similarity_graph, simulate
 
-__all__ = ["UserError", "layers", "load", "similarity_graph", "simulate"]
+__all__ = ["UserError", "layers", "load", "repeat", "similarity_graph", "simulate"]
 
 # Imported on first use, so that a job loads only the libraries that it needs.
 _HOMES = {
     "UserError": "errors",
-    "layers": "layering",
+    "layers": "papers.lykouris2020.layering",
     "load": "results.loading",
-    "similarity_graph": "simulation",
-    "simulate": "simulation",
+    "repeat": "api",
+    "similarity_graph": "api",
+    "simulate": "api",
 }
 
 

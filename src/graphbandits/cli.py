@@ -4,14 +4,18 @@ import argparse
 import os
 import shutil
 import sys
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from graphbandits.digests import PACKAGE
+from graphbandits.common.digests import PACKAGE
+from graphbandits.common.values import located
 from graphbandits.errors import UserError
+from graphbandits.workflow import schedulers
 
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
+DEFAULT_CONFIG = BUNDLE / "config" / "config.yaml"
 
 
 def run(options: list[str]) -> None:
@@ -20,20 +24,24 @@ def run(options: list[str]) -> None:
     For example: graphbandits run --cores 2 --configfile my.yaml. With no config it reproduces the
     papers. A path under config/ or profiles/ that is not in this folder means the shipped one.
     """
-    if not any(option.startswith("--configfile") for option in options):
-        for before, option in zip(["", *options], options, strict=False):
-            if option.endswith((".yaml", ".yml")) and "profile" not in before + option:
-                sys.exit(f"Error: to run a config, write --configfile {option}")
-    shipped = [
-        str(BUNDLE / option)
-        if option.startswith(("config/", "profiles/"))
-        and (BUNDLE / option).exists()
-        and not Path(option).exists()
-        else option
-        for option in options
-    ]
+    from graphbandits.config.command_line import config_options
+    from graphbandits.config.yaml_files import read_yaml
+
+    options = list(map(_shipped_if_absent, options))
+    files = [file for group in config_options(options)[0] for file in group]
+    for file in files:  # Snakemake reads them first, and would explain a fault less well
+        with located(file):
+            read_yaml(Path(file))
+    for before, option in zip(["", *options], options, strict=False):
+        if not files and option.endswith((".yaml", ".yml")) and "profile" not in before + option:
+            raise UserError(f"To run a config, write --configfile {option}")
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(BUNDLE / "Snakefile")]
-    os.execv(sys.executable, [*command, *shipped])
+    os.execv(sys.executable, [*command, *options])
+
+
+def _shipped_if_absent(option: str) -> str:
+    is_shipped = option.startswith(("config/", "profiles/")) and (BUNDLE / option).exists()
+    return str(BUNDLE / option) if is_shipped and not Path(option).exists() else option
 
 
 def init(file: Path) -> None:
@@ -54,32 +62,23 @@ def copy(folder: str) -> None:
     print(f"Wrote {folder}/")
 
 
-def check(file: Path) -> None:
+def check(files: list[Path]) -> None:
     """Check a config: show its runs and what its files hold, and try your own algorithms."""
-    from graphbandits import catalogue
+    from graphbandits.config.checking import check_study
     from graphbandits.config.study import read_study
-    from graphbandits.engine.runner import run
-    from graphbandits.instances.instance import Seed
-    from graphbandits.text import describe
 
-    for experiment in read_study([file], {}, BUNDLE / "config" / "config.yaml").experiments:
-        cells = experiment.seeds_by_cell().values()
-        print(f"{experiment.name}:")
-        for cell, seeds in cells:
-            means, edges = cell.problem.distribution.data, cell.problem.graph.data
-            line = f"  {seeds} × {describe(cell.keys)}"
-            if means is not None:
-                line += f"; means from {means.min():g} to {means.max():g}, average {means.mean():g}"
-            print(
-                line + (f"; edges: {len(edges):,}" if edges is not None and edges.ndim == 2 else "")
-            )
-        for cell in {
-            cell.algorithm.name: cell for cell, _ in cells if cell.algorithm.source
-        }.values():
-            seed, rounds = Seed(0, 0), min(cell.problem.horizon, 100)
-            instance = cell.problem.instance(seed)
-            run(catalogue.chosen(cell.algorithm), cell.algorithm.parameters, instance, rounds, seed)
-            print(f"  {cell.algorithm.name} compiles, and plays {rounds} rounds")
+    for line in check_study(read_study(files, {}, DEFAULT_CONFIG)):
+        print(line, flush=True)
+
+
+def job_status(scheduler: str, job: str) -> None:
+    """For the cluster profile: print whether a job is running, has succeeded or has failed."""
+    print(schedulers.STATUS[scheduler](job))
+
+
+def bsub(options: list[str]) -> None:
+    """For the cluster profile: submit a job to LSF, and print only its number."""
+    print(schedulers.lsf_submit(options))
 
 
 def _refuse_to_replace(path: Path) -> None:
@@ -87,33 +86,45 @@ def _refuse_to_replace(path: Path) -> None:
         raise UserError(f"{path} exists already. Move it, or work in another folder.")
 
 
-def main() -> None:
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+def _parser() -> argparse.ArgumentParser:
     about = "Stochastic bandits with graph feedback: a workflow and a simulator."
     parser = argparse.ArgumentParser("graphbandits", description=about, allow_abbrev=False)
-    commands = parser.add_subparsers(dest="command", required=True)
-    parsers = {}
-    for command in (run, init, copy, check):
-        text = str(command.__doc__)
-        parsers[command.__name__] = commands.add_parser(
-            command.__name__,
-            help=text.split("\n")[0],
-            description=text,
-            allow_abbrev=False,
-        )
-    for each in (parser, *parsers.values()):
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def with_version(each: argparse.ArgumentParser) -> argparse.ArgumentParser:
         each.add_argument(
             "--version", action="version", version=f"graphbandits {version('graphbandits')}"
         )
-    parsers["init"].add_argument("file", nargs="?", type=Path, default=Path("study.yaml"))
-    parsers["copy"].add_argument("folder", choices=["config", "profiles"])
-    parsers["check"].add_argument("file", type=Path)
+        return each
 
+    def add(command: Callable[..., None]) -> argparse.ArgumentParser:
+        name, text = command.__name__.replace("_", "-"), str(command.__doc__)
+        added = commands.add_parser(
+            name, help=text.split("\n")[0], description=text, allow_abbrev=False
+        )
+        added.set_defaults(command=command)
+        return with_version(added)
+
+    add(run)
+    add(init).add_argument("file", nargs="?", type=Path, default=Path("study.yaml"))
+    add(check).add_argument("files", nargs="+", type=Path, metavar="file")
+    add(copy).add_argument("folder", choices=["config", "profiles"])
+    status = add(job_status)
+    status.add_argument("scheduler", choices=list(schedulers.STATUS))
+    status.add_argument("job")
+    add(bsub)
+    return with_version(parser)
+
+
+def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    parser = _parser()
     arguments, options = parser.parse_known_args()
-    if arguments.command == "run":
-        run(options)
-    values = vars(parser.parse_args())
     try:
-        {"init": init, "copy": copy, "check": check}[values.pop("command")](**values)  # type: ignore[operator]
+        if arguments.command in (run, bsub):
+            arguments.command(options)
+        else:
+            values = vars(parser.parse_args())
+            values.pop("command")(**values)
     except (UserError, OSError) as error:
         sys.exit(f"Error: {error}")

@@ -5,12 +5,14 @@ from difflib import get_close_matches
 
 
 class UserError(ValueError):
-    """Something the user can mend. The message names the cause and the mend."""
+    """Something that the user can fix. The message names the cause and the fix."""
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:
-    """The mend for a misspelt name: the nearest choice, then all of them."""
+    """The fix for a misspelt name: the nearest choice, and all of them if they are few."""
     choices = list(choices)
     nearest = get_close_matches(str(word).lower(), choices, n=1)
-    hint = f"Did you mean '{nearest[0]}'? " if nearest else ""
-    return (hint + f"Choose from: {', '.join(choices)}." * (len(choices) <= 30)).strip()
+    sentences = [f"Did you mean '{nearest[0]}'?"] if nearest else []
+    if len(choices) <= 30:
+        sentences.append(f"Choose from: {', '.join(choices)}.")
+    return " ".join(sentences)

@@ -1,6 +1,6 @@
 """What an algorithm's file imports. docs/own-algorithm.md describes each name."""
 
-from graphbandits.compiling import compiled
+from graphbandits.compiling.decorators import compiled
 from graphbandits.engine.algorithm import algorithm
 from graphbandits.engine.state import Bandit
 from graphbandits.engine.verbs import (

@@ -67,9 +67,10 @@ queued() {
 run local --cores 2
 run slurm --profile profiles/slurm --slurm-status-command squeue # this Slurm keeps no accounts
 queued 3 # two simulations, and the bounds
-submit=$(sed -n 's/^# Slurm: "\(.*\)".*/\1/p' "$root/profiles/cluster-generic/config.yaml")
-run generic --profile profiles/cluster-generic \
-    --cluster-generic-submit-cmd "$submit" --cluster-generic-cancel-cmd scancel
+mkdir edited # the generic profile, with Slurm's lines in place of PBS's
+sed -e '/^cluster-generic/d' -e '/^# Slurm/,/^$/s/^# cluster-/cluster-/' \
+    "$root/profiles/cluster-generic/config.yaml" >edited/config.yaml
+run generic --profile edited
 queued 6
 
 "$root/.venv/bin/python" - <<'PYTHON'

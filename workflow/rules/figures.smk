@@ -1,17 +1,10 @@
 rule draw:
     """Draw one of an experiment's figures."""
     input:
-        PLAN / "figures.code",
-        EXPERIMENT / "manifest.json",
-        EXPERIMENT / "summary.parquet",
-        lambda wildcards: (
-            [RESULTS / wildcards.experiment / "bounds.parquet"]
-            if wildcards.figure == "bounds"
-            else []
-        ),
+        summary_and_bounds=planned_inputs(EXPERIMENT / "{figure}.pdf"),
     output:
-        EXPERIMENT / "{figure}.pdf",
-        report(
+        pdf=EXPERIMENT / "{figure}.pdf",
+        png=report(
             EXPERIMENT / "{figure}.png",
             caption="../report/figure.rst",
             category=lambda wildcards: wildcards.figure.capitalize(),
@@ -25,21 +18,18 @@ rule draw:
     conda:
         "../../environment.yml"
     params:
-        job=job("draw"),
+        job=study.command(),
     message:
         "Drawing {wildcards.experiment}/{wildcards.figure}"
     shell:
-        "{params.job:q} {wildcards.experiment:q} {wildcards.figure} > {log:q} 2>&1"
+        "{params.job:q} {output.pdf:q} > {log:q} 2>&1"
 
 
 rule layering:
     """Draw the layers into which a sequence of pulls falls."""
-    input:
-        PLAN / "figures.code",
-        PLAN / "layering.json",
     output:
-        RESULTS / "layering.pdf",
-        report(
+        pdf=RESULTS / "layering.pdf",
+        png=report(
             RESULTS / "layering.png",
             caption="../report/layering.rst",
             category="Layering",
@@ -51,8 +41,8 @@ rule layering:
     conda:
         "../../environment.yml"
     params:
-        job=job("layering"),
+        job=study.command(),
     message:
         "Drawing the layers"
     shell:
-        "{params.job:q} > {log:q} 2>&1"
+        "{params.job:q} {output.pdf:q} > {log:q} 2>&1"

@@ -1,45 +1,36 @@
 rule notebook:
     """Write and execute an experiment's notebook."""
     input:
-        PLAN / "notebooks.code",
-        EXPERIMENT / "manifest.json",
-        EXPERIMENT / "summary.parquet",
-        EXPERIMENT / "bounds.parquet",
-        EXPERIMENT / "bounds.png",
+        tables_and_figures=planned_inputs(EXPERIMENT / "notebook.ipynb"),
     output:
-        EXPERIMENT / "notebook.ipynb",
+        notebook=EXPERIMENT / "notebook.ipynb",
     log:
         LOGS / "notebook" / "{experiment}.log",
     localrule: True
     conda:
         "../../environment.yml"
     params:
-        job=job("notebook"),
-        template=str(TEMPLATES / "experiment.md"),
+        job=study.command(),
     message:
         "Executing the notebook for {wildcards.experiment}"
     shell:
-        "{params.job:q} {params.template:q} {wildcards.experiment:q} > {log:q} 2>&1"
+        "{params.job:q} {output.notebook:q} > {log:q} 2>&1"
 
 
 rule overview:
     """Write and execute the notebook that links the others and shows the claims."""
     input:
-        PLAN / "notebooks.code",
-        PLAN / "study.json",
-        RESULTS / "claims.md",
-        in_each_experiment("manifest.json", "summary.parquet"),
+        summaries_and_claims=planned_inputs(RESULTS / "overview.ipynb"),
     output:
-        RESULTS / "overview.ipynb",
+        notebook=RESULTS / "overview.ipynb",
     log:
         LOGS / "overview.log",
     localrule: True
     conda:
         "../../environment.yml"
     params:
-        job=job("overview"),
-        template=str(TEMPLATES / "overview.md"),
+        job=study.command(),
     message:
         "Executing the overview"
     shell:
-        "{params.job:q} {params.template:q} > {log:q} 2>&1"
+        "{params.job:q} {output.notebook:q} > {log:q} 2>&1"

@@ -1,29 +1,20 @@
+RUNS = RESULTS / "runs" / "{cell}" / "seeds-{seeds}.parquet"
+
+
 rule simulate:
-    """Run one cell of the grid for a block of seeds."""
+    """Run one cell of the grid for a block of seeds. A job of a second or two is not queued."""
     output:
-        RESULTS / "runs" / "{cell}" / "seeds-{first}-{last}.parquet",
+        runs=RUNS,
     log:
-        LOGS / "runs" / "{cell}" / "seeds-{first}-{last}.log",
-    wildcard_constraints:
-        cell=any_of(plan.cells.keys() - plan.small_cells),
+        LOGS / "runs" / "{cell}" / "seeds-{seeds}.log",
     conda:
         "../../environment.yml"
     resources:
-        runtime=lambda wildcards, attempt: plan.minutes(wildcards, attempt),
-        mem_mb=lambda wildcards, attempt: plan.megabytes(wildcards, attempt),
+        runtime=minutes_for(RUNS),
+        mem_mb=megabytes_for(RUNS),
     params:
-        job=job("simulate"),
+        job=study.command(),
     message:
-        "Simulating {wildcards.cell}, seeds {wildcards.first} to {wildcards.last}"
+        "Simulating {wildcards.cell}, seeds {wildcards.seeds}"
     shell:
-        "{params.job:q} {wildcards.cell} {wildcards.first} {wildcards.last} > {log:q} 2>&1"
-
-
-# A job of a second or two stays off the cluster's queue.
-use rule simulate as simulate_small with:
-    wildcard_constraints:
-        cell=any_of(plan.small_cells),
-
-
-localrules:
-    simulate_small,
+        "{params.job:q} {output.runs:q} > {log:q} 2>&1"

@@ -1,27 +1,25 @@
 rule summarise:
     """Average an experiment's runs over seeds. Only the files in its manifest are read."""
     input:
-        PLAN / "summary.code",
-        PLAN / "experiments" / "{experiment}.json",
-        lambda wildcards: plan.run_files(wildcards.experiment),
+        runs=planned_inputs(EXPERIMENT / "manifest.json"),
     output:
-        EXPERIMENT / "manifest.json",
-        EXPERIMENT / "summary.parquet",
-        EXPERIMENT / "table.tex",
-        report(
+        manifest=EXPERIMENT / "manifest.json",
+        summary=EXPERIMENT / "summary.parquet",
+        csv=report(
             EXPERIMENT / "table.csv",
             caption="../report/table.rst",
             category="Tables",
             labels={"experiment": "{experiment}"},
         ),
+        tex=EXPERIMENT / "table.tex",
     log:
         LOGS / "summarise" / "{experiment}.log",
     localrule: True
     conda:
         "../../environment.yml"
     params:
-        job=job("summarise"),
+        job=study.command(),
     message:
         "Summarising {wildcards.experiment}"
     shell:
-        "{params.job:q} {wildcards.experiment:q} > {log:q} 2>&1"
+        "{params.job:q} {output.manifest:q} > {log:q} 2>&1"

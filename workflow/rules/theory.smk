@@ -1,34 +1,31 @@
 rule bounds:
     """Evaluate the bounds on the instances that were simulated."""
     input:
-        PLAN / "bounds.code",
-        EXPERIMENT / "manifest.json",
+        manifest=EXPERIMENT / "manifest.json",
     output:
-        EXPERIMENT / "bounds.parquet",
-        EXPERIMENT / "quantities.parquet",
+        bounds=EXPERIMENT / "bounds.parquet",
+        quantities=EXPERIMENT / "quantities.parquet",
     log:
         LOGS / "bounds" / "{experiment}.log",
     conda:
         "../../environment.yml"
     resources:
-        runtime=lambda wildcards, attempt: 30 * 4 ** (attempt - 1),
-        mem_mb=lambda wildcards, attempt: plan.megabytes(wildcards, attempt),
+        runtime=minutes_for(EXPERIMENT / "bounds.parquet"),
+        mem_mb=megabytes_for(EXPERIMENT / "bounds.parquet"),
     params:
-        job=job("bounds"),
+        job=study.command(),
     message:
         "Evaluating the bounds for {wildcards.experiment}"
     shell:
-        "{params.job:q} {wildcards.experiment:q} > {log:q} 2>&1"
+        "{params.job:q} {output.bounds:q} > {log:q} 2>&1"
 
 
 rule claims:
     """Judge each claim of the papers that these experiments can test."""
     input:
-        PLAN / "claims.code",
-        PLAN / "study.json",
-        in_each_experiment("manifest.json", "bounds.parquet", "quantities.parquet"),
+        summaries_and_bounds=planned_inputs(RESULTS / "claims.md"),
     output:
-        report(
+        claims=report(
             RESULTS / "claims.md",
             caption="../report/claims.rst",
             category="Claims",
@@ -40,8 +37,8 @@ rule claims:
     conda:
         "../../environment.yml"
     params:
-        job=job("claims"),
+        job=study.command(),
     message:
         "Judging the claims"
     shell:
-        "{params.job:q} > {log:q} 2>&1"
+        "{params.job:q} {output.claims:q} > {log:q} 2>&1"

@@ -4,7 +4,7 @@ from math import ceil, log, sqrt
 
 import numpy as np
 
-from graphbandits.verbs import Bandit, algorithm, arms, horizon, pull
+from graphbandits.verbs import Bandit, algorithm, arms, compiled, horizon, pull
 
 
 @algorithm(limits={"alpha": (0, 1)})
@@ -13,15 +13,18 @@ def bl_moss(bandit: Bandit, alpha: float = 0.01) -> None:
     rounds = horizon(bandit)
     room = max(ceil(round(alpha * rounds, 6)), 1)  # 0.07 * 100 is a hair above 7
     pulls, totals, indices = np.zeros(room), np.zeros(room), np.full(room, np.inf)
-    k = arm = 0
+    k = 0
     for _ in range(rounds):
-        # An index changes when its arm is pulled, and all do when k grows.
-        changed = range(arm, arm + 1) if k == min(arms(bandit), room) else range(k)
-        k = min(arms(bandit), room)
-        for i in changed:
-            n = pulls[i]
-            if n:
-                indices[i] = totals[i] / n + sqrt(max(log(rounds / (k * n)), 0.0) / n)
+        if k < min(arms(bandit), room):  # k is in every index
+            k = min(arms(bandit), room)
+            for i in range(k):
+                indices[i] = moss_index(totals[i], pulls[i], rounds, k)
         arm = int(indices[:k].argmax())
         totals[arm] += pull(bandit, arm)
         pulls[arm] += 1
+        indices[arm] = moss_index(totals[arm], pulls[arm], rounds, k)
+
+
+@compiled
+def moss_index(total: float, n: float, rounds: int, k: int) -> float:
+    return total / n + sqrt(max(log(rounds / (k * n)), 0.0) / n) if n else np.inf

@@ -4,7 +4,7 @@ from math import log, sqrt
 
 import numpy as np
 
-from graphbandits.arrays import Ints
+from graphbandits.common.arrays import Ints
 from graphbandits.verbs import (
     Bandit,
     algorithm,
@@ -49,10 +49,10 @@ def aae_least_observed(bandit: Bandit, delta: float) -> None:
 def survivors(bandit: Bandit, active: Ints, delta: float) -> Ints:
     """The active arms whose upper bound reaches the highest lower bound among them."""
     c = log(2 * arms(bandit) * horizon(bandit) / delta) / 2
-    uppers, bar = np.full(len(active), np.inf), -np.inf
+    uppers, highest_lower = np.full(len(active), np.inf), -np.inf
     for i, arm in enumerate(active):
         n = count(bandit, arm)
         if n:
             centre, width = mean(bandit, arm), sqrt(c / n)
-            uppers[i], bar = centre + width, max(bar, centre - width)
-    return active[uppers >= bar]
+            uppers[i], highest_lower = centre + width, max(highest_lower, centre - width)
+    return active[uppers >= highest_lower]

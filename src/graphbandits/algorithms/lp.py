@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from graphbandits.arrays import Floats, Ints
+from graphbandits.common.arrays import Floats, Ints
 from graphbandits.verbs import (
     Bandit,
     algorithm,
@@ -34,7 +34,9 @@ def fractional_dominating_set(adjacency: Any) -> Floats:
     return np.floor(z * 1e9 + 1e-3).clip(0) / 1e9  # the solver's noise must not add a pull
 
 
-@algorithm(prepare=fractional_dominating_set, limits={"c": (0, inf), "d": (0, inf)})
+@algorithm(
+    prepare=fractional_dominating_set, limits={"c": (0, inf), "d": (0, inf)}, scans_arms=False
+)
 def greedy_lp(bandit: Bandit, z: Floats, c: float = 5.0, d: float = 0.2) -> None:
     """With probability min(1, c·Σz/(d²t)) pull an arm drawn from z, else the best mean."""
     random, cumulative = random_stream(bandit), np.cumsum(z)
@@ -46,7 +48,7 @@ def greedy_lp(bandit: Bandit, z: Floats, c: float = 5.0, d: float = 0.2) -> None
             pull(bandit, highest_lower(bandit, 0.0))
 
 
-@algorithm(prepare=fractional_dominating_set)
+@algorithm(prepare=fractional_dominating_set, scans_arms=False)
 def ucb_lp(bandit: Bandit, z: Floats) -> None:
     """Eliminate in phases, observing the candidates through z while that takes fewer pulls."""
     rounds = horizon(bandit)

@@ -25,7 +25,7 @@ def ucb_maxn(bandit: Bandit) -> None:
         pull_best_neighbour(bandit, highest_upper(bandit, 2 * log(t)))
 
 
-@algorithm
+@algorithm(scans_arms=False)
 def ts_maxn(bandit: Bandit) -> None:
     """j has the highest posterior draw."""
     for _ in range(horizon(bandit)):

@@ -1,46 +1,68 @@
 """The entries of `algorithms:`."""
 
-from collections.abc import Mapping
-from itertools import product
+import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from graphbandits import catalogue
-from graphbandits.config.values import display_name, located, mapping, number, several
+from graphbandits import algorithms
+from graphbandits.common.values import (
+    display_name,
+    located,
+    mapping,
+    number_or_boolean,
+    several,
+    swept,
+)
+from graphbandits.engine.algorithm import Algorithm
 from graphbandits.errors import UserError
-from graphbandits.instances.choice import Choice
+from graphbandits.problems.cell import Policy
 
 
-def parse_algorithm(entry: Any, folder: Path) -> list[Choice]:
-    """One choice for each combination of the parameters that the entry sweeps."""
+def parse_algorithm(entry: Any, folder: Path, root: Path) -> list[Policy]:
+    """One policy for each combination of the parameters that the entry sweeps.
+
+    The entry's paths start from `folder`. Results know a user's file by its path from `root`.
+    """
     if not isinstance(entry, dict):
         entry = {"file" if str(entry).endswith(".py") else "name": entry}
-    parameters = mapping(entry, ["name", "file"], others=True)
-    name, file = parameters.pop("name", None), parameters.pop("file", None)
+    options = mapping(entry, ["name", "file", "depends_on"], others=True)
+    name, file = options.pop("name", None), options.pop("file", None)
     if file is not None:
-        algorithm = catalogue.from_file(folder / str(file), None if name is None else str(name))
-        name, source = display_name(name or algorithm.name), str(algorithm.file)
-        if name.lower().replace("_", "-") in catalogue.built_in() or "(" in name:
-            raise UserError(
-                f"The name '{name}' would be mistaken for a built-in algorithm or for parameters. "
-                "Give yours another `name`, with no brackets."
-            )
+        algorithm = algorithms.from_file(folder / str(file), None if name is None else str(name))
+        with located("depends_on"):
+            declared = _declared(options.pop("depends_on", None), folder, algorithm.file.parent)
+        source = os.path.relpath(algorithm.file, root.resolve())
+        policy = Policy(_own_name(name, algorithm), {}, source, depends_on=declared)
+        policy = replace(policy, file=algorithm.file)
     elif name is not None:
-        algorithm = catalogue.named(str(name).strip())
-        name, source = algorithm.name, ""
+        algorithm = algorithms.named(str(name).strip())
+        policy = Policy(algorithm.name)
     else:
         raise UserError(f"{entry} names no algorithm. Add `name` or `file`.")
 
-    for key, values in parameters.items():
-        if key not in algorithm.defaults:
-            algorithm.arguments({key: 0}, horizon=2)  # which says so
-        with located(key):
-            parameters[key] = [v if isinstance(v, bool) else number(v) for v in several(values)]
-    choices = [Choice(name, algorithm.name, chosen, source) for chosen in combinations(parameters)]
-    for choice in choices:
-        algorithm.arguments(choice.parameters, horizon=2)
-    return choices
+    for key in options:
+        algorithm.check_parameter(key)
+    combinations = swept(options, dict.fromkeys(options, number_or_boolean))
+    for parameters in combinations:
+        algorithm.check_parameters(parameters)
+    policy = replace(policy, algorithm=algorithm.name, digest=algorithm.digest)
+    return [replace(policy, parameters=parameters) for parameters in combinations]
 
 
-def combinations(parameters: Mapping[str, list[Any]]) -> list[dict[str, Any]]:
-    return [dict(zip(parameters, values, strict=True)) for values in product(*parameters.values())]
+def _own_name(given: Any, algorithm: Algorithm) -> str:
+    name = display_name(given or algorithm.name)
+    if name.lower().replace("_", "-") in algorithms.built_in() or "(" in name:
+        raise UserError(
+            f"The name '{name}' would be mistaken for a built-in algorithm or for parameters. "
+            "Give yours another `name`, with no brackets."
+        )
+    return name
+
+
+def _declared(value: Any, folder: Path, beside: Path) -> tuple[str, ...]:
+    paths = [] if value is None else [folder / str(name) for name in several(value)]
+    for path in paths:
+        if not path.exists():
+            raise UserError(f"There is no {path}. A path starts from the config file's folder.")
+    return tuple(os.path.relpath(path.parent.resolve() / path.name, beside) for path in paths)

@@ -1,57 +1,42 @@
 """Checks that a distribution, a graph and a setting fit together, before anything is run."""
 
-import math
-
-import numpy as np
-
-from graphbandits.config.distributions import Distribution
-from graphbandits.config.graphs import GROWING, GraphEntry
+from graphbandits.common.limits import check_size
+from graphbandits.common.values import located
 from graphbandits.engine.algorithm import Algorithm
 from graphbandits.errors import UserError
-from graphbandits.instances.instance import Seed
-from graphbandits.instances.problem import Problem
-from graphbandits.limits import check_size
+from graphbandits.problems.graphs import GraphModel, named_kinds
+from graphbandits.problems.means import Distribution
+from graphbandits.problems.problem import Problem
+from graphbandits.problems.rewards import RewardModel, reward_model
+from graphbandits.problems.settings import Setting
 
 
 def make_problem(
-    setting: str,
+    setting: Setting,
     distribution: Distribution,
-    rewards: str | None,
-    graph: GraphEntry,
+    rewards: RewardModel | None,
+    graph: GraphModel,
     epsilon: float | None,
     arms: int | None,
     horizon: int,
 ) -> Problem:
-    """`rewards` and `arms` are used where the distribution does not set its own."""
-    choice, ballooning = distribution.choice, setting == "ballooning"
-    rewards = (
-        distribution.rewards or rewards or ("gaussian" if choice.kind == "normal" else "bernoulli")
-    )
+    """`arms` is used where neither the setting nor the distribution decides their number."""
+    rewards = rewards or reward_model(distribution.usual_rewards)
     distribution.check_rewards(rewards)
     if graph.uses_epsilon and epsilon is None:
-        raise UserError(f"The graph {graph.choice.label} needs ε. Add `epsilons: [0.1]`, say.")
-    if ballooning and graph.choice.kind not in GROWING:
-        raise UserError(
-            f"graphs: {graph.choice.label} cannot grow with `setting: ballooning`. "
-            f"Choose from: {', '.join(GROWING)}."
-        )
-    if ballooning and choice.data is not None and horizon > len(choice.data):
-        raise UserError(
-            f"horizon: {horizon:,} is too long, as one arm arrives each round and '{choice.name}' "
-            f"has {len(choice.data):,}. Give at most that."
-        )
-
-    own = None if choice.data is None else len(choice.data)
-    size = horizon if ballooning else own or arms or graph.own_size()
+        raise UserError(f"The graph {graph.full_name} needs ε. Add `epsilons: [0.1]`, say.")
+    if setting.ballooning:
+        _check_ballooning(distribution, graph, horizon)
+    with located("graphs"):
+        size = horizon if setting.ballooning else distribution.size or arms or graph.size
     if size is None:
-        raise UserError(f"'{choice.name}' needs a number of arms. Add `arms: 100`, say.")
+        raise UserError(f"'{distribution.name}' needs a number of arms. Add `arms: 100`, say.")
     check_size("arms", size)
     check_size("rounds", horizon)
-    epsilon = epsilon if graph.uses_epsilon else None
-    problem = Problem(
-        setting, choice, rewards, graph.joined(distribution, size), epsilon, size, horizon
-    )
-    _check_graph(problem)
+    with located("graphs"):
+        graph, epsilon = graph.joined(distribution, size), epsilon if graph.uses_epsilon else None
+        problem = Problem(setting, distribution, rewards, graph, epsilon, size, horizon)
+        graph.check(problem)
     return problem
 
 
@@ -61,30 +46,20 @@ def check_fit(algorithm: Algorithm, problem: Problem) -> None:
             f"algorithms: {algorithm.name} needs all its arms from the start. "
             "Take it out, or use `setting: stationary`."
         )
-    if algorithm.prepare:  # it is handed every edge
-        check_size("edges", expected_edges(problem))
+    if algorithm.prepare:
+        with located(f"algorithms: {algorithm.name} is handed the whole adjacency matrix"):
+            check_size("edges in a matrix", problem.graph.expected_edges(problem), roughly=True)
 
 
-def expected_edges(problem: Problem) -> float:
-    """Roughly, whether or not they are stored."""
-    graph, pairs = problem.graph, math.comb(problem.arms, 2)
-    if graph.kind in ("random", "similarity", "shuffled"):
-        drawn = problem.distribution.kind not in ("listed", "one-best")
-        means = np.empty(0) if drawn else problem.means(Seed(0, 0))  # a law needs no sample
-        return pairs * problem.edge_probability(means)
-    if graph.kind in ("complete", "cliques"):
-        return pairs / graph.parameters.get("count", 1)
-    return len(np.asarray(graph.data)) if graph.kind == "file" else problem.arms * 10
-
-
-def _check_graph(problem: Problem) -> None:
-    graph = problem.graph
-    if graph.kind == "random":
-        check_size("edges", expected_edges(problem))
-    if graph.kind == "cliques" and graph.parameters["count"] > problem.arms:
-        raise UserError(f"graphs: {graph.label} has only {problem.arms} arms. Lower the count.")
-    if graph.kind == "networkx":
-        from graphbandits.instances.generators import check_generated_size
-
-        check_generated_size(graph, problem.arms)
-        problem.instance(Seed(0, 0))
+def _check_ballooning(distribution: Distribution, graph: GraphModel, horizon: int) -> None:
+    if not graph.can_balloon:
+        others = [name for name, kind in named_kinds().items() if kind.can_balloon]
+        raise UserError(
+            f"graphs: {graph.full_name} needs all its arms from the start, so it does not go with "
+            f"`setting: ballooning`. Choose from: {', '.join(others)}."
+        )
+    if distribution.size is not None and horizon > distribution.size:
+        raise UserError(
+            f"horizon: {horizon:,} is too long, as one arm arrives each round and "
+            f"'{distribution.name}' has {distribution.size:,}. Give at most that."
+        )

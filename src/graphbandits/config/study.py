@@ -1,23 +1,28 @@
-"""Reads config files into a Study: everything that one run of the workflow is to make."""
+"""Reads config files into a study: everything that one run of the workflow is to make."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.constructor import DuplicateKeyError
-from ruamel.yaml.error import YAMLError
-
-from graphbandits.config.grid import Experiment, parse_experiment
-from graphbandits.config.text_files import read_text
-from graphbandits.config.values import located, mapping, several, whole
+from graphbandits.common.digests import PACKAGE
+from graphbandits.common.grouping import grouped
+from graphbandits.common.limits import check_size
+from graphbandits.common.values import located, mapping, one_of, several, whole
+from graphbandits.config.experiment import Context, Experiment, parse_experiment
+from graphbandits.config.yaml_files import merged, read_yaml
 from graphbandits.errors import UserError
+from graphbandits.problems.cell import Cell
 
-_KEYS = ["experiments", "results", "seed", "seeds_per_job", "layering"]
+_KEYS = ["experiments", "papers", "results", "seed", "seeds_per_job", "layering"]
+_DEFAULTS = {"results": "results", "seed": 0, "seeds_per_job": 25}
 _RESERVED = ("runs", "logs")
+
+Layer = tuple[Path, dict[str, Any]]  # the folder from which its paths start, and its keys
 
 
 @dataclass(frozen=True)
@@ -26,62 +31,74 @@ class Study:
     experiments: list[Experiment]
     layering: dict[str, Any] | None  # the edges and pulls of a layering diagram
 
+    @cached_property
+    def seeds_per_job(self) -> dict[Cell, int]:
+        """For each cell, taken once with the most seeds that any experiment gives it."""
+        wanted = [(cell, e.seeds_per_job) for e in self.experiments for cell in e.cells]
+        repeats = grouped(wanted, lambda pair: pair[0].digest)
+        return dict(max(same, key=lambda pair: (pair[0].seeds, pair[1])) for same in repeats)
+
 
 def read_study(files: Sequence[Path], overrides: Mapping[str, Any], default: Path) -> Study:
-    """Merge the files in order, then `overrides`. `default` counts only if none has experiments."""
-    layers = [(file.parent, _read_file(file)) for file in files]
+    """Merge the files in order, then `overrides`.
+
+    The config `default` goes first if none of them names experiments or papers.
+    """
+    layers = [_layer(file) for file in files]
     with located("--config"):
         layers.append((Path(), mapping(dict(overrides), _KEYS)))
-    if not any("experiments" in layer for _, layer in layers):
-        layers.insert(0, (default.parent, _read_file(default)))
-
-    settings: dict[str, Any] = {"results": "results", "seed": 0, "seeds_per_job": 25}
-    folders: dict[Any, Path] = {}  # where each experiment's paths start
-    for folder, layer in layers:
-        if "experiments" in layer:
-            if not isinstance(layer["experiments"], dict) or not layer["experiments"]:
-                raise UserError("experiments: give each one a name, then its settings below it.")
-            folders = dict.fromkeys(layer["experiments"], folder) | folders
-        settings = _merged(settings, layer)
+    if not any(layer.keys() & {"experiments", "papers"} for _, layer in layers):
+        layers.insert(0, _layer(default))
+    root, (options, folders) = layers[0][0], _merge([*_papers(layers), *layers])
 
     with located("seed"):
-        seed = whole(settings["seed"], least=0)
+        seed = whole(options["seed"], least=0)
     with located("seeds_per_job"):
-        seeds_per_job = whole(settings["seeds_per_job"])
+        seeds_per_job = whole(options["seeds_per_job"])
     experiments: dict[str, Experiment] = {}
-    for key, entry in settings["experiments"].items():
+    for key, entry in options["experiments"].items():
         with located(f"experiment {key}"):
             name = _folder_name(key)
             if twin := experiments.get(name.casefold()):
                 raise UserError(
                     f"On some systems it would share a folder with '{twin.name}'. Rename it."
                 )
-            experiments[name.casefold()] = parse_experiment(
-                name, entry, folders[key], seed, seeds_per_job
-            )
+            context = Context(folders[key], root, seed, seeds_per_job)
+            experiments[name.casefold()] = parse_experiment(name, entry, context)
+            check_size("jobs", sum(len(e.cells) for e in experiments.values()))
     with located("layering"):
-        layering = _layering(settings["layering"]) if settings.get("layering") else None
-    return Study(_results(settings["results"]), list(experiments.values()), layering)
+        layering = _layering(options["layering"]) if options.get("layering") else None
+    study = Study(_results(options["results"]), list(experiments.values()), layering)
+    check_size("jobs", sum(math.ceil(c.seeds / size) for c, size in study.seeds_per_job.items()))
+    return study
 
 
-def _read_file(path: Path) -> dict[str, Any]:
+def _layer(path: Path) -> Layer:
     with located(path):
-        try:
-            return mapping(YAML(typ="safe", pure=True).load(read_text(path)), _KEYS)
-        except DuplicateKeyError as error:
-            key = str(error.problem).split('"')[1]
-            line = error.problem_mark.line + 1
-            raise UserError(f"line {line}: the key '{key}' is there twice. Keep one.") from None
-        except UserError:
-            raise
-        except (YAMLError, ValueError) as error:  # the latter for a date like 2024-13-01
-            raise UserError(f"It is not valid YAML: {error}") from None
+        return path.parent, mapping(read_yaml(path), _KEYS)
 
 
-def _merged(base: Any, over: Any) -> Any:
-    if not (isinstance(base, dict) and isinstance(over, dict)):
-        return over
-    return base | {key: _merged(base.get(key), value) for key, value in over.items()}
+def _papers(layers: list[Layer]) -> list[Layer]:
+    """The configs of the papers that the last layer with a `papers` key names."""
+    asked = next((layer["papers"] for _, layer in reversed(layers) if "papers" in layer), None)
+    files = {f.parent.name: f for f in sorted(PACKAGE.glob("papers/*/experiments.yaml"))}
+    with located("papers"):
+        names = [one_of(name, [*files, "all"], "paper") for name in several(asked or "all")]
+    chosen = list(files) if "all" in names else names
+    return [_layer(files[name]) for name in chosen] if asked else []
+
+
+def _merge(layers: list[Layer]) -> tuple[dict[str, Any], dict[str, Path]]:
+    """The merged keys, and for each experiment the folder of the layer that first named it."""
+    options: dict[str, Any] = _DEFAULTS
+    folders: dict[str, Path] = {}
+    for folder, layer in layers:
+        if isinstance(layer.get("experiments"), dict):
+            folders = dict.fromkeys(layer["experiments"], folder) | folders
+        options = merged(options, layer)
+    if not isinstance(options.get("experiments"), dict) or not options["experiments"]:
+        raise UserError("experiments: give each one a name, then its keys below it.")
+    return options, folders
 
 
 def _folder_name(key: Any) -> str:
@@ -97,7 +114,9 @@ def _folder_name(key: Any) -> str:
 def _results(value: Any) -> Path:
     if not isinstance(value, str | int) or not str(value).strip() or re.search("[{}]", str(value)):
         raise UserError(f"results: {value!r} is not allowed. Name a folder, without {{ or }}.")
-    return Path(str(value)).expanduser()
+    folder = Path(str(value)).expanduser()
+    # A program would take a path that starts with - for an option.
+    return folder.absolute() if str(folder).startswith("-") else folder
 
 
 def _layering(entry: Any) -> dict[str, Any]:

@@ -1,16 +1,17 @@
 """The arm with the highest confidence bound, found without looking at most arms.
 
-An arm that loses is given a ceiling between its index and the winner's, and an alarm for the first
-observation that could lift it above that ceiling. Until then its rewards need not be drawn.
+An arm that loses is given a *ceiling*: a number between its index and the winner's. The ceiling
+expires at the first observation that could lift the index above it. Until then the arm's rewards
+need not be drawn.
 """
 
 import math
 
 import numpy as np
 
-from graphbandits.compiling import hot
-from graphbandits.engine.rewards import envelope, settle
-from graphbandits.engine.rounds import set_alarm
+from graphbandits.compiling.decorators import hot
+from graphbandits.engine.rewards import reward_envelope, settle
+from graphbandits.engine.rounds import expire_after
 from graphbandits.engine.state import FAR_OFF, Bandit, neighbour
 from graphbandits.engine.tree import (
     NOBODY,
@@ -18,13 +19,19 @@ from graphbandits.engine.tree import (
     beats,
     begin_search,
     clear,
-    crown,
+    end_search,
     next_contender,
     reopen,
     set_ceiling,
 )
 
 EVERY_ARM, SHORTLIST = -1, -2  # what a question may cover, other than a position's neighbours
+
+# How far from a loser's index towards the winner's its ceiling is put. Every share below 1 gives
+# exact results, so these only set the speed. A high ceiling lasts for more observations, but the
+# arm must be looked at again as soon as the best index falls to it. The best upper bound falls as
+# widths shrink, so its rivals' ceilings stay low. The best lower bound rises, so theirs go high.
+_UPPER_SHARE, _LOWER_SHARE = 0.2, 0.9
 
 
 @hot
@@ -45,7 +52,7 @@ def highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
     if among >= 0 and not bandit.sliced:
         return _scan(bandit, c, sign, among)
     if not tree.in_use:
-        plant(bandit, tree, among == SHORTLIST)
+        fill_tree(bandit, tree, among == SHORTLIST)
 
     start, stop = 0, len(bandit.arms)
     if among >= 0:
@@ -54,7 +61,7 @@ def highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
     if start <= tree.leader < stop:
         winner, best_label = tree.leader, bandit.arms[tree.leader].label
         best = index(bandit, winner, c, sign)
-        if best > tree.bar and start == tree.start and stop == tree.stop:
+        if best > tree.rival_ceiling and start == tree.start and stop == tree.stop:
             return winner
 
     begin_search(tree, start, stop)
@@ -65,8 +72,10 @@ def highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
         value, label = index(bandit, position, c, sign), bandit.arms[position].label
         if beats(value, label, best, best_label):
             winner, best, best_label = position, value, label
-        set_ceiling(tree, position, promise(bandit, position, value, best, c, sign), label)
-    crown(tree, winner)
+        set_ceiling(
+            tree, position, temporary_ceiling(bandit, position, value, best, c, sign), label
+        )
+    end_search(tree, winner)
     return winner
 
 
@@ -85,7 +94,8 @@ def _scan(bandit: Bandit, c: float, sign: float, among: int) -> int:
 
 
 @hot
-def plant(bandit: Bandit, tree: Tree, shortlisted_only: bool) -> None:
+def fill_tree(bandit: Bandit, tree: Tree, shortlisted_only: bool) -> None:
+    """Put the arrived arms into a tree, with no ceilings yet."""
     clear(tree)
     for position in range(len(bandit.arms)):
         wanted = bandit.arms[position].shortlisted or not shortlisted_only
@@ -94,25 +104,40 @@ def plant(bandit: Bandit, tree: Tree, shortlisted_only: bool) -> None:
 
 
 @hot
-def promise(
+def temporary_ceiling(
     bandit: Bandit, position: int, value: float, best: float, c: float, sign: float
 ) -> float:
-    """A ceiling on an arm's index, which is now `value`. It holds until the arm's alarm rings."""
+    """A ceiling on an arm's index, which is now `value`. This also sets when the ceiling expires.
+
+    Say that the arm has n rewards with the sum S, and that its next k rewards add up to at most
+    head_start + rate·k. After y² = n + k observations in all, its index is then at most
+
+        (S + head_start + rate·(y² - n))/y² + sign·√c/y  =  rate - deficit/y² + linear/y,
+
+    with deficit = rate·n - S - head_start and linear = sign·√c. Multiplied by y², that is within
+    the limit exactly when
+
+        q(y) = quadratic·y² + linear·y - deficit ≤ 0,  with quadratic = rate - limit.
+
+    The head start is less than (limit - value)·n, so q(√n) < 0. The ceiling therefore holds up to
+    the first root of q above √n. If q opens upwards there is always one. Otherwise there is one
+    only if q has real roots and is still rising at √n; if not, the ceiling holds for ever. In both
+    cases that root is (√discriminant - linear)/(2·quadratic).
+    """
     n = bandit.arms[position].drawn
-    # The best upper bound tends to fall and the best lower bound to rise: leave room accordingly.
-    ceiling = value + (0.2 if sign > 0 else 0.9) * (best - value)
+    ceiling = value + (_UPPER_SHARE if sign > 0 else _LOWER_SHARE) * (best - value)
     limit = ceiling - 1e-12 * (1 + abs(value) + abs(best))  # leaves room for rounding
-    if not value < limit:  # also when either is infinite
-        set_alarm(bandit, position, 0)
+    if not value < limit or bandit.sigma == np.inf:  # no room, or no bound on the next rewards
+        expire_after(bandit, position, 0)
         return value
 
-    # After y² observations in all, the index is within the limit if a·y² + w·y - deficit ≤ 0.
-    head_start, rate = envelope(bandit, position, (limit - value) * n)
-    a, w = rate - limit, sign * math.sqrt(c)
+    head_start, rate = reward_envelope(bandit, position, (limit - value) * n)
+    quadratic, linear = rate - limit, sign * math.sqrt(c)
     deficit = rate * n - bandit.arms[position].total - head_start
-    discriminant = w * w + 4 * a * deficit
-    if a > 0 or (discriminant >= 0 and 2 * a * math.sqrt(n) + w > 0):
+    discriminant = linear * linear + 4 * quadratic * deficit
+    if quadratic > 0 or (discriminant >= 0 and 2 * quadratic * math.sqrt(n) + linear > 0):
         root = math.sqrt(max(discriminant, 0.0))
-        y = 2 * deficit / (w + root) if w > 0 else (root - w) / (2 * a)
-        set_alarm(bandit, position, int(min(max(y * y - n, 0.0), FAR_OFF)))
+        # Two forms of the same root. Each avoids subtracting numbers that are nearly equal.
+        y = 2 * deficit / (linear + root) if linear > 0 else (root - linear) / (2 * quadratic)
+        expire_after(bandit, position, int(min(max(y * y - n, 0.0), FAR_OFF)))
     return ceiling

@@ -4,16 +4,15 @@ import dis
 import linecache
 import re
 import textwrap
-import traceback
-from pathlib import Path
 
 from graphbandits.engine.algorithm import Algorithm
 from graphbandits.engine.state import Bandit
 from graphbandits.engine.verbs import VerbError, progress
 from graphbandits.errors import UserError
+from graphbandits.provenance.user_code import line_of
 
 # Numba's words, and what to do about them.
-_MENDS = {
+_FIXES = {
     r"Untyped global name '(\w+)'.*'function'": r"Put @compiled above \1.",
     r"Unknown attribute '(\w+)' of .*Bandit": r"Verbs are functions: write \1(bandit).",
     r"No implementation of function.*\n*.*\n* >>> \w+\(list\(": "Wrap the list in np.array.",
@@ -23,31 +22,25 @@ _MENDS = {
 }
 
 
-def line_of(error: BaseException, file: Path) -> int | None:
-    """The last line of `file` that the traceback passes through."""
-    frames = traceback.extract_tb(error.__traceback__)
-    return next((f.lineno for f in reversed(frames) if f.filename == str(file)), None)
-
-
 def compile_failure(algorithm: Algorithm, error: Exception) -> UserError:
     linecache.checkcache()
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     here = re.search(rf'{re.escape(algorithm.file.name)}(?:", line | \()(\d+)', text)
     line = here[1] if here else _first_use(algorithm, text)
     said = next((s for s in text.splitlines() if s.strip() and "Failed in nopython" not in s), "")
-    found = ((re.search(pattern, text), mend) for pattern, mend in _MENDS.items())
-    mend = next((match.expand(mend) for match, mend in found if match), None)
+    found = ((re.search(pattern, text), fix) for pattern, fix in _FIXES.items())
+    fix = next((match.expand(fix) for match, fix in found if match), None)
     return UserError(
         f"{algorithm.file}, line {line}: {algorithm.name} does not compile.\n"
         f"    {linecache.getline(str(algorithm.file), int(line or 0)).strip()}\n"
-        f"{mend or 'It may use the verbs, numbers, NumPy arrays and @compiled helpers.'}\n"
+        f"{fix or 'It may use the verbs, numbers, NumPy arrays and @compiled helpers.'}\n"
         f"Numba says: {textwrap.shorten(said, 140)}"
     )
 
 
 def _first_use(algorithm: Algorithm, text: str) -> int | None:
     """Numba gives no line for a name that is not defined."""
-    code, name = algorithm.py_func.__code__, re.search(r"name '(\w+)' is not defined", text)
+    code, name = algorithm.function.__code__, re.search(r"name '(\w+)' is not defined", text)
     uses = (step for step in dis.get_instructions(code) if name and step.argval == name[1])
     return next((step.positions.lineno for step in uses if step.positions), code.co_firstlineno)
 

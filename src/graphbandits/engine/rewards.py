@@ -1,20 +1,28 @@
-"""Reward models. An observation is only counted; its reward is drawn when somebody looks."""
+"""Draws rewards. An observation is only counted; its reward is drawn when somebody looks."""
 
 import math
+import zlib
 
 import numpy as np
 
-from graphbandits.compiling import hot, inlined
+from graphbandits.compiling.decorators import hot, inlined
 from graphbandits.engine.state import Bandit, neighbour, observations
 
-MODELS = ("bernoulli", "gaussian", "correlated", "beta")
-BERNOULLI, GAUSSIAN, CORRELATED, BETA = range(len(MODELS))
-SIGMA = 0.5  # of Gaussian rewards
-CONCENTRATION = 4.0  # a Beta reward with mean m is Beta(4m, 4(1 - m))
 
+def model_code(kind: str) -> int:
+    """The number by which compiled code knows a reward model of `problems/rewards/`."""
+    return zlib.crc32(kind.encode())
+
+
+BERNOULLI = model_code("bernoulli")
+BETA = model_code("beta")
+CORRELATED = model_code("correlated")
+GAUSSIAN = model_code("gaussian")
+
+_CONCENTRATION = 4.0  # a Beta reward with mean m is Beta(4m, 4(1 - m))
 _FEW = 512  # Bernoulli rewards that are quicker drawn one by one than as a binomial
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_SURPRISE = 64.0  # a bound on Gaussian rewards fails with probability exp(-64), about 2e-28
+_SURPRISE = 64.0  # a bound on unbounded rewards fails with probability exp(-64), about 2e-28
 
 
 @inlined
@@ -26,16 +34,17 @@ def settle(bandit: Bandit, position: int) -> float:
 
 @hot
 def _draw(bandit: Bandit, position: int, owed: int) -> float:
-    arm = bandit.arms[position]
+    """The one branch over reward models. Correlated rewards are never owed: see below."""
+    arm, stream = bandit.arms[position], bandit.reward_stream
     if len(bandit.table) or bandit.model == BETA:
         return _draw_each(bandit, position, owed)
-    if bandit.model == GAUSSIAN:
-        noise = bandit.reward_stream.standard_normal()
-        total = owed * arm.true_mean + SIGMA * math.sqrt(owed) * noise
-    elif owed <= _FEW:
-        total = _coins(bandit, owed, arm.true_mean)
+    if bandit.model == BERNOULLI:
+        few = owed <= _FEW
+        total = _coins(bandit, owed, arm.true_mean) if few else stream.binomial(owed, arm.true_mean)
+    elif bandit.model == GAUSSIAN:
+        total = owed * arm.true_mean + bandit.sigma * math.sqrt(owed) * stream.standard_normal()
     else:
-        total = bandit.reward_stream.binomial(owed, arm.true_mean)
+        raise NotImplementedError("this reward model has no branch in engine/rewards.py")
     arm.drawn += owed
     arm.total += total
     arm.successes += int(total)
@@ -50,7 +59,8 @@ def _draw_each(bandit: Bandit, position: int, owed: int) -> float:
         reward = table[entry] if len(table) else _beta(stream, arm.true_mean)
         arm.drawn += 1
         arm.total += reward
-        arm.successes += stream.random() < reward
+        if stream.random() < reward:
+            arm.successes += 1
         total += reward
     return total
 
@@ -71,7 +81,7 @@ def _coins(bandit: Bandit, tosses: int, chance: float) -> int:
 
 @hot
 def _beta(stream: np.random.Generator, mean: float) -> float:
-    reward = stream.beta(CONCENTRATION * mean, CONCENTRATION * (1 - mean))
+    reward = stream.beta(_CONCENTRATION * mean, _CONCENTRATION * (1 - mean))
     return min(max(reward, 1e-300), 1 - 2.0**-53)  # rounding can reach 0 or 1
 
 
@@ -83,15 +93,16 @@ def draw_correlated(bandit: Bandit, pulled: int) -> float:
         arm = bandit.arms[neighbour(bandit, entry)]
         if arm.label < bandit.arrived:
             arm.drawn += 1
-            arm.total += shared < arm.true_mean
-            arm.successes += shared < arm.true_mean
+            reward = 1 if shared < arm.true_mean else 0
+            arm.total += reward
+            arm.successes += reward
     return 1.0 if shared < bandit.arms[pulled].true_mean else 0.0
 
 
 @hot
-def envelope(bandit: Bandit, position: int, room: float) -> tuple[float, float]:
+def reward_envelope(bandit: Bandit, position: int, room: float) -> tuple[float, float]:
     """(a, b) with a < `room`, such that for every k the next k rewards add up to at most a + bk."""
-    if bandit.model != GAUSSIAN:
+    if bandit.unit_rewards:
         return 0.0, 1.0
-    # Ville's inequality: a centred Gaussian walk ever crosses a + bk with chance exp(-2ab/σ²).
-    return room / 2, bandit.arms[position].true_mean + _SURPRISE * SIGMA**2 / room
+    # Ville's inequality: a σ-subgaussian walk ever crosses a + bk with chance at most exp(-2ab/σ²).
+    return room / 2, bandit.arms[position].true_mean + _SURPRISE * bandit.sigma**2 / room

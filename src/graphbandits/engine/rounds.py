@@ -1,9 +1,9 @@
-"""One round: count the observations, ring the alarms that are due, and record the regret."""
+"""One round: count the observations, expire the ceilings that are due, and record the regret."""
 
 import numpy as np
 
-from graphbandits.compiling import hot
-from graphbandits.engine.lanes import ALL, WIDTH, count_down, last_lane, within
+from graphbandits.compiling.decorators import hot
+from graphbandits.compiling.numba_internals.lanes import ALL, WIDTH, count_down, last_lane, within
 from graphbandits.engine.rewards import CORRELATED, draw_correlated, settle
 from graphbandits.engine.state import FAR_OFF, Bandit, admit
 from graphbandits.engine.tree import reopen
@@ -28,7 +28,7 @@ def play(bandit: Bandit, position: int) -> float:
         bandit.recorded += 1
 
     if bandit.ballooning and bandit.played < bandit.horizon:
-        _ring(bandit, admit(bandit))
+        _expire_ceilings(bandit, admit(bandit))
     return reward
 
 
@@ -39,7 +39,7 @@ def _observe(bandit: Bandit, start: int, stop: int) -> None:
         for position in bandit.edges[start:stop]:
             countdowns[np.uint32(position)] -= 1
             if countdowns[np.uint32(position)] < 0:
-                _ring(bandit, position)
+                _expire_ceilings(bandit, position)
         return
     for first in range(start & -WIDTH, stop, WIDTH):
         if start <= first <= stop - WIDTH:  # the usual case, which is quicker with no mask
@@ -49,20 +49,21 @@ def _observe(bandit: Bandit, start: int, stop: int) -> None:
         while overdue:
             lane = last_lane(overdue)
             overdue ^= 1 << lane
-            _ring(bandit, first + lane)
+            _expire_ceilings(bandit, first + lane)
 
 
 @hot
-def set_alarm(bandit: Bandit, position: int, patience: int) -> None:
-    """Void the arm's ceilings once it has had more than `patience` further observations."""
+def expire_after(bandit: Bandit, position: int, patience: int) -> None:
+    """Let the arm's ceilings expire once it has had more than `patience` further observations."""
     if patience < bandit.countdowns[position]:
-        bandit.arms[position].alarm -= bandit.countdowns[position] - patience
+        bandit.arms[position].expiry -= bandit.countdowns[position] - patience
         bandit.countdowns[position] = patience
 
 
 @hot
-def _ring(bandit: Bandit, position: int) -> None:
-    bandit.arms[position].alarm += FAR_OFF - bandit.countdowns[position]
+def _expire_ceilings(bandit: Bandit, position: int) -> None:
+    """Forget the arm's ceilings in every tree, and start its countdown again."""
+    bandit.arms[position].expiry += FAR_OFF - bandit.countdowns[position]
     bandit.countdowns[position] = FAR_OFF
     if bandit.arms[position].label < bandit.arrived:
         reopen(bandit.upper, position)

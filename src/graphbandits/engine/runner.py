@@ -1,22 +1,28 @@
 """Runs one algorithm on one instance."""
 
 import random
-from collections.abc import Iterator, Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
+import numba
 import numpy as np
 
-from graphbandits.arrays import Floats, Int32s, Ints
-from graphbandits.compiling import sole_compiler, unchecked
+from graphbandits.common.arrays import Floats, Int32s, Ints
+from graphbandits.compiling.checked import bounds_checks
+from graphbandits.compiling.decorators import unchecked
+from graphbandits.compiling.numba_internals.lanes import WIDTH
 from graphbandits.engine.algorithm import Algorithm, Number
 from graphbandits.engine.failures import compile_failure, prepare_failure, run_failure
-from graphbandits.engine.lanes import WIDTH
-from graphbandits.engine.rewards import MODELS
+from graphbandits.engine.rewards import model_code
 from graphbandits.engine.state import ARM, FAR_OFF, Bandit, new_bandit
-from graphbandits.engine.verbs import VerbError, progress
-from graphbandits.instances.graphs import Slices
-from graphbandits.instances.instance import Instance, Seed
+from graphbandits.engine.verbs import VerbError, progress, withdraw_arms
+from graphbandits.problems.adjacency import Slices
+from graphbandits.problems.instance import Instance, Seed
 
 _SHORT = 10**6  # rounds times arms that can be played again uncompiled in a few seconds
 
@@ -51,7 +57,7 @@ def run(
     replaces round t's uniform number. `debug` runs the algorithm's own code uncompiled.
     """
     t = checkpoints(horizon)
-    curve, pulls = np.empty(len(t)), np.empty(horizon * keep_pulls, np.int32)
+    curve, pulls = np.empty(len(t)), np.empty(horizon if keep_pulls else 0, np.int32)
     labels = instance.labels(seed)
     by_label = np.empty(len(labels), np.int64)
     by_label[labels] = np.arange(len(labels))
@@ -59,23 +65,31 @@ def run(
     if algorithm.prepare:
         adjacency = instance.graph.matrix()[by_label][:, by_label].sorted_indices()
         try:
-            with _global_generators_seeded(seed):
-                arguments.insert(0, algorithm.prepare(adjacency))
+            with _global_generators_seeded(seed), bounds_checks():
+                arguments.insert(0, algorithm.call(algorithm.prepare, adjacency))
         except Exception as error:
             raise prepare_failure(algorithm, error) from error
 
-    with sole_compiler(algorithm.file, f"{algorithm.name} {algorithm.digest} {debug}"):
+    with algorithm.compiling() as copy:
         bandit = _start(instance, labels, seed, table, (t, curve, pulls))
-        progress(bandit), _seed_compiled_generators(0)  # so that they too compile under the lock
+        _compile_for(bandit, progress, withdraw_arms)
+        _compile_for(0, _seed_compiled_generators)
         try:
             if not debug:
-                algorithm.compile(bandit, *arguments)
+                copy.compile(bandit, *arguments)
         except Exception as error:
             raise compile_failure(algorithm, error) from error
 
-    try:
+    def play(function: Callable[..., None]) -> None:
         with _global_generators_seeded(seed):
-            (algorithm.py_func if debug else algorithm.function)(bandit, *arguments)
+            function(bandit, *arguments)
+
+    try:
+        if debug:
+            with bounds_checks():
+                algorithm.call(play, algorithm.function)
+        else:
+            algorithm.call(_interruptibly, partial(play, copy.function), bandit)
         if progress(bandit)[0] < horizon:
             raise VerbError(f"too few pulls: it returned, but the horizon is {horizon:,}")
     except Exception as error:
@@ -87,21 +101,44 @@ def run(
     return Run(t, curve, by_label[pulls])
 
 
+def _compile_for(argument: object, *functions: Any) -> None:
+    for function in functions:
+        if not function.signatures:
+            function.compile((numba.typeof(argument),))
+
+
+def _interruptibly(play: Callable[[], None], bandit: Bandit) -> None:
+    """Compiled code never looks at signals. So it gets a thread, and this one waits for Ctrl-C."""
+    outcome: Future[None] = Future()
+
+    def in_thread() -> None:
+        try:
+            play()
+            outcome.set_result(None)
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=in_thread, daemon=True).start()
+    try:
+        outcome.result()
+    finally:
+        if not outcome.done():
+            withdraw_arms(bandit)
+
+
 @contextmanager
 def _global_generators_seeded(seed: Seed) -> Iterator[None]:
     """An algorithm that calls `np.random` or `random` must be repeatable too."""
-    number, states = (
-        int(seed.stream("globals").integers(2**32)),
-        (np.random.get_state(), random.getstate()),
-    )
+    number = int(seed.stream("globals").integers(2**32))
+    numpy_state, python_state = np.random.get_state(), random.getstate()
     _seed_compiled_generators(number)
     np.random.seed(number)
     random.seed(number ^ 1)
     try:
         yield
     finally:
-        np.random.set_state(states[0])
-        random.setstate(states[1])
+        np.random.set_state(numpy_state)
+        random.setstate(python_state)
 
 
 @unchecked
@@ -117,7 +154,7 @@ def _start(
     table: Floats | None,
     record: tuple[Ints, Floats, Int32s],
 ) -> Bandit:
-    graph, size = instance.graph, len(labels)
+    graph, size, model = instance.graph, len(labels), instance.rewards
     if isinstance(graph, Slices):
         order, layout = graph.order, (graph.starts, graph.stops, np.empty(0, np.int32))
     else:
@@ -133,12 +170,8 @@ def _start(
     return new_bandit(
         (arms, countdowns, positions, np.zeros(size, np.int64)),
         layout,
-        (
-            MODELS.index(instance.rewards),
-            table[order].ravel() if table.ndim == 2 else table,
-            stream,
-            int(stream.integers(2**63)),
-        ),
+        (model_code(model.kind), model.in_unit_interval, float(model.subgaussian)),
+        (table[order].ravel() if table.ndim == 2 else table, stream, int(stream.integers(2**63))),
         record,
         seed.stream("algorithm"),
         instance.ballooning,

@@ -11,9 +11,9 @@ from numba import types
 from numba.experimental import structref
 from numpy.typing import NDArray
 
-from graphbandits.arrays import Floats, Int16s, Int32s, Ints
-from graphbandits.compiling import hot, unchecked
-from graphbandits.engine.structs import define, define_records
+from graphbandits.common.arrays import Floats, Int16s, Int32s, Ints
+from graphbandits.compiling.decorators import hot, unchecked
+from graphbandits.compiling.numba_internals.structs import define, define_records
 from graphbandits.engine.tree import Tree, new_tree
 
 FAR_OFF = 2**15 - 1  # the longest countdown. 16 bits keep a round's sweep over them short
@@ -21,7 +21,7 @@ FAR_OFF = 2**15 - 1  # the longest countdown. 16 bits keep a round's sweep over 
 ARM = np.dtype(
     [
         ("true_mean", float),
-        ("alarm", int),  # the arm has been observed this often, less its countdown
+        ("expiry", int),  # its observations so far, plus its countdown
         ("drawn", int),  # how many of those rewards exist
         ("total", float),  # their sum
         ("successes", int),
@@ -42,7 +42,7 @@ class Bandit(structref.StructRefProxy):
     arrived: int  # the labels below this can be pulled
     ballooning: bool
     arms: Arms  # by position
-    countdowns: Int16s  # by position
+    countdowns: Int16s  # by position, the observations left until the arm's ceilings expire
     positions: Int32s  # by label
 
     # The neighbourhood of i is starts[i]:stops[i], of positions if `sliced` and else of `edges`.
@@ -51,7 +51,9 @@ class Bandit(structref.StructRefProxy):
     stops: Ints
     edges: Int32s
 
-    model: int
+    model: int  # the reward model's code
+    unit_rewards: bool  # whether every reward lies in [0, 1]
+    sigma: float  # the rewards' subgaussian constant; infinite if they have none
     table: Floats  # if not empty, the rewards: `horizon` of them for each position
     reward_stream: np.random.Generator
     counter: int  # the state of the quick stream for Bernoulli rewards
@@ -84,7 +86,8 @@ BANDIT = define(Bandit, BanditKind)
 def new_bandit(
     arms: tuple[Arms, Int16s, Int32s, Ints],
     graph: tuple[Ints, Ints, Int32s],
-    rewards: tuple[int, Floats, np.random.Generator, int],
+    model: tuple[int, bool, float],
+    rewards: tuple[Floats, np.random.Generator, int],
     record: tuple[Ints, Floats, Int32s],
     algorithm_stream: np.random.Generator,
     ballooning: bool,
@@ -92,7 +95,8 @@ def new_bandit(
     bandit: Bandit = structref.new(BANDIT)
     bandit.arms, bandit.countdowns, bandit.positions, bandit.sampled = arms
     bandit.starts, bandit.stops, bandit.edges = graph
-    bandit.model, bandit.table, bandit.reward_stream, bandit.counter = rewards
+    bandit.model, bandit.unit_rewards, bandit.sigma = model
+    bandit.table, bandit.reward_stream, bandit.counter = rewards
     bandit.checkpoints, bandit.curve, bandit.pulls = record
     bandit.algorithm_stream, bandit.ballooning = algorithm_stream, ballooning
 
@@ -112,7 +116,7 @@ def admit(bandit: Bandit) -> int:
     """Let the next arm arrive, with no observations, and return its position."""
     position = bandit.positions[bandit.arrived]
     bandit.arrived += 1
-    bandit.arms[position].alarm = bandit.countdowns[position]
+    bandit.arms[position].expiry = bandit.countdowns[position]
     bandit.best_mean = max(bandit.best_mean, bandit.arms[position].true_mean)
     return int(position)
 
@@ -125,4 +129,4 @@ def neighbour(bandit: Bandit, entry: int) -> int:
 
 @hot
 def observations(bandit: Bandit, position: int) -> int:
-    return int(bandit.arms[position].alarm - bandit.countdowns[position])
+    return int(bandit.arms[position].expiry - bandit.countdowns[position])

@@ -10,17 +10,17 @@ import math
 
 import numpy as np
 
-from graphbandits.compiling import hot
-from graphbandits.engine.confidence import index, plant, promise
-from graphbandits.engine.rewards import GAUSSIAN, SIGMA, settle
-from graphbandits.engine.rounds import set_alarm
+from graphbandits.compiling.decorators import hot
+from graphbandits.engine.confidence import fill_tree, index, temporary_ceiling
+from graphbandits.engine.rewards import settle
+from graphbandits.engine.rounds import expire_after
 from graphbandits.engine.state import FAR_OFF, Bandit
 from graphbandits.engine.tree import (
     NOBODY,
     UNKNOWN,
     beats,
     begin_search,
-    crown,
+    end_search,
     next_contender,
     set_ceiling,
 )
@@ -32,7 +32,7 @@ def highest_sample(bandit: Bandit) -> int:
     rare = min(1 / 16, 16 / len(bandit.arms))
     surprise = -math.log(rare)
     if not tree.in_use:
-        plant(bandit, tree, False)
+        fill_tree(bandit, tree, False)
     bandit.questions += 1
 
     winner, best, best_label = tree.leader, -np.inf, NOBODY
@@ -60,7 +60,7 @@ def highest_sample(bandit: Bandit) -> int:
             chance = rare * stream.random()
             if chance < _tail(bandit, position, best):
                 winner, best = position, _quantile(bandit, position, chance, best)
-    crown(tree, winner)
+    end_search(tree, winner)
     return winner
 
 
@@ -68,29 +68,27 @@ def highest_sample(bandit: Bandit) -> int:
 def _sample(bandit: Bandit, position: int) -> float:
     settle(bandit, position)
     bandit.sampled[position] = bandit.questions
-    n, wins, stream = (
-        bandit.arms[position].drawn,
-        bandit.arms[position].successes,
-        bandit.algorithm_stream,
-    )
-    if bandit.model != GAUSSIAN:
+    n, wins = bandit.arms[position].drawn, bandit.arms[position].successes
+    stream = bandit.algorithm_stream
+    if bandit.unit_rewards:
         return stream.beta(wins + 1.0, n - wins + 1.0)
     if n == 0:
         return np.inf
-    return float(bandit.arms[position].total / n + SIGMA * stream.standard_normal() / math.sqrt(n))
+    noise = bandit.sigma * stream.standard_normal() / math.sqrt(n)
+    return float(bandit.arms[position].total / n + noise)
 
 
 @hot
 def _ceiling(bandit: Bandit, position: int, best: float, surprise: float) -> float:
-    """A value that the draw passes with chance at most exp(-surprise), until the alarm rings."""
-    if bandit.model == GAUSSIAN:
-        c = 2 * SIGMA**2 * surprise
-        return promise(bandit, position, index(bandit, position, c, 1.0), best, c, 1.0)
+    """A value that the draw passes with chance at most exp(-surprise), until it expires."""
+    if not bandit.unit_rewards:
+        c = 2 * bandit.sigma**2 * surprise
+        return temporary_ceiling(bandit, position, index(bandit, position, c, 1.0), best, c, 1.0)
     n, wins = bandit.arms[position].drawn, bandit.arms[position].successes
     ceiling = _chernoff(wins, n, surprise)
     # The worst case is that every further observation is a success.
     patience = int(min(max(best - ceiling, 0.0) / (1 - ceiling + 1e-9) * n / 2, n, FAR_OFF))
-    set_alarm(bandit, position, patience)
+    expire_after(bandit, position, patience)
     return _chernoff(wins + patience, n + patience, surprise) if patience else ceiling
 
 
@@ -115,8 +113,9 @@ def _chernoff(wins: int, n: int, surprise: float) -> float:
 def _tail(bandit: Bandit, position: int, x: float) -> float:
     """P(draw > x), for x above the posterior's centre."""
     n, wins = bandit.arms[position].drawn, bandit.arms[position].successes
-    if bandit.model == GAUSSIAN:
-        return math.erfc((x - bandit.arms[position].total / n) * math.sqrt(n / 2) / SIGMA) / 2
+    if not bandit.unit_rewards:
+        above = x - bandit.arms[position].total / n
+        return math.erfc(above * math.sqrt(n / 2) / bandit.sigma) / 2
     if x >= 1:
         return 0.0
     choose = math.lgamma(n + 2.0) - math.lgamma(wins + 1.0) - math.lgamma(n + 2.0 - wins)
@@ -131,7 +130,7 @@ def _tail(bandit: Bandit, position: int, x: float) -> float:
 @hot
 def _quantile(bandit: Bandit, position: int, chance: float, low: float) -> float:
     """The x above `low` with P(draw > x) = chance, by bisection."""
-    high = low + 40 * SIGMA if bandit.model == GAUSSIAN else 1.0
+    high = 1.0 if bandit.unit_rewards else low + 40 * bandit.sigma
     for _ in range(60):
         middle = (low + high) / 2
         low, high = (middle, high) if _tail(bandit, position, middle) > chance else (low, middle)

@@ -9,9 +9,9 @@ import numpy as np
 from numba import types
 from numba.experimental import structref
 
-from graphbandits.arrays import Floats, Int32s, Ints
-from graphbandits.compiling import hot, unchecked
-from graphbandits.engine.lanes import (
+from graphbandits.common.arrays import Floats, Int32s, Ints
+from graphbandits.compiling.decorators import hot, unchecked
+from graphbandits.compiling.numba_internals.lanes import (
     ALL,
     SHIFT,
     WIDTH,
@@ -21,7 +21,7 @@ from graphbandits.engine.lanes import (
     smallest,
     within,
 )
-from graphbandits.engine.structs import define
+from graphbandits.compiling.numba_internals.structs import define
 
 NOBODY = 2**31 - 1  # a label that loses every tie
 UNKNOWN = -1  # a label that wins every tie: with an infinite ceiling, a leaf that must be looked at
@@ -37,7 +37,7 @@ class Tree(structref.StructRefProxy):
     # The search under way, or the last one:
     start: int
     stop: int
-    bar: float  # no arm in start:stop but the leader has a higher ceiling
+    rival_ceiling: float  # no arm in start:stop but the leader has a higher ceiling
     level: int
     parent: int  # the node whose children, at `level`, are being visited
     waiting: Ints  # for each level, a bit for each child still to visit
@@ -76,14 +76,14 @@ def beats(value: float, label: int, best: float, best_label: int) -> bool:
 def clear(tree: Tree) -> None:
     for node in range(len(tree.ceilings)):
         tree.ceilings[node], tree.labels[node] = -np.inf, NOBODY
-    tree.in_use, tree.leader, tree.bar = True, -1, np.inf
+    tree.in_use, tree.leader, tree.rival_ceiling = True, -1, np.inf
 
 
 @hot
 def reopen(tree: Tree, position: int) -> None:
     """Forget an arm's ceiling, so that the next search to cover it looks at it."""
     if tree.in_use:
-        tree.bar = np.inf
+        tree.rival_ceiling = np.inf
         for level in range(len(tree.offsets)):
             node = tree.offsets[level] + (position >> SHIFT * level)
             tree.ceilings[node], tree.labels[node] = np.inf, UNKNOWN
@@ -91,7 +91,7 @@ def reopen(tree: Tree, position: int) -> None:
 
 @hot
 def begin_search(tree: Tree, start: int, stop: int) -> None:
-    tree.start, tree.stop, tree.bar = start, stop, -np.inf
+    tree.start, tree.stop, tree.rival_ceiling = start, stop, -np.inf
     tree.level, tree.parent = len(tree.offsets) - 1, 0
     tree.waiting[tree.level] = 1
 
@@ -112,7 +112,7 @@ def next_contender(tree: Tree, best: float, best_label: int) -> int:
         child = WIDTH * parent + bit
         node = tree.offsets[level] + child
         if not beats(tree.ceilings[node], tree.labels[node], best, best_label):
-            tree.bar = max(tree.bar, tree.ceilings[node])
+            tree.rival_ceiling = max(tree.rival_ceiling, tree.ceilings[node])
         elif level == 0 and child == tree.leader:
             set_ceiling(tree, child, -np.inf, NOBODY)
         elif level == 0:
@@ -124,7 +124,9 @@ def next_contender(tree: Tree, best: float, best_label: int) -> int:
             asked = within(WIDTH * parent, tree.start >> shift, ((tree.stop - 1) >> shift) + 1)
             high = at_least(tree.ceilings, first, best)
             tree.waiting[level] = asked & high
-            tree.bar = max(tree.bar, largest(tree.ceilings, first, asked & ~high))
+            tree.rival_ceiling = max(
+                tree.rival_ceiling, largest(tree.ceilings, first, asked & ~high)
+            )
 
 
 @hot
@@ -136,12 +138,12 @@ def _merge(tree: Tree, first: int, parent: int) -> None:
 @hot
 def set_ceiling(tree: Tree, position: int, ceiling: float, label: int) -> None:
     tree.ceilings[position], tree.labels[position] = ceiling, label
-    tree.bar = max(tree.bar, ceiling)
+    tree.rival_ceiling = max(tree.rival_ceiling, ceiling)
 
 
 @hot
-def crown(tree: Tree, winner: int) -> None:
-    """End a search. A deposed leader goes back into the tree."""
+def end_search(tree: Tree, winner: int) -> None:
+    """Make the winner the leader, and put the previous leader back into the tree."""
     if winner != tree.leader and tree.leader >= 0:
         reopen(tree, tree.leader)
     tree.leader = winner

@@ -1,11 +1,14 @@
-"""All that an algorithm can do or know. Arms are numbered 0, 1, ... and ties go to the lowest."""
+"""The *verbs*: the functions through which an algorithm acts, and learns all that it can know.
+
+Each takes the run's `bandit` first. Arms are numbered 0, 1, ... and ties go to the lowest number.
+"""
 
 import numpy as np
 
-from graphbandits.arrays import Ints
-from graphbandits.compiling import hot, inlined, unchecked
+from graphbandits.common.arrays import Ints
+from graphbandits.compiling.decorators import hot, inlined, unchecked
 from graphbandits.engine.confidence import EVERY_ARM, SHORTLIST, highest
-from graphbandits.engine.rewards import GAUSSIAN, settle
+from graphbandits.engine.rewards import settle
 from graphbandits.engine.rounds import play
 from graphbandits.engine.state import Bandit, neighbour, observations
 from graphbandits.engine.thompson import highest_sample
@@ -94,8 +97,8 @@ def mean(bandit: Bandit, arm: Arm) -> float:
 @hot
 def successes(bandit: Bandit, arm: Arm) -> int:
     """The arm's successes, with one Bernoulli trial for each observed reward in [0, 1]."""
-    if bandit.model == GAUSSIAN:
-        raise VerbError("Gaussian rewards have no successes: use mean and count")
+    if not bandit.unit_rewards:
+        raise VerbError("only rewards in [0, 1] have successes: use mean and count")
     position = _position(bandit, arm)
     settle(bandit, position)
     return int(bandit.arms[position].successes)
@@ -107,8 +110,10 @@ def neighbours(bandit: Bandit, arm: Arm) -> Ints:
     position = _position(bandit, arm)
     found, size = np.empty(bandit.stops[position] - bandit.starts[position], np.int64), 0
     for entry in range(bandit.starts[position], bandit.stops[position]):
-        found[size] = bandit.arms[neighbour(bandit, entry)].label
-        size += found[size] < bandit.arrived
+        label = bandit.arms[neighbour(bandit, entry)].label
+        if label < bandit.arrived:
+            found[size] = label
+            size += 1
     found[:size].sort()
     return found[:size]
 
@@ -158,6 +163,8 @@ def highest_draw(bandit: Bandit) -> int:
 
     With Gaussian rewards the posterior is N(mean, σ²/n), and unobserved arms come first.
     """
+    if bandit.sigma == np.inf:
+        raise VerbError("highest_draw has no posterior for rewards that are not subgaussian")
     return np.int64(bandit.arms[highest_sample(bandit)].label)  # type: ignore[return-value]
 
 
@@ -171,3 +178,9 @@ def random_stream(bandit: Bandit) -> np.random.Generator:
 def progress(bandit: Bandit) -> tuple[int, int, float]:
     """For the runner: rounds played, arms arrived, and the argument that a verb last refused."""
     return bandit.played, bandit.arrived, bandit.culprit
+
+
+@unchecked
+def withdraw_arms(bandit: Bandit) -> None:
+    """For the runner: make the next verb that takes an arm fail, which ends an abandoned run."""
+    bandit.arrived = 0

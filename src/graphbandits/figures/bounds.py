@@ -8,47 +8,48 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator
 
+from graphbandits.common.grouping import grouped
+from graphbandits.common.text import plot_text, rounded
 from graphbandits.figures.layout import arrange, finish_panel, new_figure
 from graphbandits.figures.regret import draw_curve, staggered
 from graphbandits.figures.style import DASHES, line_styles
-from graphbandits.grouping import grouped
-from graphbandits.results.entries import Entry
+from graphbandits.problems.cell import Cell
+from graphbandits.results.frames import rows_of
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.summary import final_regret
-from graphbandits.text import plot_text, rounded
+from graphbandits.results.sweeps import HORIZON, keys_without
 
-_HORIZON = ("horizon", "")
 _HEADROOM = 1e4  # how far above the trivial bound the axis may reach
 
 
 def bounds_figure(manifest: Manifest, summary: pd.DataFrame, bounds: pd.DataFrame) -> Figure:
     """One panel for each problem. Where the horizon is swept, the points are separate runs."""
-    panels = grouped(manifest.entries, lambda e: e.keys_without(_HORIZON) | {"algorithm": None})
+    panels = grouped(manifest.cells, lambda e: keys_without(e, HORIZON) | {"algorithm": None})
     figure, axes_list = new_figure(len(panels))
-    for axes, entries in zip(axes_list, panels, strict=True):
-        title = next(title for title, members in manifest.panels if entries[0] in members)
-        _draw_panel(axes, title, sorted(entries, key=lambda e: e.keys["horizon"]), summary, bounds)
+    for axes, cells in zip(axes_list, panels, strict=True):
+        title = next(panel.title for panel in manifest.panels if cells[0] in panel.cells)
+        _draw_panel(axes, title, sorted(cells, key=lambda e: e.keys["horizon"]), summary, bounds)
     return arrange(figure, width=3.7)
 
 
 def _draw_panel(
-    axes: Axes, title: str, entries: list[Entry], summary: pd.DataFrame, bounds: pd.DataFrame
+    axes: Axes, title: str, cells: list[Cell], summary: pd.DataFrame, bounds: pd.DataFrame
 ) -> None:
-    swept = len({entry.keys["horizon"] for entry in entries}) > 1
+    swept = len({cell.keys["horizon"] for cell in cells}) > 1
     if swept:
         summary, bounds = final_regret(summary), bounds[bounds["t"] == bounds["horizon"]]
-    groups = grouped(entries, lambda entry: entry.keys["algorithm"])
-    curves = [group[0].keys_without(_HORIZON) if swept else group[0].keys for group in groups]
+    groups = grouped(cells, lambda cell: cell.keys["algorithm"])
+    curves = [keys_without(group[0], HORIZON) if swept else group[0].keys for group in groups]
 
     axes.set(xscale="log", yscale="log", ylim=(1, 10))
     overlays, regrets = [], []
     for index, (group, style) in enumerate(zip(groups, line_styles(curves), strict=True)):
-        rows = pd.concat([entry.rows_in(summary) for entry in group])
+        rows = pd.concat([rows_of(cell, summary) for cell in group])
         x = rows["horizon" if swept else "t"]
         style["label"] += f": {rounded(rows['mean'].iloc[-1])}"
         draw_curve(axes, x, rows, style | {"markevery": staggered(index, len(groups))})
         regrets += list(rows["mean"][(x >= min(10, x.max())) & (rows["mean"] > 0)])
-        own = pd.concat([entry.rows_in(bounds) for entry in group])
+        own = pd.concat([rows_of(cell, bounds) for cell in group])
         overlays += [(part, style["color"]) for _, part in own.groupby("bound", sort=False)]
 
     values = pd.concat([part for part, _ in overlays])
@@ -75,7 +76,7 @@ def _draw_panel(
         style = {"color": colour, "linestyle": DASHES[1 + index % 5], "linewidth": 1.1}
         _draw_bound(axes, rows, about if len(about) < len(groups) else [], style)
 
-    last = entries[-1].keys["horizon"]
+    last = cells[-1].keys["horizon"]
     if not swept:
         axes.set_xlim(min(10, last / 10), last)
     axes.set_xlabel(
@@ -86,13 +87,12 @@ def _draw_panel(
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(LogLocator(numticks=7))
         axis.set_minor_locator(NullLocator())
-    if swept and last < 100 * entries[0].keys["horizon"]:
+    if swept and last < 100 * cells[0].keys["horizon"]:
         ticks = {
-            entry.keys["horizon"]: f"{entry.keys['horizon']:,}"
-            for entry in (entries[0], entries[-1])
+            cell.keys["horizon"]: f"{cell.keys['horizon']:,}" for cell in (cells[0], cells[-1])
         }
         axes.set_xticks(list(ticks), list(ticks.values()))
-    finish_panel(axes, title, curves, [entry.seeds for entry in entries], width=58)
+    finish_panel(axes, title, curves, [cell.seeds for cell in cells], width=58)
 
 
 def _draw_bound(

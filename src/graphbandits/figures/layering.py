@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import networkx as nx
 from matplotlib.figure import Figure
 
+from graphbandits.common.text import plot_text
 from graphbandits.figures.style import use_style
-from graphbandits.layering import layers
-from graphbandits.text import plot_text
+from graphbandits.papers.lykouris2020.layering import layers
 
 _PULLED, _OBSERVED = "#009E73", "#E69F00"
 

@@ -10,9 +10,10 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from graphbandits.common.files import replacing
+from graphbandits.common.text import plot_text
 from graphbandits.figures.style import Keys, use_style
-from graphbandits.files import replacing
-from graphbandits.text import describe, plot_text, varying
+from graphbandits.results.wording import describe, is_ballooning, varying
 
 _HEIGHT, _LEFT, _BELOW, _MARGIN = 2.2, 0.8, 0.55, 0.15  # inches: axes, their labels, and air
 
@@ -31,7 +32,7 @@ def finish_panel(
     panels = axes.figure.axes
     index = panels.index(axes)
     shared = [key for key in curves[0] if key not in (*varying(curves), "algorithm")]
-    if curves[0]["setting"] == "stationary" and "setting" in shared:
+    if not is_ballooning(curves[0]) and "setting" in shared:
         shared.remove("setting")
     runs = (
         "1 seed"
@@ -40,7 +41,7 @@ def finish_panel(
     )
     settings = ", ".join(filter(None, [describe(curves[0], shared), runs]))
     settings = re.sub("(?<!,) ", "\xa0", settings)  # lines break at commas
-    letter = f"({chr(ord('a') + index) if index < 26 else index + 1}) " * (len(panels) > 1)
+    letter = f"({chr(ord('a') + index) if index < 26 else index + 1}) " if len(panels) > 1 else ""
     lines = [letter + title, settings] if title else [letter + settings]
     wrapped = (textwrap.fill(line, width, break_on_hyphens=False) for line in lines)
     axes.set_title(plot_text("\n".join(wrapped)), x=0, y=1, ha="left")

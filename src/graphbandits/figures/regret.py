@@ -6,28 +6,29 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from graphbandits.common.grouping import grouped
 from graphbandits.figures.layout import arrange, finish_panel, new_figure
 from graphbandits.figures.style import algorithm_name, line_styles
-from graphbandits.grouping import grouped
-from graphbandits.results.entries import Entry
+from graphbandits.problems.cell import Cell
+from graphbandits.results.frames import rows_of
 from graphbandits.results.manifest import Manifest
-from graphbandits.text import varying
+from graphbandits.results.wording import varying
 
 
 def regret_figure(manifest: Manifest, summary: pd.DataFrame) -> Figure:
     panels, origins = [], []
-    for origin, (title, entries) in enumerate(manifest.panels):
-        for part in _readable(entries):
-            panels.append((title, part))
+    for origin, panel in enumerate(manifest.panels):
+        for part in _readable(panel.cells):
+            panels.append((panel.title, part))
             origins.append(origin)
     figure, axes_list = new_figure(len(panels))
-    for axes, (title, entries) in zip(axes_list, panels, strict=True):
-        curves = [entry.keys for entry in entries]
-        for index, (entry, style) in enumerate(zip(entries, line_styles(curves), strict=True)):
-            rows = entry.rows_in(summary)
-            draw_curve(axes, rows["t"], rows, style | {"markevery": staggered(index, len(entries))})
+    for axes, (title, cells) in zip(axes_list, panels, strict=True):
+        curves = [cell.keys for cell in cells]
+        for index, (cell, style) in enumerate(zip(cells, line_styles(curves), strict=True)):
+            rows = rows_of(cell, summary)
+            draw_curve(axes, rows["t"], rows, style | {"markevery": staggered(index, len(cells))})
         axes.set(xlabel="Round", ylabel="Regret", xlim=(0, None), ylim=(0, None))
-        finish_panel(axes, title, curves, [entry.seeds for entry in entries])
+        finish_panel(axes, title, curves, [cell.seeds for cell in cells])
     # Panels that were split from one are there to be compared.
     for same in grouped(
         range(len(panels)), lambda i: (origins[i], panels[i][1][0].keys["horizon"])
@@ -51,12 +52,12 @@ def staggered(index: int, curves: int) -> tuple[float, float]:
     return 0.03 + 0.2 * index / curves, 0.2
 
 
-def _readable(entries: list[Entry]) -> list[list[Entry]]:
+def _readable(cells: list[Cell]) -> list[list[Cell]]:
     """Split a panel by horizon, then while it has over 12 curves or over 4 of one algorithm."""
-    curves = [entry.keys for entry in entries]
+    curves = [cell.keys for cell in cells]
     factors = [key for key in varying(curves) if key != "algorithm"]
     crowded = factors and (len(curves) > 12 or max(map(len, grouped(curves, algorithm_name))) > 4)
     if not (crowded or "horizon" in factors):
-        return [entries]
+        return [cells]
     by = max(factors, key=lambda key: (key == "horizon", len({keys[key] for keys in curves})))
-    return [part for group in grouped(entries, lambda e: e.keys[by]) for part in _readable(group)]
+    return [part for group in grouped(cells, lambda e: e.keys[by]) for part in _readable(group)]

@@ -8,7 +8,8 @@ import numpy as np
 import seaborn as sns
 from matplotlib.colors import to_rgb
 
-from graphbandits.text import describe, plot_text, varying
+from graphbandits.common.text import plot_text
+from graphbandits.results.wording import describe, varying
 
 Keys = Mapping[str, Any]
 

@@ -1,1 +1,1 @@
-"""Stored results: run files, manifests, summaries and tables. docs/outputs.md has the formats."""
+"""Stored results: how they are written and read. docs/outputs.md has the formats."""

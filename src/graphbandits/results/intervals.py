@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 
-from graphbandits.arrays import Floats
+from graphbandits.common.arrays import Floats
 
 
 def mean_interval(samples: Floats) -> tuple[Any, Any, Any]:

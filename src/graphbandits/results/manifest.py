@@ -1,87 +1,86 @@
 """An experiment's manifest: its cells, and the run files that belong to it. No others are read."""
 
 import json
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 import numpy as np
-import pandas as pd
-import pyarrow.parquet as pq
 
-from graphbandits.arrays import Floats, Ints
+from graphbandits.common.arrays import Floats, Ints
 from graphbandits.errors import UserError
-from graphbandits.results.entries import FORMAT, Entry, sweeps
-
-_TAKEN = {
-    "seed",
-    "seeds",
-    "t",
-    "regret",
-    "mean",
-    "ci_low",
-    "ci_high",
-    "bound",
-    "value",
-    "kind",
-    "note",
-}
+from graphbandits.problems.cell import Cell
+from graphbandits.provenance.records import require_intact
+from graphbandits.results.run_files import FORMAT, read_runs
 
 
+@dataclass(frozen=True)
+class Panel:
+    """Cells that are drawn together."""
+
+    title: str  # the user's, to stand before the values that the cells share
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
 class Manifest:
-    def __init__(self, path: Path, results: Path | None = None) -> None:
+    folder: Path  # the experiment's
+    name: str
+    question: str
+    panels: Sequence[Panel]
+    files: Mapping[Cell, Sequence[str]]  # each cell's run files, from the results folder
+
+    @property
+    def cells(self) -> list[Cell]:
+        return list(self.files)
+
+    @property
+    def results(self) -> Path:
+        return self.folder.resolve().parent
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        path = folder / "manifest.json"
         if not path.is_file():
             raise UserError(
-                f"There is no {path}. Name an experiment's folder, like results/figure1."
+                f"There is no {path}. Name an experiment's folder, like results/figure1, once the "
+                "workflow has made it."
             )
-        content = json.loads(path.read_text(encoding="utf-8"))
-        if content["format"] > FORMAT:
-            raise UserError(f"{path} has results format {content['format']}. Upgrade graphbandits.")
-        self.folder = path.parent
-        self.results = results or path.resolve().parent.parent
-        self.name: str = content["name"]
-        self.question: str = content["question"]
-        cells = {folder: Entry(**cell) for folder, cell in content["cells"].items()}
-        self.entries = list(cells.values())
-        self.panels: list[tuple[str, list[Entry]]] = [
-            (panel["title"], [cells[folder] for folder in panel["cells"]])
-            for panel in content["panels"]
-        ]
-
-    def regret(self, entry: Entry) -> tuple[Ints, Floats]:
-        """The recorded rounds, and the regret by seed and round."""
-        runs = pd.concat([self._read(self.results / file, entry) for file in entry.files])
-        table = runs.pivot(index="seed", columns="t", values="regret").loc[range(entry.seeds)]
-        return table.columns.to_numpy(), table.to_numpy()
-
-    def labelled(self, parts: list[tuple[Entry, pd.DataFrame]]) -> pd.DataFrame:
-        """One frame: each entry's keys, then its part, then the parameters that are swept."""
-        swept = [axis for axis in sweeps(self.entries) if axis[1]]
-        names = [parameter for _, parameter in swept]
-        frames = []
-        for entry, part in parts:
-            frame = pd.DataFrame(entry.keys, index=part.index).astype({"epsilon": float}).join(part)
-            for key, name in swept:
-                clash = name in _TAKEN or name in entry.keys or names.count(name) > 1
-                frame[f"{key}_{name}" if clash else name] = float(
-                    entry.axes().get((key, name), np.nan)
-                )
-            frames.append(frame)
-        return pd.concat(frames, ignore_index=True)
-
-    @staticmethod
-    def _read(path: Path, entry: Entry) -> pd.DataFrame:
         try:
-            with path.open("rb") as stream:
-                file = pq.ParquetFile(stream, page_checksum_verification=True)
-                runs = file.read(["seed", "t", "regret"]).to_pandas()
-            about = json.loads(file.schema_arrow.metadata[b"graphbandits"])
-            first, last = map(int, path.stem.split("-")[1:])
-            finished = runs["seed"][runs["t"] == entry.keys["horizon"]]
-            whole = finished.tolist() == list(range(first, last + 1))
-        except (OSError, ValueError, KeyError, TypeError):
-            whole = False
-        if not whole or about["parameters"] != entry.parameters:
-            raise UserError(
-                f"The run file {path} is missing, truncated or damaged. Delete it and run the "
-                "workflow again: only that job is redone."
-            )
-        return runs
+            content = json.loads(path.read_bytes())
+            if content["format"] > FORMAT:
+                raise UserError(
+                    f"{path} has results format {content['format']}. Upgrade graphbandits."
+                )
+            require_intact(path)
+            return cls.described(content, folder)
+        except UserError:
+            raise
+        except (ValueError, KeyError, TypeError):
+            raise UserError(f"{path} is damaged. Run the workflow to remake it.") from None
+
+    def describe(self) -> dict[str, Any]:
+        """The contents of manifest.json, in which a cell goes by the folder of its runs."""
+        place = {cell: PurePosixPath(files[0]).parent.name for cell, files in self.files.items()}
+        panels = [{"title": p.title, "cells": [place[c] for c in p.cells]} for p in self.panels]
+        cells = {
+            place[c]: {"keys": c.keys, "parameters": c.describe(), "seeds": c.seeds, "files": files}
+            for c, files in self.files.items()
+        }
+        about = {"format": FORMAT, "name": self.name, "question": self.question}
+        return about | {"panels": panels, "cells": cells}
+
+    @classmethod
+    def described(cls, content: Mapping[str, Any], folder: Path) -> "Manifest":
+        """The inverse of `describe`."""
+        results, stored = folder.resolve().parent, content["cells"]
+        cells = {k: Cell.described(c["parameters"], c["seeds"], results) for k, c in stored.items()}
+        panels = [Panel(p["title"], [cells[k] for k in p["cells"]]) for p in content["panels"]]
+        files = {cells[key]: stored[key]["files"] for key in cells}
+        return cls(folder, content["name"], content["question"], panels, files)
+
+    def regret(self, cell: Cell) -> tuple[Ints, Floats]:
+        """The recorded rounds, and the regret by seed and round."""
+        blocks = [read_runs(self.results / file, cell) for file in self.files[cell]]
+        return blocks[0][0], np.concatenate([regret for _, regret in blocks])[: cell.seeds]

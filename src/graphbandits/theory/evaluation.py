@@ -1,98 +1,71 @@
-"""Evaluates the bounds on the very instances that an experiment simulated."""
+"""Evaluates bounds on the very instances that an experiment simulated."""
 
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from graphbandits.arrays import Floats
-from graphbandits.cells import Cell
-from graphbandits.grouping import grouped
-from graphbandits.instances.instance import Seed
-from graphbandits.results.entries import Entry
+from graphbandits.common.arrays import Floats
+from graphbandits.common.grouping import grouped
+from graphbandits.problems.cell import Cell
+from graphbandits.results.frames import keyed, keyed_and_swept
 from graphbandits.results.manifest import Manifest
-from graphbandits.results.summary import write_frame
-from graphbandits.theory.bounds import BOUNDS, Bound
-from graphbandits.theory.facts import Facts, NoValue, Setting
-from graphbandits.theory.quantities import EXACT
+from graphbandits.theory.bounds import Bound
+from graphbandits.theory.facts import Facts, NoValue
 
 _HEAVY = 1_000_000  # stored edges, past which only a few graphs are measured unless a bound asks
 _FEW = 2
 
 
 @dataclass
-class Average:
-    """One bound of one cell, over its seeds."""
+class Values:
+    """The values of one bound for one cell, with a row for each seed."""
 
-    entry: Entry
     cell: Cell
     bound: Bound
-    values: list[Floats] = field(default_factory=list)
+    rows: list[Floats] = field(default_factory=list)
     notes: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
 
     def add(self, facts: Facts) -> None:
-        t, problem = facts.setting.t, self.cell.problem
-        delta = np.broadcast_to(self.cell.algorithm.parameters.get("delta", 1 / t), t.shape)
+        delta = np.broadcast_to(
+            self.cell.policy.parameters.get("delta", 1 / facts.t), facts.t.shape
+        )
         try:
             with np.errstate(divide="ignore", over="ignore"):
-                self.values.append(self.bound.formula(facts, t, delta))
+                self.rows.append(self.bound.formula(facts, facts.t, delta))
         except NoValue as reason:
-            self.values.append(np.full(len(t), np.nan))
+            self.rows.append(np.full(len(facts.t), np.nan))
             self.notes[f"no value: {reason}"] = None
             return
-        if self.bound.caveat:
-            self.notes[self.bound.caveat] = None
-        if self.bound.uses and (status := getattr(facts.graph, f"{self.bound.uses}_is")) != EXACT:
-            self.notes[f"{'α' if self.bound.uses == 'alpha' else 'W'}: {status}"] = None
-        if self.bound.name.startswith("qi-") and problem.arms > problem.horizon:
-            self.notes["the paper assumes K ≤ T"] = None
-        if np.isinf(self.values[-1][-1]):
+        self.notes |= dict.fromkeys(filter(None, self.bound.caveat(facts).split("; ")))
+        if np.isinf(self.rows[-1][-1]):
             self.notes["infinite because two means tie"] = None
 
     def frame(self, t: Floats) -> pd.DataFrame:
-        value, note = np.mean(self.values, axis=0), "; ".join(self.notes)
+        value, note = np.mean(self.rows, axis=0), "; ".join(self.notes)
         columns = {"bound": self.bound.name, "t": t.astype(int), "value": value}
         return pd.DataFrame(columns | {"kind": self.bound.kind, "note": note})
 
 
-def evaluate(manifest: Manifest) -> tuple[pd.DataFrame, pd.DataFrame]:
+def evaluate(manifest: Manifest, bounds: Sequence[Bound]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The bounds of each cell, and the quantities of each instance."""
-    bounds, measured = [], []
-    problems = grouped(manifest.entries, lambda entry: entry.keys | {"algorithm": None})
-    for entries in tqdm(problems, desc="bounds", unit="problem"):
-        cells = [Cell.described(entry.parameters, manifest.results) for entry in entries]
-        horizon = cells[0].problem.horizon
-        setting = Setting(
-            cells[0].problem, np.unique(np.geomspace(min(10, horizon), horizon, 25).round())
-        )
-        averages = [
-            Average(entry, cell, bound)
-            for entry, cell in zip(entries, cells, strict=True)
-            for bound in BOUNDS.values()
-            if bound.applies(cell)
-        ]
-        rows, heavy = [], False
-        for seed in range(max(entry.seeds for entry in entries)):
-            facts = Facts(setting, Seed(cells[0].master_seed, seed))
-            for average in averages:
-                if seed < average.entry.seeds:
-                    average.add(facts)
-            if not heavy or seed < _FEW or "graph" in vars(facts):
-                rows.append({"seed": seed} | asdict(facts.graph))
-                heavy = len(getattr(facts.instance.graph, "edges", ())) > 2 * _HEAVY
-        bounds += [(average.entry, average.frame(setting.t)) for average in averages]
-        measured.append((entries[0], pd.DataFrame(rows)))
-    quantities = pd.concat(
-        [pd.DataFrame(entry.keys, index=part.index).join(part) for entry, part in measured]
-    )
-    return manifest.labelled(bounds), quantities.drop(columns="algorithm").astype(
-        {"epsilon": float}
-    )
-
-
-def write_bounds(folder: Path) -> None:
-    bounds, quantities = evaluate(Manifest(folder / "manifest.json"))
-    write_frame(bounds, folder / "bounds.parquet")
-    write_frame(quantities, folder / "quantities.parquet")
+    evaluated, measured = [], []
+    same_problem = grouped(manifest.cells, lambda cell: cell.keys | {"algorithm": None})
+    for cells in tqdm(same_problem, desc="bounds", unit="problem"):
+        problem = cells[0].problem
+        t = np.unique(np.geomspace(min(10, problem.horizon), problem.horizon, 25).round())
+        values = [Values(cell, bound) for cell in cells for bound in bounds if bound.applies(cell)]
+        quantities, heavy = [], False
+        for seed in range(max(cell.seeds for cell in cells)):
+            facts = Facts(problem, cells[0].seed(seed), t)
+            for each in values:
+                if seed < each.cell.seeds:
+                    each.add(facts)
+            if not heavy or seed < _FEW or facts.has_quantities:
+                quantities.append({"seed": seed} | facts.quantities.columns())
+                heavy = facts.instance.graph.stored_edges > _HEAVY
+        evaluated += [(each.cell, each.frame(t)) for each in values]
+        measured.append((cells[0], pd.DataFrame(quantities)))
+    return keyed_and_swept(evaluated), keyed(measured).drop(columns="algorithm")

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from graphbandits.arrays import Floats
-from graphbandits.instances.graphs import Slices, Sparse
+from graphbandits.common.arrays import Floats
+from graphbandits.problems.adjacency import Slices, Sparse
 
 
 def sliced_domination(graph: Slices) -> int:

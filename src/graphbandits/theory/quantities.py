@@ -1,17 +1,24 @@
 """What the bounds need to know about one instance."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from graphbandits.arrays import Floats
-from graphbandits.instances.graphs import Graph, Slices, Sparse, reach
+from graphbandits.common.arrays import Floats
+from graphbandits.problems.adjacency import Graph, Slices, Sparse, reach
 from graphbandits.theory import independent_sets as sets
 
 EXACT = "exact"
 CERTIFIED = "certified upper bound"
 PROBABLE = "upper bound but for a chance of 1e-6"
+_COLUMNS = {
+    "heaviest_set": "w",
+    "heaviest_set_is": "w_is",
+    "heaviest_set_near_best": "h",
+    "closest_near_best": "d",
+}
 
 
 @dataclass(frozen=True)
@@ -21,12 +28,17 @@ class Quantities:
     alpha: int  # the independence number
     alpha_at_least: int
     gamma: int  # the domination number
-    w: float  # the largest Σ1/Δ over independent sets
+    heaviest_set: float  # W: the largest Σ1/Δ over independent sets
     alpha_is: str = EXACT
     gamma_is: str = EXACT
-    w_is: str = EXACT
-    h: float = math.nan  # Theorem 4.3's maximum, on a similarity graph
-    d: float = math.nan  # there, the closest pair within 2ε of the best; infinite if there is none
+    heaviest_set_is: str = EXACT
+    # These two exist on a similarity graph only.
+    heaviest_set_near_best: float = math.nan  # W within the neighbours of a best arm's neighbour
+    closest_near_best: float = math.nan  # the least distance between means within 2ε of the best
+
+    def columns(self) -> dict[str, Any]:
+        """Its row of quantities.parquet."""
+        return {_COLUMNS.get(name, name): value for name, value in asdict(self).items()}
 
 
 def inverse_gaps(means: Floats) -> Floats:
@@ -41,14 +53,13 @@ def of_similarity(means: Floats, graph: Slices, epsilon: float) -> Quantities:
     chain = sets.descending_chain(graph, int(np.searchsorted(ascending, ascending[-1])) - 1)
     lowest_in_reach = graph.starts[graph.starts[-1]]  # of the best arm's lowest neighbour
     isolated = ascending[graph.starts[-1]] == ascending[-1]
-    h = (
-        0
-        if isolated
-        else sum(weights[arm] for arm in chain if means[arm] >= ascending[lowest_in_reach])
-    )
+    in_reach = [] if isolated else [a for a in chain if means[a] >= ascending[lowest_in_reach]]
     near_best = ascending[ascending + reach(means, 2 * epsilon) >= ascending[-1]]
-    d = np.diff(near_best).min(initial=np.inf)
-    return replace(_sliced(means, graph, float(weights[chain].sum())), h=float(h), d=float(d))
+    return replace(
+        _sliced(means, graph, float(weights[chain].sum())),
+        heaviest_set_near_best=float(weights[in_reach].sum()),
+        closest_near_best=float(np.diff(near_best).min(initial=np.inf)),
+    )
 
 
 def of_graph(means: Floats, graph: Graph, p: float | None = None) -> Quantities:
@@ -58,19 +69,20 @@ def of_graph(means: Floats, graph: Graph, p: float | None = None) -> Quantities:
         return _sliced(means, graph, sets.sliced_heaviest(graph, weights))
     found = _bounded(means, graph, p)
     if sets.is_small(graph):
-        (alpha, gamma), w = sets.exact_numbers(graph), sets.exact_heaviest(graph, weights)
+        alpha, gamma = sets.exact_numbers(graph)
+        weight = sets.exact_heaviest(graph, weights)
         if alpha is not None:
             found = replace(found, alpha=alpha, alpha_at_least=alpha, alpha_is=EXACT)
         if gamma is not None:
             found = replace(found, gamma=gamma, gamma_is=EXACT)
-        if w is not None:
-            found = replace(found, w=w, w_is=EXACT)
+        if weight is not None:
+            found = replace(found, heaviest_set=weight, heaviest_set_is=EXACT)
     return found
 
 
-def _sliced(means: Floats, graph: Slices, w: float) -> Quantities:
+def _sliced(means: Floats, graph: Slices, heaviest_set: float) -> Quantities:
     alpha = len(sets.descending_chain(graph, len(means) - 1))
-    return Quantities(*_gaps(means), alpha, alpha, sets.sliced_domination(graph), w)
+    return Quantities(*_gaps(means), alpha, alpha, sets.sliced_domination(graph), heaviest_set)
 
 
 def _bounded(means: Floats, graph: Sparse, p: float | None) -> Quantities:
@@ -82,10 +94,10 @@ def _bounded(means: Floats, graph: Sparse, p: float | None) -> Quantities:
         alpha=min(len(cover), probable),
         alpha_at_least=sets.greedy_independent(graph, by_degree),
         gamma=sets.greedy_independent(graph, by_degree[::-1]),
-        w=float(cover.sum()),
+        heaviest_set=float(cover.sum()),
         alpha_is=PROBABLE if probable < len(cover) else CERTIFIED,
         gamma_is=CERTIFIED,
-        w_is=CERTIFIED,
+        heaviest_set_is=CERTIFIED,
     )
 
 

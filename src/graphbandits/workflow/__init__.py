@@ -1,1 +1,1 @@
-"""What the Snakefile needs: the plan of jobs, and the program that each job runs."""
+"""The plan of jobs, the program that each job runs, and the link to Snakemake."""

@@ -1,169 +1,82 @@
-"""Turns a study into files to make, and makes sure that none of them is ever stale.
+"""Turns a study into jobs."""
 
-A run file's path holds a digest of all that decides its numbers, so it is right if it exists.
-Every later file has inputs under `.plan/` that hold its settings and a digest of its code, and
-that are rewritten only when their text changes. Nothing rests on `.snakemake/`.
-"""
-
-import json
-import os
-import re
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-from filelock import FileLock, Timeout
-
-from graphbandits.cells import Cell, data_name
-from graphbandits.config.grid import Experiment
+from graphbandits.config.experiment import Experiment
 from graphbandits.config.study import Study
-from graphbandits.digests import file_digest, source_digest
-from graphbandits.errors import UserError
-from graphbandits.files import replacing, write_text
-from graphbandits.limits import check_size
-from graphbandits.results.entries import FORMAT, Entry, sweeps
-from graphbandits.workflow import resources
-
-_SMALL = 2  # seconds of simulation that are not worth a scheduler's while
-_COMMON = ("results", "text.py", "grouping.py")
-_STAGES = {
-    "summary": (),
-    "bounds": ("theory",),
-    "figures": ("figures", "layering.py"),
-    "claims": ("claims", "theory"),
-    "notebooks": ("notebooks.py", "figures/style.py"),
-}
+from graphbandits.problems.cell import Cell
+from graphbandits.results.manifest import Manifest
+from graphbandits.results.sweeps import swept_axes
+from graphbandits.workflow.blocks import Blocks
+from graphbandits.workflow.freshness import Inspector
+from graphbandits.workflow.job import Job, Request, stage_digest
+from graphbandits.workflow.resources import bounds_request
 
 
 class Plan:
-    def __init__(self, study: Study, templates: Path) -> None:
-        self.study, self.results, self.templates = study, study.results, templates
-        self.experiments = {experiment.name: experiment for experiment in study.experiments}
-        self.cells: dict[str, Cell] = {}
-        wanted: dict[str, list[tuple[int, int]]] = {}
-        for experiment in study.experiments:
-            for folder, (cell, seeds) in experiment.seeds_by_cell().items():
-                self.cells[folder] = cell
-                wanted.setdefault(folder, []).append((seeds, experiment.seeds_per_job))
-        check_size("jobs", sum(-(-seeds // size) for seeds, size in map(max, wanted.values())))
-        self.blocks = {folder: self._blocks(folder, *max(wanted[folder])) for folder in wanted}
-        self.entries = {name: self._entries(e) for name, e in self.experiments.items()}
-        self._seconds = {folder: resources.seconds_per_run(c) for folder, c in self.cells.items()}
-        self.small_cells = [f for f in wanted if self._seconds[f] * min(max(wanted[f])) < _SMALL]
-        self._replaced: dict[Path, tuple[str, int]] = {}
-        self._lock = FileLock(self.results / ".plan" / "lock", timeout=0, thread_local=False)
+    """Every job of a study, each after those that it depends on. Making it writes nothing."""
 
-    def run_files(self, name: str) -> list[Path]:
-        return [
-            self.results / file for entry in self.entries[name].values() for file in entry.files
-        ]
+    def __init__(self, study: Study, inspector: Inspector) -> None:
+        self.study = study
+        self.blocks: dict[Cell, Blocks] = {
+            cell: Blocks(cell, seeds_per_job, inspector)
+            for cell, seeds_per_job in study.seeds_per_job.items()
+        }
+        jobs = [job for blocks in self.blocks.values() for job in blocks.jobs]
+        jobs += [job for experiment in study.experiments for job in self._jobs_of(experiment)]
+        jobs += self._study_jobs()
+        self.jobs = {job.outputs[0]: job for job in jobs}
 
-    def figures(self, name: str) -> list[str]:
-        return ["regret", "bounds"] + ["sweep"] * bool(sweeps(list(self.entries[name].values())))
+    def _jobs_of(self, experiment: Experiment) -> Iterator[Job]:
+        name, cells = experiment.name, experiment.cells
 
-    def minutes(self, job: Any, attempt: int) -> int:
-        """For the simulation job with these wildcards."""
-        seeds = int(job.last) - int(job.first) + 1
-        return resources.minutes(self._seconds[job.cell] * seeds, attempt)
+        def here(*files: str) -> list[str]:
+            return [f"{name}/{file}" for file in files]
 
-    def megabytes(self, job: Any, attempt: int) -> int:
-        """For a simulation job, or for one that goes through an experiment's instances."""
-        folders = [job.cell] if hasattr(job, "cell") else self.entries[job.experiment]
-        return max(resources.megabytes(self.cells[folder], attempt) for folder in folders)
+        files = {cell: self.blocks[cell].files(cell.seeds) for cell in cells}
+        folder = self.study.results / name
+        manifest = Manifest(folder, name, experiment.question, experiment.panels, files)
+        summary = here("manifest.json", "summary.parquet")
+        runs = [file for cell in cells for file in files[cell]]
+        tables = here("table.csv", "table.tex")
+        yield _job("summarise", runs, summary + tables, {"manifest": manifest.describe()})
 
-    def write(self) -> None:
-        """Bring `.plan/` and the stored inputs up to date."""
-        for name, text in self._texts():
-            path = self.results / ".plan" / name
-            if not path.exists() or path.read_text(encoding="utf-8") != text:
-                self._claim_folder()
-                if path.exists():
-                    self._replaced[path] = path.read_text(encoding="utf-8"), path.stat().st_mtime_ns
-                write_text(path, text)
-        for cell in self.cells.values():
-            for data in (cell.problem.distribution.data, cell.problem.graph.data):
-                if data is not None:
-                    _store(data, self.results / "runs" / "inputs" / data_name(data))
+        bounds = here("bounds.parquet", "quantities.parquet")
+        yield _job("bounds", summary[:1], bounds, request=bounds_request(cells))
 
-    def withdraw(self) -> None:
-        """Undo `write` unless jobs have begun, so that a dry run makes nothing out of date."""
-        for path, (text, written) in self._replaced.items():
-            write_text(path, text)
-            os.utime(path, ns=(written, written))
+        figures = {"regret": summary, "bounds": summary + bounds[:1]}
+        if swept_axes(cells):
+            figures["sweep"] = summary
+        for figure, inputs in figures.items():
+            yield _job("draw", inputs, here(f"{figure}.pdf", f"{figure}.png"))
 
-    def begin(self) -> None:
-        """Jobs are about to run."""
-        self._claim_folder()
-        self._replaced.clear()
-        for name in self.experiments:  # a figure that an earlier config made would look current
-            for file in ("sweep.pdf", "sweep.png") if "sweep" not in self.figures(name) else ():
-                (self.results / name / file).unlink(missing_ok=True)
+        pictures = here(*(f"{figure}.png" for figure in figures))
+        yield _job("notebook", summary + bounds + pictures, here("notebook.ipynb"))
 
-    def _claim_folder(self) -> None:
-        """Keep other runs out. Unlike Snakemake's lock, this one ends with a killed process."""
-        try:
-            self._lock.acquire()
-        except Timeout:
-            raise UserError(
-                f"Another run is writing to {self.results}. Wait for it to end."
-            ) from None
-        except OSError as error:
-            raise UserError(f"results: cannot write to {self.results}: {error.strerror}.") from None
+    def _study_jobs(self) -> Iterator[Job]:
+        names, layering = [e.name for e in self.study.experiments], self.study.layering
 
-    def _blocks(self, folder: str, seeds: int, size: int) -> list[tuple[int, int]]:
-        """The first and last seed of each job: files that exist are kept, and gaps are filled."""
-        names = (path.name for path in (self.results / "runs" / folder).glob("seeds-*.parquet"))
-        matches = (re.fullmatch(r"seeds-(\d+)-(\d+)\.parquet", name) for name in names)
-        stored = dict(sorted((int(match[1]), int(match[2])) for match in matches if match))
-        blocks, first = [], 0
-        while first < seeds:
-            stop = min(first - first % size + size, seeds)
-            stop = next((start for start in range(first + 1, stop) if start in stored), stop)
-            blocks.append((first, stored.get(first, stop - 1)))
-            first = blocks[-1][1] + 1
-        return blocks
+        def in_each(*files: str) -> list[str]:
+            return [f"{name}/{file}" for name in names for file in files]
 
-    def _entries(self, experiment: Experiment) -> dict[str, Entry]:
-        entries = {}
-        for folder, (cell, seeds) in experiment.seeds_by_cell().items():
-            files = [
-                f"runs/{folder}/seeds-{a}-{b}.parquet" for a, b in self.blocks[folder] if a < seeds
-            ]
-            entries[folder] = Entry(cell.keys, cell.describe(), seeds, files)
-        return entries
-
-    def _texts(self) -> Iterator[tuple[str, str]]:
-        for stage, sources in _STAGES.items():
-            templates = sorted(self.templates.glob("*.md")) if stage == "notebooks" else []
-            yield (
-                f"{stage}.code",
-                " ".join([source_digest(*_COMMON, *sources), *map(file_digest, templates)]),
-            )
-        for folder, cell in self.cells.items():
-            yield (
-                f"cells/{folder}.json",
-                _json({"cell": cell.describe(), "file": cell.algorithm.source}),
-            )
-        for name, experiment in self.experiments.items():
-            panels = [
-                {"title": p.title, "cells": [c.folder for c in p.cells]} for p in experiment.panels
-            ]
-            cells = {folder: vars(entry) for folder, entry in self.entries[name].items()}
-            manifest = {"format": FORMAT, "name": name, "question": experiment.question}
-            yield f"experiments/{name}.json", _json(manifest | {"panels": panels, "cells": cells})
-        yield "layering.json", _json(self.study.layering or {})
-        yield (
-            "study.json",
-            _json({"experiments": list(self.experiments), "layering": bool(self.study.layering)}),
-        )
+        summaries = in_each("manifest.json", "summary.parquet")
+        evidence = summaries + in_each("bounds.parquet", "quantities.parquet")
+        yield _job("claims", evidence, ["claims.md"], {"experiments": names})
+        shown = ["claims.md"]
+        if layering:
+            yield _job("layering", [], ["layering.pdf", "layering.png"], layering)
+            shown.append("layering.png")
+        arguments = {"experiments": names, "layering": bool(layering)}
+        yield _job("overview", summaries + shown, ["overview.ipynb"], arguments)
 
 
-def _json(content: Mapping[str, Any]) -> str:
-    return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
-
-
-def _store(data: Any, path: Path) -> None:
-    if not path.exists():
-        with replacing(path) as temporary, temporary.open("wb") as file:
-            np.save(file, data)
+def _job(
+    stage: str,
+    inputs: Sequence[str],
+    outputs: Sequence[str],
+    arguments: dict[str, Any] | None = None,
+    request: Request | None = None,
+) -> Job:
+    code = stage_digest(stage)
+    return Job(stage, list(inputs), list(outputs), arguments or {}, code, request or Request())

@@ -1,40 +1,55 @@
 """Generous estimates of a job's time and memory, for a cluster's scheduler."""
 
 import math
+from dataclasses import dataclass
 
-from graphbandits import catalogue
-from graphbandits.cells import Cell
-from graphbandits.config.problems import expected_edges
+from graphbandits.algorithms import algorithm_of
+from graphbandits.problems.cell import Cell
+from graphbandits.workflow.job import Request
+
+_SMALL_SECONDS, _SMALL_MEGABYTES = 2, 100  # of work that is not worth a scheduler's while
+_START_MINUTES, _START_MEGABYTES = 5, 1000  # for Python, its libraries and compiling
+_MARGIN = 3  # how many times slower than estimated a node may be
 
 
-def seconds_per_run(cell: Cell) -> float:
-    problem, edges = cell.problem, expected_edges(cell.problem)
-    # An algorithm that leaves the search to a `highest_` verb looks at few arms in a round.
-    imported = catalogue.chosen(cell.algorithm).py_func.__globals__
-    quick = not cell.algorithm.source and any(name.startswith("highest_") for name in imported)
-    observation = {"beta": 1e-7, "correlated": 5e-9}.get(problem.rewards, 1e-9)
-    a_round = (
-        1e-6 + 2 * edges / problem.arms * observation + problem.arms * (1e-10 if quick else 1e-8)
+@dataclass(frozen=True)
+class Estimate:
+    """What one run of a cell takes, beyond starting up."""
+
+    seconds: float
+    megabytes: float
+
+    @classmethod
+    def of(cls, cell: Cell) -> "Estimate":
+        problem, graph, algorithm = cell.problem, cell.problem.graph, algorithm_of(cell.policy)
+        edges = graph.expected_edges(problem)
+        observing = 2 * edges / problem.arms * problem.rewards.seconds_per_observation
+        choosing = problem.arms * (1e-8 if algorithm.scans_arms else 1e-10)
+        seconds = problem.horizon * (1e-6 + observing + choosing) + problem.arms * 1e-5
+        size = 400.0 * problem.arms
+        if graph.stores_edges:
+            seconds += edges * graph.seconds_per_edge
+            size += edges * graph.bytes_per_edge
+        if algorithm.prepare:  # it is handed the adjacency matrix, and may well solve a programme
+            seconds += edges * 1e-6
+            size += edges * 400
+        return cls(seconds, size / 1e6)
+
+    def request(self, runs: int) -> Request:
+        return Request(
+            minutes=math.ceil(_START_MINUTES + _MARGIN * runs * self.seconds / 60),
+            megabytes=math.ceil(_START_MEGABYTES + self.megabytes),
+            is_small=runs * self.seconds < _SMALL_SECONDS and self.megabytes < _SMALL_MEGABYTES,
+        )
+
+
+def bounds_request(cells: list[Cell]) -> Request:
+    """The bounds build every instance again, one at a time."""
+    problems = {cell.problem: cell.seeds for cell in cells}
+    seconds = sum(
+        seeds * problem.graph.expected_edges(problem) * problem.graph.seconds_per_edge
+        for problem, seeds in problems.items()
+        if problem.graph.stores_edges
     )
-    return problem.horizon * a_round + problem.arms * 1e-5 + stored_edges(cell) * 1e-7
-
-
-def stored_edges(cell: Cell) -> float:
-    sliced = cell.problem.graph.kind in ("similarity", "shuffled", "empty", "complete", "cliques")
-    return (
-        0
-        if sliced and not catalogue.chosen(cell.algorithm).prepare
-        else expected_edges(cell.problem)
-    )
-
-
-def minutes(seconds: float, attempt: int) -> int:
-    """With time to compile. Each retry asks for four times as much."""
-    return int(math.ceil(5 + 3 * seconds / 60) * 4 ** (attempt - 1))
-
-
-def megabytes(cell: Cell, attempt: int) -> int:
-    """Each retry asks for twice as much."""
-    an_edge = 30 if cell.problem.graph.kind == "random" else 400
-    needed = 1000 + (400 * cell.problem.arms + an_edge * stored_edges(cell)) / 1e6
-    return int(math.ceil(needed) * 2 ** (attempt - 1))
+    megabytes = max(Estimate.of(cell).request(1).megabytes for cell in cells)
+    return Request(math.ceil(30 + _MARGIN * seconds / 60), megabytes)

@@ -1,1 +1,0 @@
-"""Verdicts on the papers' claims, computed from whatever the config ran."""

@@ -1,0 +1,1 @@
+"""Compiling with Numba: the decorators, the cache on disk, and users' functions."""

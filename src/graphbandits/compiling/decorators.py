@@ -1,0 +1,37 @@
+"""The ways in which a function is compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+from graphbandits.compiling.cache import share
+from graphbandits.compiling.numba_internals.dispatchers import NO_REFERENCE_COUNTS
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def compiled(function: Function) -> Function:
+    """Compile a helper function, so that an algorithm can call it. Its indices are checked."""
+    return cast(Function, numba.njit(boundscheck=True)(function))
+
+
+def unchecked(function: Function) -> Function:
+    """Compile engine code that allocates arrays."""
+    return _engine_code(function)
+
+
+def hot(function: Function) -> Function:
+    """Compile engine code that neither makes nor returns an array, so needs no reference counts."""
+    return _engine_code(function, **NO_REFERENCE_COUNTS)
+
+
+def inlined(function: Function) -> Function:
+    """Like `hot`, and copied into each caller: for what a scan of all arms calls for each."""
+    return _engine_code(function, **NO_REFERENCE_COUNTS, forceinline=True)
+
+
+def _engine_code(function: Function, **options: Any) -> Function:
+    dispatcher = numba.njit(error_model="numpy", **options)(function)
+    share(dispatcher)
+    return cast(Function, dispatcher)

@@ -1,0 +1,169 @@
+"""Expands one experiment's keys into panels of cells."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, product
+from pathlib import Path
+from typing import Any, TypeVar
+
+from graphbandits.algorithms import algorithm_of
+from graphbandits.common.grouping import grouped
+from graphbandits.common.limits import check_size
+from graphbandits.common.values import between, located, mapping, several, whole
+from graphbandits.config.algorithms import parse_algorithm
+from graphbandits.config.problems import check_fit, make_problem
+from graphbandits.errors import UserError
+from graphbandits.problems.cell import Cell
+from graphbandits.problems.graphs import parse_graph
+from graphbandits.problems.means import Distribution, parse_distribution
+from graphbandits.problems.problem import Problem
+from graphbandits.problems.rewards import RewardModel, reward_model
+from graphbandits.problems.settings import setting_named
+from graphbandits.results.manifest import Panel
+
+Value = TypeVar("Value")
+
+_REQUIRED = {"algorithms": "[ucb-n]", "distributions": "[uniform]", "horizon": "1e4"}
+_DEFAULTS = {"setting": "stationary", "graphs": "similarity", "seeds": 50}
+_GRID_KEYS = [*_REQUIRED, *_DEFAULTS, "epsilons", "rewards", "arms"]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What an experiment takes from the study around it."""
+
+    folder: Path  # where its paths start
+    root: Path  # the folder of the study's first config
+    seed: int
+    seeds_per_job: int
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    question: str
+    panels: list[Panel]
+    seeds_per_job: int
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """Each cell once, with the most seeds that any panel gives it."""
+        repeats = grouped((c for panel in self.panels for c in panel.cells), lambda c: c.digest)
+        return [max(same, key=lambda cell: cell.seeds) for same in repeats]
+
+
+def parse_experiment(name: str, entry: Any, context: Context) -> Experiment:
+    options = mapping(entry, [*_GRID_KEYS, "panels", "question", "seeds_per_job"])
+    with located("seeds_per_job"):
+        seeds_per_job = whole(options.get("seeds_per_job", context.seeds_per_job))
+    panels = []
+    if options.get("panels") is None:
+        groups = grouped(_expand(options, context), lambda cell: cell.problem.distribution.name)
+        panels = [Panel("", group) for group in groups]
+    else:
+        for index, overrides in enumerate(several(options["panels"]), start=1):
+            with located(f"panel {index}"):
+                merged = options | mapping(overrides, [*_GRID_KEYS, "title"])
+                panels.append(Panel(str(merged.get("title") or ""), _expand(merged, context)))
+                check_size("jobs", sum(len(panel.cells) for panel in panels))
+    experiment = Experiment(name, str(options.get("question") or ""), panels, seeds_per_job)
+    _check_names(experiment)
+    return experiment
+
+
+def _expand(options: dict[str, Any], context: Context) -> list[Cell]:
+    options = _DEFAULTS | {key: value for key, value in options.items() if value is not None}
+    for key, example in _REQUIRED.items():
+        if key not in options:
+            raise UserError(f"`{key}` is missing. Add `{key}: {example}`, say.")
+    with located("seeds"):
+        seeds = whole(options["seeds"])
+        check_size("seeds", seeds)
+    policies = _joined(
+        options, "algorithms", lambda e: parse_algorithm(e, context.folder, context.root)
+    )
+    problems = _problems(options, context.folder, len(policies))
+    cells = []
+    for policy in policies:
+        algorithm = algorithm_of(policy)
+        for problem in problems:
+            check_fit(algorithm, problem)
+            cells.append(Cell(policy, problem, context.seed, seeds))
+    # An axis that a cell does not use, such as ε on a star, gives that cell more than once.
+    return list({cell.digest: cell for cell in cells}.values())
+
+
+def _problems(options: dict[str, Any], folder: Path, policies: int) -> list[Problem]:
+    with located("setting"):
+        setting = setting_named(options["setting"])
+    graphs = _joined(options, "graphs", lambda entry: parse_graph(entry, folder))
+    distributions = _each(options, "distributions", lambda entry: _distribution(entry, folder))
+    rewards = _each(options, "rewards", reward_model)
+    epsilons = _each(options, "epsilons", lambda value: between(value, 0))
+    arms, horizons = _each(options, "arms", whole), _each(options, "horizon", whole)
+    if arms and setting.ballooning:
+        raise UserError(
+            f"arms: {arms[0]} is not used, as one arm arrives each round. Leave it out."
+        )
+
+    given: list[Any] = [distributions, rewards, graphs, epsilons, arms, horizons]
+    axes = [axis or [None] for axis in given]
+    check_size("jobs", policies * math.prod(map(len, axes)))
+    problems = [
+        make_problem(setting, distribution, own_rewards or model, *rest)
+        for (distribution, own_rewards), model, *rest in product(*axes)
+    ]
+    if unused := set(arms) - {problem.arms for problem in problems}:
+        raise UserError(
+            f"arms: {unused.pop()} is not used, as the means are listed: there are "
+            f"{problems[0].arms:,} of them. Leave `arms` out."
+        )
+    return problems
+
+
+def _each(options: dict[str, Any], key: str, parse: Callable[[Any], Value]) -> list[Value]:
+    """The parsed entries of a key, which may be absent."""
+    with located(key):
+        return [parse(entry) for entry in several(options[key])] if key in options else []
+
+
+def _joined(options: dict[str, Any], key: str, parse: Callable[[Any], Any]) -> list[Any]:
+    """Likewise, where one entry may sweep parameters and so stand for many."""
+    total = 0
+
+    def counted(entry: Any) -> Any:
+        nonlocal total
+        parsed = parse(entry)
+        total += len(parsed)
+        check_size("jobs", total)
+        return parsed
+
+    return list(chain.from_iterable(_each(options, key, counted)))
+
+
+def _distribution(entry: Any, folder: Path) -> tuple[Distribution, RewardModel | None]:
+    """A distribution, and the reward model that its entry names."""
+    options = (
+        mapping(entry, ["rewards"], others=True) if isinstance(entry, dict) else {"name": entry}
+    )
+    rewards = options.pop("rewards", None)
+    return parse_distribution(options, folder), None if rewards is None else reward_model(rewards)
+
+
+def _check_names(experiment: Experiment) -> None:
+    """Two different things under one name would be averaged or drawn as one."""
+    meanings: dict[tuple[str, str, str], Any] = {}
+    for cell in experiment.cells:
+        distribution, graph = cell.problem.distribution, cell.problem.graph
+        # A file's edges are numbered by the distribution that they are joined to.
+        for what, part, joined_to in [
+            ("algorithm", cell.policy, ""),
+            ("distribution", distribution, ""),
+            ("graph", graph, distribution.name),
+        ]:
+            if meanings.setdefault((what, cell.keys[what], joined_to), part) != part:
+                raise UserError(
+                    f"Two {what}s are called '{cell.keys[what]}'. Give each its own `name`."
+                )

@@ -1,1 +1,0 @@
-"""Bandit instances: the means of the arms and the graph between them."""

@@ -1,0 +1,85 @@
+"""The paper's bounds. Its bare log T counts halvings of the gap, so it is read as log₂ T."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numpy import log, log2, sqrt
+
+from graphbandits.common.arrays import Floats
+from graphbandits.problems.cell import Cell
+from graphbandits.theory.bounds import bound, has_usual_delta
+from graphbandits.theory.facts import Facts
+from graphbandits.theory.quantities import EXACT
+
+
+def _about(*algorithms: str, any_delta: bool = False) -> Callable[[Cell], bool]:
+    """The paper assumes a fixed, undirected graph, and rewards in [0, 1]."""
+    return lambda cell: (
+        cell.policy.is_built_in(*algorithms)
+        and (any_delta or has_usual_delta(cell))
+        and not cell.problem.ballooning
+        and not cell.problem.graph.directed
+        and cell.problem.rewards.in_unit_interval
+    )
+
+
+def _inexact_weight(facts: Facts) -> str:
+    status = facts.quantities.heaviest_set_is
+    return "" if status == EXACT else f"W: {status}"
+
+
+def _inexact_alpha(facts: Facts) -> str:
+    return "" if facts.quantities.alpha_is == EXACT else f"α: {facts.quantities.alpha_is}"
+
+
+def _layered(facts: Facts, t: Floats, delta: Floats, constant: int) -> Any:
+    confidence = log(2 * facts.problem.arms * t / delta)
+    return constant * confidence * log2(t) * facts.quantities.heaviest_set + t * delta + 1
+
+
+@bound(
+    "lykouris-3.3",
+    "Lykouris, Theorem 3.3",
+    _about("aae", "aae-least-observed", any_delta=True),
+    caveat=_inexact_weight,
+)
+def theorem_3_3(facts: Facts, t: Floats, delta: Floats) -> Any:
+    return _layered(facts, t, delta, 32)
+
+
+@bound(
+    "lykouris-4.1",
+    "Lykouris, Theorem 4.1",
+    _about("ucb-n-lykouris", any_delta=True),
+    caveat=_inexact_weight,
+)
+def theorem_4_1(facts: Facts, t: Floats, delta: Floats) -> Any:
+    return _layered(facts, t, delta, 8)
+
+
+@bound("lykouris-4.2", "Lykouris, Corollary 4.2", _about("ucb-n-lykouris"), caveat=_inexact_alpha)
+def corollary_4_2(facts: Facts, t: Floats, delta: Floats) -> Any:
+    confidence = log(2 * facts.problem.arms * t**2)
+    return 2 + 4 * sqrt(2 * facts.quantities.alpha * t * confidence * log2(t))
+
+
+@bound(
+    "lykouris-5.4",
+    "Lykouris, Theorem 5.4",
+    _about("ts-n"),
+    kind="shape",
+    caveat=lambda facts: f"no constant; {_inexact_weight(facts)}",
+)
+def theorem_5_4(facts: Facts, t: Floats, delta: Floats) -> Any:
+    return log(t) * log(facts.problem.arms * t) * facts.quantities.heaviest_set
+
+
+@bound(
+    "lykouris-5.5",
+    "Lykouris, Corollary 5.5",
+    _about("ts-n"),
+    kind="shape",
+    caveat=lambda facts: f"no constant; {_inexact_alpha(facts)}",
+)
+def corollary_5_5(facts: Facts, t: Floats, delta: Floats) -> Any:
+    return sqrt(facts.quantities.alpha * t * log(t) * log(facts.problem.arms * t))

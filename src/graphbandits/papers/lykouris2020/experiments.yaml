@@ -1,0 +1,56 @@
+# The paper has no experiments, so these are ours.
+experiments:
+  graph-families:
+    question: How do the paper's algorithms fare on different kinds of graph?
+    algorithms: [ucb-n-lykouris, ts-n, aae, aae-least-observed]
+    distributions: [uniform]
+    graphs:
+      - complete
+      - {name: random, p: 0.2}
+      - {name: barabasi-albert, networkx: barabasi_albert_graph, m: 2}
+      - {name: grid, networkx: grid_2d_graph, m: 6, n: 6}
+      - empty
+    arms: 36
+    horizon: 2e4
+    seeds: 50
+    seeds_per_job: 50
+
+  independence-number:
+    question: >
+      At a fixed number of arms, does regret follow the independence number? One clique is the
+      complete graph, and 64 cliques are the empty one.
+    algorithms: [ucb-n-lykouris, ts-n]
+    distributions: [{name: "0.7 (one) and 0.4", best: 0.7, others: 0.4}]
+    graphs: [{name: cliques, count: [1, 4, 8, 16, 32, 64]}]
+    arms: 64
+    horizon: 2e4
+    seeds: 50
+    seeds_per_job: 50
+
+  star:
+    question: >
+      The centre of a star observes every arm, and the best arm is a leaf. Does regret still grow with
+      the leaves, as it does with no edges at all?
+    algorithms: [ucb-n-lykouris, ts-n]
+    distributions: [{name: "0.7 (one) and 0.4", best: 0.7, others: 0.4}]
+    graphs: [star, empty]
+    arms: [5, 17, 65]
+    horizon: 2e4
+    seeds: 50
+    seeds_per_job: 50
+
+  correlated-rewards:
+    question: Does it matter whether the rewards within a round are independent?
+    algorithms: [ucb-n-lykouris, ts-n]
+    distributions: [uniform]
+    rewards: [bernoulli, correlated, beta]
+    graphs: [{name: cliques, count: 4}]
+    arms: 36
+    horizon: 2e4
+    seeds: 50
+    seeds_per_job: 50
+
+# After the paper's Figure 1. The edges are ours, chosen to fit its caption.
+layering:
+  edges: [[a, b], [a, e], [c, d], [c, e]]
+  pulls: [c, e, a, c]

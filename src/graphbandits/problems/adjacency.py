@@ -1,0 +1,139 @@
+"""Undirected graphs in which every arm is its own neighbour, in memory linear in their edges."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from graphbandits.common.arrays import Floats, Int32s, Ints
+from graphbandits.common.limits import check_size
+from graphbandits.errors import UserError
+
+
+@dataclass(frozen=True)
+class Slices:
+    """A graph with no stored edges: arm `order[i]` observes `order[starts[i]:stops[i]]`."""
+
+    order: Ints
+    starts: Ints
+    stops: Ints
+
+    @classmethod
+    def from_stops(cls, order: Ints, stops: Ints) -> "Slices":
+        """The starts follow from the stops, so rounding cannot make an edge go one way only."""
+        return cls(order, np.searchsorted(stops, np.arange(len(order)), side="right"), stops)
+
+    @property
+    def stored_edges(self) -> int:
+        return 0
+
+    def degrees(self) -> Ints:
+        """The size of each arm's neighbourhood."""
+        degrees = np.empty_like(self.order)
+        degrees[self.order] = self.stops - self.starts
+        return degrees
+
+    def matrix(self) -> Any:
+        from scipy.sparse import coo_array
+
+        sizes = self.stops - self.starts
+        check_size("edges", (int(sizes.sum()) - len(sizes)) // 2)
+        columns = np.arange(sizes.sum()) + np.repeat(self.stops - np.cumsum(sizes), sizes)
+        pairs = np.repeat(self.order, sizes), self.order[columns]
+        return coo_array((np.ones(len(columns), bool), pairs)).tocsr()
+
+
+@dataclass(frozen=True)
+class Sparse:
+    """Any graph: arm i observes `edges[offsets[i]:offsets[i + 1]]`, which ascend."""
+
+    offsets: Ints
+    edges: Int32s
+
+    @property
+    def stored_edges(self) -> int:
+        return len(self.edges) // 2
+
+    def degrees(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def matrix(self) -> Any:
+        from scipy.sparse import csr_array
+
+        return csr_array((np.ones(len(self.edges), bool), self.edges, self.offsets))
+
+
+Graph = Slices | Sparse
+
+
+def reach(means: Floats, epsilon: float) -> float:
+    """The largest difference that counts as less than ε.
+
+    One within rounding error of ε counts as ε, so that means typed exactly ε apart are never
+    neighbours. The engine and the bounds share this one test.
+    """
+    return float(max(epsilon - 8 * np.finfo(float).eps * max(np.abs(means).max(), epsilon), 0))
+
+
+def similarity(means: Floats, epsilon: float) -> Slices:
+    """Join the arms whose means differ by less than ε."""
+    order = np.argsort(means)
+    if not np.diff(means[order]).all():  # the quick sort orders ties differently on each processor
+        order = np.argsort(means, kind="stable")
+    if epsilon == 0:
+        return Slices.from_stops(order, np.arange(1, len(means) + 1))
+    farthest = means[order] + reach(means, epsilon)
+    return Slices.from_stops(order, np.searchsorted(means[order], farthest, side="right"))
+
+
+def shuffled(means: Floats, epsilon: float, stream: np.random.Generator) -> Slices:
+    """The similarity graph with the arms dealt out to its nodes at random."""
+    graph = similarity(means, epsilon)
+    return Slices(stream.permutation(len(means)), graph.starts, graph.stops)
+
+
+def cliques(arms: int, count: int) -> Slices:
+    """`count` disjoint cliques of consecutive arms, whose sizes differ by at most one."""
+    clique = np.arange(arms) * count // arms
+    return Slices.from_stops(np.arange(arms), np.searchsorted(clique, clique, side="right"))
+
+
+def from_pairs(arms: int, pairs: Ints) -> Sparse:
+    """From rows (i, j), in which repeats, direction and self-loops make no difference."""
+    check_size("edges", len(pairs))
+    i, j = pairs.astype(np.int64).T
+    keys = np.unique(np.r_[i * arms + j, j * arms + i, np.arange(arms) * (arms + 1)])
+    return Sparse(np.searchsorted(keys, np.arange(arms + 1) * arms), (keys % arms).astype(np.int32))
+
+
+def numbered_nodes(graph: Any) -> list[Any]:
+    """A NetworkX graph's nodes in the order of their arms: ascending, if they are integers."""
+    return (
+        sorted(graph) if all(isinstance(node, int | np.integer) for node in graph) else list(graph)
+    )
+
+
+def check_library_graph(graph: Any) -> None:
+    """Refuse what is not an undirected NetworkX graph or a symmetric SciPy sparse matrix."""
+    if hasattr(graph, "is_directed"):
+        if graph.is_directed():
+            raise UserError("The graph is directed. Feedback goes both ways: make it undirected.")
+    elif not hasattr(graph, "tocsr"):
+        raise UserError(
+            f"The graph is a {type(graph).__name__}. Give a NetworkX graph or "
+            "a SciPy sparse matrix."
+        )
+    elif graph.shape[0] != graph.shape[-1]:
+        raise UserError(f"The adjacency matrix has shape {graph.shape}. It must be square.")
+    elif ((graph.tocsr() != 0) != (graph.tocsr() != 0).T).nnz:
+        raise UserError("The adjacency matrix is not symmetric, so the graph is directed.")
+
+
+def library_pairs(graph: Any) -> tuple[int, Ints]:
+    """The number of nodes and the edges of a NetworkX graph or a SciPy sparse matrix."""
+    check_library_graph(graph)
+    if hasattr(graph, "tocsr"):
+        return graph.shape[0], np.c_[(graph.tocsr() != 0).nonzero()]
+    number = {node: i for i, node in enumerate(numbered_nodes(graph))}
+    pairs = np.array([(number[a], number[b]) for a, b in graph.edges()], int)
+    return len(graph), pairs.reshape(-1, 2)

@@ -1,0 +1,89 @@
+"""A cell is one point of an experiment's grid: one policy on one problem, run for many seeds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from graphbandits.common.digests import digest
+from graphbandits.problems.instance import Seed
+from graphbandits.problems.parts import Data, Part
+from graphbandits.problems.problem import Problem
+
+KEYS = ["setting", "algorithm", "epsilon", "distribution", "rewards", "graph", "arms", "horizon"]
+
+
+@dataclass(frozen=True, eq=False)
+class Policy(Part):
+    """An algorithm with values for its parameters. Only a user's own has a `source`."""
+
+    algorithm: str = ""  # the name of its function, with - for _
+    digest: str = ""  # of its file
+    file: Path | None = None  # where that file is now, which is not part of any result
+    depends_on: tuple[str, ...] = ()  # what it reads where Python cannot see, from its folder
+
+    def is_built_in(self, *algorithms: str) -> bool:
+        """Whether it is one of these built-in algorithms."""
+        return not self.source and self.algorithm in algorithms
+
+    @property
+    def kind(self) -> str:  # type: ignore[override]
+        return self.algorithm
+
+    def axis_title(self, parameter: str) -> str:
+        return f"{parameter} (algorithm)"
+
+    def describe(self) -> dict[str, Any]:
+        declared = {"depends_on": list(self.depends_on)} if self.depends_on else {}
+        return super().describe() | declared
+
+    @classmethod
+    def described(cls, description: Mapping[str, Any], results: Path) -> Self:
+        return cls(
+            description["name"],
+            description["parameters"],
+            description["source"],
+            algorithm=description["kind"],
+            digest=description["digest"],
+            depends_on=tuple(description.get("depends_on", ())),
+        )
+
+
+@dataclass(frozen=True)
+class Cell:
+    policy: Policy
+    problem: Problem
+    master_seed: int
+    seeds: int = field(compare=False)  # the runs are numbered 0 to seeds - 1
+
+    @cached_property
+    def keys(self) -> dict[str, Any]:
+        """The values that name its rows in every table."""
+        p = self.problem
+        values = p.setting.name, self.policy.full_name, p.epsilon, p.distribution.name
+        others = p.rewards.kind, p.graph.full_name, p.arms, p.horizon
+        return dict(zip(KEYS, (*values, *others), strict=True))
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.describe())
+
+    @property
+    def data(self) -> list[Data]:
+        return [part.data for part in (self.problem.distribution, self.problem.graph) if part.data]
+
+    def seed(self, number: int) -> Seed:
+        return Seed(self.master_seed, number)
+
+    def describe(self) -> dict[str, Any]:
+        """All that decides the numbers of a run but its seed and the engine, as JSON."""
+        policy = {"algorithm": self.policy.describe(), "algorithm_digest": self.policy.digest}
+        return self.problem.describe() | policy | {"master_seed": self.master_seed}
+
+    @classmethod
+    def described(cls, description: Mapping[str, Any], seeds: int, results: Path) -> "Cell":
+        """The inverse of `describe`."""
+        policy = description["algorithm"] | {"digest": description["algorithm_digest"]}
+        problem = Problem.described(description, results)
+        return cls(Policy.described(policy, results), problem, description["master_seed"], seeds)

@@ -1,0 +1,106 @@
+"""Graph models, which give an instance its feedback graph."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from graphbandits.common.arrays import Floats
+from graphbandits.common.discovery import kinds_in
+from graphbandits.common.values import display_name, mapping, swept
+from graphbandits.errors import UserError
+from graphbandits.problems.adjacency import Graph
+from graphbandits.problems.means import Distribution
+from graphbandits.problems.parts import Part
+
+if TYPE_CHECKING:
+    from graphbandits.problems.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class GraphModel(Part):
+    """A subclass must give `kind`, `build` and `expected_edges`."""
+
+    key: ClassVar[str | None] = None  # the key that chooses it in a config, if its name does not
+    parsers: ClassVar[Mapping[str, Callable[[Any], Any]]] = {}  # one for each of its parameters
+    can_balloon: ClassVar[bool] = False  # whether its arms may arrive one by one
+    joins_similar_means: ClassVar[bool] = False  # whether edges join exactly the ε-close means
+    libraries: ClassVar[tuple[str, ...]] = ()  # whose release decides which graph a seed gives
+    stores_edges: ClassVar[bool] = True
+    # Roughly what it takes to build one stored edge, for a cluster's scheduler:
+    seconds_per_edge: ClassVar[float] = 1e-6
+    bytes_per_edge: ClassVar[int] = 200
+
+    @classmethod
+    def parse(cls, entry: dict[str, Any], folder: Path) -> Sequence["GraphModel"]:
+        """From a config's entry: one model for each combination of the swept parameters."""
+        options = mapping(entry, ["name", *cls.parsers])
+        del options["name"]
+        return [cls(cls.kind, parameters) for parameters in swept(options, cls.parsers)]
+
+    def build(self, problem: "Problem", means: Floats, stream: np.random.Generator) -> Graph:
+        raise NotImplementedError
+
+    def expected_edges(self, problem: "Problem") -> float:
+        """Roughly how many edges there are, whether or not they are stored."""
+        raise NotImplementedError
+
+    @property
+    def uses_epsilon(self) -> bool:
+        return False
+
+    @property
+    def directed(self) -> bool:
+        return False
+
+    @property
+    def size(self) -> int | None:
+        """The number of nodes, if the graph sets it."""
+        return None
+
+    def joined(self, distribution: Distribution, arms: int) -> "GraphModel":
+        """The model for these arms, if its nodes have names that must be matched to them."""
+        return self
+
+    def check(self, problem: "Problem") -> None:
+        """Refuse a problem for which the graph cannot be built, before any job."""
+
+    def independent_edge_probability(self, problem: "Problem") -> float | None:
+        """p, if the graph is drawn as G(K, p)."""
+        return None
+
+    def axis_title(self, parameter: str) -> str:
+        return f"{parameter} (graph)"
+
+
+def graph_kinds() -> dict[str, type[GraphModel]]:
+    return kinds_in(__name__, GraphModel)
+
+
+def named_kinds() -> dict[str, type[GraphModel]]:
+    """The kinds that a config chooses by name."""
+    return {name: kind for name, kind in graph_kinds().items() if not kind.key}
+
+
+def parse_graph(entry: Any, folder: Path) -> Sequence[GraphModel]:
+    """From an entry of `graphs:`."""
+    from graphbandits.problems.graphs.generated import Generated
+
+    entry = entry if isinstance(entry, dict) else {"name": entry}
+    by_key = {kind.key: kind for kind in graph_kinds().values() if kind.key}
+    options = mapping(entry, ["name", *by_key], others=True)
+    name = str(options.get("name")).strip().lower()
+    keyed = [kind for key, kind in by_key.items() if key in options]
+    return (keyed[0] if keyed else named_kinds().get(name, Generated)).parse(entry, folder)
+
+
+def own_graph_name(value: Any) -> str:
+    name = display_name(value)
+    if name.lower() in named_kinds() or "(" in name:
+        raise UserError(
+            f"The name '{name}' would be mistaken for a built-in graph or for parameters. "
+            "Give yours another `name`, with no brackets."
+        )
+    return name

@@ -1,0 +1,87 @@
+"""Graphs from NetworkX's generators, by name."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graphbandits.common.arrays import Floats
+from graphbandits.common.values import located, loosely_typed, mapping, swept
+from graphbandits.errors import UserError, suggest
+from graphbandits.problems.adjacency import Graph, from_pairs, library_pairs
+from graphbandits.problems.graphs import GraphModel, _networkx, named_kinds, own_graph_name
+from graphbandits.problems.graphs._trials import Size, trial_size
+from graphbandits.problems.means import Distribution
+from graphbandits.problems.parts import Data
+from graphbandits.problems.problem import Problem
+
+
+class Generated(GraphModel):
+    """`source` names the generator. `data`, if there is any, gives each node's arm."""
+
+    kind = key = "networkx"
+    libraries = ("networkx",)
+    seconds_per_edge, bytes_per_edge = 6e-6, 600
+
+    @classmethod
+    def parse(cls, entry: dict[str, Any], folder: Path) -> Sequence[GraphModel]:
+        options = mapping(entry, ["name", "networkx"], others=True)
+        name = options.pop("name", None)
+        typed = str(options.pop("networkx", name))
+        source = _networkx.generator_named(typed)
+        if source is None:
+            raise UserError(
+                f"There is no graph or NetworkX generator '{typed}'. "
+                f"{suggest(typed, [*named_kinds(), *_networkx.generators()])} "
+                f"Built in: {', '.join(named_kinds())}."
+            )
+        combinations = swept(options, dict.fromkeys(options, loosely_typed))
+        return [cls(own_graph_name(name or source), chosen, source) for chosen in combinations]
+
+    @property
+    def size(self) -> int | None:
+        return None if self._takes_arms else self._trial(0).nodes
+
+    def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
+        arguments = self._arguments(problem.arms)
+        with located(self.full_name):
+            graph = _networkx.generate(self.source, arguments, int(stream.integers(2**32)))
+        nodes, pairs = library_pairs(graph)
+        return from_pairs(nodes, self.values[pairs] if self.data else pairs)
+
+    def expected_edges(self, problem: Problem) -> float:
+        return self._trial(problem.arms).edges
+
+    def check(self, problem: Problem) -> None:
+        problem.check_nodes(self._trial(problem.arms).nodes)
+
+    def joined(self, distribution: Distribution, arms: int) -> GraphModel:
+        """The nodes join the arms by id if the ids name them, and by row if no id does."""
+        if distribution.arm_ids is None:
+            return self
+        arm = {name: index for index, name in enumerate(distribution.arm_ids)}
+        nodes = self._trial(arms, with_names=True).names
+        strangers = [node for node in nodes if node not in arm]
+        if len(strangers) == len(nodes):
+            return self
+        if strangers:
+            raise UserError(
+                f"The node '{strangers[0]}' of {self.full_name} is not in the `id` column. "
+                "Fix the ids, or leave `id` out to join by row."
+            )
+        return replace(self, data=Data.of(np.array([arm[node] for node in nodes])))
+
+    @property
+    def _takes_arms(self) -> bool:
+        """Whether the generator has an `n` that the number of arms is to fill."""
+        return "n" in _networkx.parameter_names(self.source) and "n" not in self.parameters
+
+    def _arguments(self, arms: int) -> dict[str, Any]:
+        return ({"n": arms} if self._takes_arms else {}) | dict(self.parameters)
+
+    def _trial(self, arms: int, with_names: bool = False) -> Size:
+        filled = f" with n = {arms:,}, the number of arms" if self._takes_arms else ""
+        with located(self.full_name + filled):
+            return trial_size(self.source, self._arguments(arms), with_names)

@@ -1,0 +1,71 @@
+"""A problem is a recipe for instances: each seed gives one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from graphbandits.common.arrays import Floats
+from graphbandits.errors import UserError
+from graphbandits.problems.graphs import GraphModel, graph_kinds
+from graphbandits.problems.instance import Instance, Seed
+from graphbandits.problems.means import Distribution, distribution_kinds
+from graphbandits.problems.rewards import RewardModel, reward_model
+from graphbandits.problems.settings import Setting, setting_named
+
+
+@dataclass(frozen=True)
+class Problem:
+    setting: Setting
+    distribution: Distribution
+    rewards: RewardModel
+    graph: GraphModel
+    epsilon: float | None  # None where the graph does not use it
+    arms: int
+    horizon: int
+
+    @property
+    def ballooning(self) -> bool:
+        return self.setting.ballooning
+
+    def instance(self, seed: Seed) -> Instance:
+        means = self.means(seed)
+        graph = self.graph.build(self, means, seed.stream("graph"))
+        self.check_nodes(len(graph.degrees()))
+        return Instance(means, graph, self.rewards, self.ballooning)
+
+    def means(self, seed: Seed) -> Floats:
+        return self.distribution.draw(self.arms, seed.stream("means"))
+
+    def check_nodes(self, nodes: int) -> None:
+        if nodes != self.arms:
+            raise UserError(
+                f"The graph {self.graph.full_name} has {nodes:,} nodes, but there are "
+                f"{self.arms:,} arms. Make them equal."
+            )
+
+    def describe(self) -> dict[str, Any]:
+        """All that defines it, as JSON."""
+        return {
+            "setting": self.setting.name,
+            "distribution": self.distribution.describe(),
+            "rewards": self.rewards.kind,
+            "graph": self.graph.describe(),
+            "epsilon": self.epsilon,
+            "arms": self.arms,
+            "horizon": self.horizon,
+        }
+
+    @classmethod
+    def described(cls, description: Mapping[str, Any], results: Path) -> "Problem":
+        """The inverse of `describe`."""
+        distribution, graph = description["distribution"], description["graph"]
+        return cls(
+            setting_named(description["setting"]),
+            distribution_kinds()[distribution["kind"]].described(distribution, results),
+            reward_model(description["rewards"]),
+            graph_kinds()[graph["kind"]].described(graph, results),
+            description["epsilon"],
+            description["arms"],
+            description["horizon"],
+        )

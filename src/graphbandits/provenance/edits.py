@@ -1,0 +1,69 @@
+"""Keeps a copy of an output that a reader has edited, before it is replaced or deleted."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from graphbandits.common.digests import digest, file_digest
+from graphbandits.common.files import replacing
+from graphbandits.provenance.records import Record
+
+CELLS = "graphbandits_cells"  # in a notebook's metadata: a digest of the cells as they were made
+ORIGIN = "graphbandits_origin"  # likewise, of the recipe and the inputs of the job that made it
+_TYPED = (".csv", ".html", ".md", ".tex")
+_LINKED_PICTURE = re.compile(r"!\[[^\]]*\]\(((?:[^():]*/)?(?:regret|bounds|sweep|layering)\.png)\)")
+
+
+def cells_digest(notebook: Any) -> str:
+    return digest(["".join(cell["source"]) for cell in notebook["cells"] if cell["source"]])
+
+
+def is_edit_of(path: Path, record: Record) -> bool:
+    """Whether it is the recorded notebook with a reader's changes, and not an earlier one."""
+    notebook = _notebook(path)
+    if notebook is None or not _is_edited(notebook):
+        return False
+    return bool(notebook["metadata"].get(ORIGIN) == digest(record.recipe, record.inputs))
+
+
+def keep_if_edited(path: Path) -> Path | None:
+    """Copy the file to `NAME-edited-….SUFFIX` if a reader has changed it, and return the copy."""
+    if path.suffix not in (".ipynb", *_TYPED) or not path.is_file():
+        return None
+    content, record, notebook = path.read_bytes(), Record.of(path), _notebook(path)
+    if notebook is not None:
+        if not _is_edited(notebook):
+            return None
+        content = _without_linked_pictures(notebook)
+    elif path.suffix != ".ipynb" and (record is None or record.checksum == file_digest(path)):
+        return None
+    copy = path.with_name(f"{path.stem}-edited-{file_digest(path)[:8]}{path.suffix}")
+    while copy.exists() and copy.read_bytes() != content:  # that copy was edited in its turn
+        copy = copy.with_stem(f"{copy.stem}-again")
+    with replacing(copy) as temporary:
+        temporary.write_bytes(content)
+    return copy
+
+
+def _notebook(path: Path) -> Any:
+    if path.suffix != ".ipynb":
+        return None
+    try:
+        notebook = json.loads(path.read_bytes())
+        return notebook if cells_digest(notebook) and "metadata" in notebook else None
+    except (ValueError, KeyError, TypeError):
+        return None
+
+
+def _is_edited(notebook: Any) -> bool:
+    return bool(cells_digest(notebook) != notebook["metadata"].get(CELLS))
+
+
+def _without_linked_pictures(notebook: Any) -> bytes:
+    """The workflow redraws its figures, so in the copy a link would show a later run's picture."""
+    for cell in notebook["cells"]:
+        if cell.get("cell_type") == "markdown":
+            note = r"*(This copy does not show \1, because later runs redraw it.)*"
+            cell["source"] = _LINKED_PICTURE.sub(note, "".join(cell["source"]))
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()

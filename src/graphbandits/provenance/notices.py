@@ -1,0 +1,38 @@
+"""The notice that stands in a results folder for as long as files in it are out of date."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+from graphbandits.common.digests import file_digest
+from graphbandits.common.files import write_text
+
+NOTICE = "OUT-OF-DATE.txt"
+_TEXT = """\
+The files below do not match the config or the code of the last run, which did not remake them.
+Do not publish their numbers. Run the workflow again: it removes this notice when they are current.
+
+"""
+
+
+def post_notice(folder: Path, files: Sequence[Path]) -> None:
+    """List these files, or remove the notice if there are none."""
+    if files:
+        write_text(folder / NOTICE, _TEXT + "".join(map(_line, files)))
+    else:
+        (folder / NOTICE).unlink(missing_ok=True)
+
+
+def warn_if_listed(file: Path) -> None:
+    notice = file.with_name(NOTICE)
+    if notice.exists() and _line(file).encode() in notice.read_bytes():
+        warnings.warn(
+            f"{file} is out of date: the config or the code has changed, and the last run did not "
+            "remake it. Run the workflow again.",
+            stacklevel=3,
+        )
+
+
+def _line(file: Path) -> str:
+    """With the checksum, a file that has been remade is no longer the one that is listed."""
+    return f"{file.name} (checksum {file_digest(file)})\n"

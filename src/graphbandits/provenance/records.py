@@ -1,0 +1,55 @@
+"""The record that is kept beside each output, in a hidden folder."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from graphbandits.common.digests import digest, file_digest
+from graphbandits.common.files import write_text
+from graphbandits.errors import UserError
+from graphbandits.provenance.reads import Reads
+
+
+@dataclass(frozen=True)
+class Record:
+    recipe: str  # a digest of the job's code and of the part of the config that it was given
+    inputs: str  # a digest of the files that the job took from earlier jobs
+    checksum: str  # of the output
+    reads: Reads = field(default_factory=dict)  # by a user's code
+    code_folder: str = ""  # where that code was
+
+    @classmethod
+    def of(cls, output: Path) -> "Record | None":
+        """None if there is no record, or if it is damaged."""
+        try:
+            content, check = json.loads(_place(output).read_bytes())
+            return cls(**content) if digest(content) == check else None
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def write(self, output: Path) -> None:
+        write_text(_place(output), json.dumps([asdict(self), digest(asdict(self))], indent=1))
+
+
+def _place(output: Path) -> Path:
+    return output.parent / ".provenance" / f"{output.name}.json"
+
+
+def has_damaged_record(output: Path) -> bool:
+    return _place(output).exists() and Record.of(output) is None
+
+
+def require_intact(output: Path) -> None:
+    """Refuse a file that is missing or is not as it was written. One with no record is trusted."""
+    if not output.is_file():
+        raise UserError(f"There is no {output}. Run the workflow to make it.")
+    if has_damaged_record(output):
+        raise UserError(
+            f"{_place(output)} is damaged, so {output.name} cannot be checked. Run the workflow "
+            "to remake both, or delete the former to read the file unchecked."
+        )
+    record = Record.of(output)
+    if record and record.checksum != file_digest(output):
+        raise UserError(
+            f"{output} is damaged, or was changed after it was made. Run the workflow to remake it."
+        )

@@ -1,0 +1,1 @@
+"""What is written for readers, from the stored results alone: tables, claims and notebooks."""

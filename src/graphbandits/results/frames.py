@@ -1,0 +1,60 @@
+"""Tables in which each row starts with the keys of a cell."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from graphbandits.common.files import replacing
+from graphbandits.errors import UserError
+from graphbandits.problems.cell import KEYS, Cell
+from graphbandits.provenance.records import require_intact
+from graphbandits.results.sweeps import coordinates, swept_axes
+
+_COLUMNS = "seed seeds t regret mean ci_low ci_high bound value kind note"
+_TAKEN = {*KEYS, *_COLUMNS.split()}
+
+
+def keyed(parts: Sequence[tuple[Cell, pd.DataFrame]]) -> pd.DataFrame:
+    """One frame, with each cell's keys before its part."""
+    sizes = [len(part) for _, part in parts]
+    keys = pd.DataFrame([cell.keys for cell, _ in parts]).astype({"epsilon": float})
+    repeated = keys.loc[keys.index.repeat(sizes)].reset_index(drop=True)
+    return repeated.join(pd.concat([part for _, part in parts], ignore_index=True))
+
+
+def keyed_and_swept(parts: Sequence[tuple[Cell, pd.DataFrame]]) -> pd.DataFrame:
+    """Likewise, followed by a numeric column for each parameter that the cells sweep."""
+    frame, cells = keyed(parts), [cell for cell, _ in parts]
+    axes = [axis for axis in swept_axes(list(dict.fromkeys(cells))) if axis.parameter]
+    names = [axis.parameter for axis in axes]
+    for axis in axes:
+        clash = axis.parameter in _TAKEN or names.count(axis.parameter) > 1
+        values = [float(coordinates(cell).get(axis, np.nan)) for cell in cells]
+        column = f"{axis.key}_{axis.parameter}" if clash else axis.parameter
+        frame[column] = np.repeat(values, [len(part) for _, part in parts])
+    return frame
+
+
+def rows_of(cell: Cell, frame: pd.DataFrame) -> pd.DataFrame:
+    """A cell's rows of a summary, bounds or quantities frame."""
+    keys = {key: value for key, value in cell.keys.items() if key in frame}
+    same = [frame[key].isna() if v is None else frame[key] == v for key, v in keys.items()]
+    return frame[np.all(same, axis=0)]
+
+
+def write_frame(frame: pd.DataFrame, path: Path) -> None:
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        frame.to_parquet(file, index=False, write_page_checksum=True)
+
+
+def read_frame(path: Path) -> pd.DataFrame:
+    import pyarrow as pa
+
+    require_intact(path)
+    try:
+        with path.open("rb") as file:
+            return pd.read_parquet(file, page_checksum_verification=True)
+    except (OSError, ValueError, pa.ArrowException):
+        raise UserError(f"{path} is damaged. Run the workflow to remake it.") from None

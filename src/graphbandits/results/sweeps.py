@@ -1,0 +1,55 @@
+"""The numbers that an experiment sweeps, and the cells that lie along each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from graphbandits.common.grouping import grouped
+from graphbandits.problems.cell import Cell
+from graphbandits.problems.parts import Part
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A number that can be swept: one of a cell's keys, or a parameter of that key's part."""
+
+    key: str
+    parameter: str = ""
+
+
+HORIZON = Axis("horizon")
+
+
+def parts_of(cell: Cell) -> dict[str, Part]:
+    """The parts whose parameters can be swept, by key."""
+    return {"algorithm": cell.policy, "graph": cell.problem.graph}
+
+
+def coordinates(cell: Cell) -> dict[Axis, float]:
+    """The cell's value on each axis that it has."""
+    keys = ["epsilon", "horizon"] if cell.problem.ballooning else ["epsilon", "horizon", "arms"]
+    values = {Axis(key): cell.keys[key] for key in keys}
+    for key, part in parts_of(cell).items():
+        values |= {Axis(key, name): value for name, value in part.parameters.items()}
+    return {axis: value for axis, value in values.items() if type(value) in (int, float)}
+
+
+def keys_without(cell: Cell, axis: Axis) -> dict[str, Any]:
+    """What the cell has in common with the others along an axis."""
+    if axis.parameter:
+        part = parts_of(cell)[axis.key]
+        others = {name: value for name, value in part.parameters.items() if name != axis.parameter}
+        return cell.keys | {axis.key: replace(part, parameters=others).full_name}
+    also = {"arms": None} if axis == HORIZON and cell.problem.ballooning else {}
+    return cell.keys | {axis.key: None} | also
+
+
+def series(cells: Sequence[Cell], axis: Axis) -> list[list[Cell]]:
+    """The groups of cells that differ along the axis alone, each in ascending order."""
+    along = sorted((c for c in cells if axis in coordinates(c)), key=lambda c: coordinates(c)[axis])
+    return grouped(along, lambda cell: keys_without(cell, axis))
+
+
+def swept_axes(cells: Sequence[Cell]) -> list[Axis]:
+    axes = dict.fromkeys(axis for cell in cells for axis in coordinates(cell))
+    return [axis for axis in axes if any(len(group) > 1 for group in series(cells, axis))]

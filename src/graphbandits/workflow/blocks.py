@@ -1,0 +1,73 @@
+"""Splits a cell's seeds into simulation jobs, around the run files that can be used again."""
+
+import re
+from pathlib import Path
+
+from graphbandits.common.digests import digest
+from graphbandits.problems.cell import Cell
+from graphbandits.results.run_files import run_file_name, seeds_in
+from graphbandits.workflow import resources
+from graphbandits.workflow.freshness import Inspector
+from graphbandits.workflow.job import Job, release, stage_digest
+
+
+def run_folder(cell: Cell) -> str:
+    """A readable name, and a digest of the cell and of the code that simulates it."""
+    names = cell.policy.name, cell.problem.distribution.name, cell.problem.graph.name
+    readable = "_".join(re.sub(r"[^a-z0-9]+", "-", n.lower())[:24].strip("-") for n in names)
+    libraries = list(map(release, cell.problem.graph.libraries))
+    return f"runs/{readable}_{digest(cell.digest, stage_digest('simulate'), libraries)}"
+
+
+class Blocks:
+    """The simulation jobs of one cell, in the order of their seeds."""
+
+    def __init__(self, cell: Cell, seeds_per_job: int, inspector: Inspector) -> None:
+        self._cell, self._folder = cell, run_folder(cell)
+        self._estimate = resources.Estimate.of(cell)
+        self.changed_reads: set[str] = set()  # for which stored runs were passed over
+        self._kept: set[str] = set()  # those runs' files, to which other results may refer
+        stored = self._stored(inspector)
+        self.jobs: list[Job] = []
+        first = 0
+        while first < cell.seeds:
+            stop = min(first - first % seeds_per_job + seeds_per_job, cell.seeds)
+            stop = min([stop, *(start for start in stored if start > first)])
+            name = stored.get(first) or self._new_name(range(first, stop))
+            self.jobs.append(self._job(name))
+            first = seeds_in(Path(name)).stop
+
+    def files(self, seeds: int) -> list[str]:
+        """The run files that hold the first so many seeds."""
+        outputs = [job.outputs[0] for job in self.jobs]
+        return [output for output in outputs if seeds_in(Path(output)).start < seeds]
+
+    def _stored(self, inspector: Inspector) -> dict[int, str]:
+        """The best file for each first seed: a current one, or else a damaged one to remake."""
+        ranked = []
+        for path in filter(seeds_in, (inspector.results / self._folder).glob("seeds-*")):
+            job = self._job(path.name)
+            fault = inspector.fault(job, job.outputs[0])
+            if fault and fault.changed_reads:
+                self._kept.add(path.name)
+                self.changed_reads.update(fault.changed_reads)
+            else:
+                ranked.append((fault is None, len(seeds_in(path)), path.name))
+        return {seeds_in(Path(name)).start: name for *_, name in sorted(ranked)}
+
+    def _new_name(self, seeds: range) -> str:
+        version = 1
+        while run_file_name(seeds, version) in self._kept:
+            version += 1
+        return run_file_name(seeds, version)
+
+    def _job(self, name: str) -> Job:
+        return Job(
+            "simulate",
+            inputs=[],
+            outputs=[f"{self._folder}/{name}"],
+            arguments={"cell": self._cell.describe()},
+            code=stage_digest("simulate"),
+            request=self._estimate.request(runs=len(seeds_in(Path(name)))),
+            algorithm_file=str(self._cell.policy.file or ""),
+        )

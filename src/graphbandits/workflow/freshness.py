@@ -1,0 +1,60 @@
+"""Judges from their contents whether outputs are current."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from graphbandits.common.digests import digest, file_digest
+from graphbandits.provenance.edits import is_edit_of
+from graphbandits.provenance.reads import Present
+from graphbandits.provenance.records import Record, has_damaged_record
+from graphbandits.workflow.job import Job
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why an output is not current."""
+
+    damaged: bool = False  # it is not as it was written
+    changed_reads: tuple[str, ...] = ()  # it is, but a user's code would now read something else
+
+
+class Inspector:
+    """Looks at a results folder. It remembers what it saw, so make a new one for each look."""
+
+    def __init__(self, results: Path) -> None:
+        self.results = results
+        self._present = Present()
+        self._checksums: dict[str, str] = {}
+
+    def fault(self, job: Job, output: str) -> Fault | None:
+        """For a job whose inputs are current. None means that the output is too."""
+        path = self.results / output
+        record = Record.of(path)
+        if not path.is_file():
+            return Fault()
+        if record is None:
+            return Fault(damaged=has_damaged_record(path))
+        if record.checksum != self._checksum(output) and not is_edit_of(path, record):
+            return Fault(damaged=True)
+        inputs = digest([self._checksum(file) for file in job.inputs])
+        if (record.recipe, record.inputs) != (job.recipe, inputs):
+            return Fault()
+        folder = Path(job.algorithm_file).parent
+        changed = self._present.changed(record.reads, folder, Path(record.code_folder))
+        return Fault(changed_reads=tuple(changed)) if changed else None
+
+    def faults(self, jobs: Iterable[Job]) -> dict[str, Fault]:
+        """Every output that is not current. The jobs must come after those that they depend on."""
+        found: dict[str, Fault] = {}
+        for job in jobs:
+            waits = any(file in found for file in job.inputs)
+            for output in job.outputs:
+                if fault := Fault() if waits else self.fault(job, output):
+                    found[output] = fault
+        return found
+
+    def _checksum(self, file: str) -> str:
+        if file not in self._checksums:
+            self._checksums[file] = file_digest(self.results / file)
+        return self._checksums[file]

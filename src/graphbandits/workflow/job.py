@@ -1,0 +1,88 @@
+"""A job: one stage of the workflow, applied to some files to make others."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from functools import cache, cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from graphbandits.common.digests import PACKAGE, digest, file_digest, source_digest
+from graphbandits.common.files import write_text
+from graphbandits.errors import UserError
+
+_EVERY_STAGE = "__init__.py errors.py common problems provenance results/__init__.py"
+_EVERY_STAGE += " results/run_files.py workflow/__init__.py workflow/job.py workflow/stages.py"
+_FIGURES = "results figures", "matplotlib seaborn"
+# For each stage: the files and folders of this package that it imports, and its libraries.
+_STAGES = {
+    "simulate": ("algorithms/__init__.py compiling engine verbs.py", "numba"),
+    "summarise": ("results reporting/__init__.py reporting/tables.py", ""),
+    "bounds": ("results compiling theory papers", "numba"),
+    "draw": _FIGURES,
+    "layering": (f"{_FIGURES[0]} theory papers", _FIGURES[1]),
+    "claims": ("results theory papers reporting/__init__.py reporting/claims.py", ""),
+    "notebook": ("results figures/style.py reporting", _FIGURES[1]),
+    "overview": ("results reporting", ""),
+}
+
+
+def stage_sources(stage: str) -> list[str]:
+    return [*_EVERY_STAGE.split(), *_STAGES[stage][0].split()]
+
+
+@cache
+def stage_digest(stage: str) -> str:
+    """A digest of a stage's code, of its templates, and of its libraries' minor releases."""
+    folders = [PACKAGE / part / "templates" for part in stage_sources(stage)]
+    templates = [file_digest(file) for folder in folders for file in sorted(folder.glob("*.*"))]
+    libraries = ["numpy", "scipy", *_STAGES[stage][1].split()]
+    return digest(source_digest(*stage_sources(stage)), templates, list(map(release, libraries)))
+
+
+@cache
+def release(library: str) -> list[str]:
+    return version(library).split(".")[:2]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a job asks of a cluster at its first attempt."""
+
+    minutes: int = 30
+    megabytes: int = 1000
+    is_small: bool = False  # if so, it is not worth the queue, and runs where the workflow does
+
+
+@dataclass(frozen=True)
+class Job:
+    """Its paths start from the results folder. It is known by its first output."""
+
+    stage: str
+    inputs: list[str]
+    outputs: list[str]
+    arguments: dict[str, Any]  # all else that the stage is told
+    code: str  # the stage's digest when the job was planned
+    request: Request = field(default_factory=Request)
+    algorithm_file: str = ""  # where a user's algorithm is now
+
+    @cached_property
+    def recipe(self) -> str:
+        """A digest of all that decides the outputs, but for the contents of what the job reads."""
+        return digest(self.stage, self.code, self.inputs, self.outputs, self.arguments)
+
+    def write(self, results: Path) -> None:
+        """Leave it for the process that will do it, which then need not read any config."""
+        write_text(_place(results, self.outputs[0]), json.dumps(asdict(self)))
+
+    @classmethod
+    def read(cls, results: Path, output: Path) -> "Job":
+        place = _place(results, output.relative_to(results).as_posix())
+        if not place.is_file():
+            raise UserError(f"No run of the workflow has planned {output}.")
+        content = json.loads(place.read_bytes())
+        return cls(**content | {"request": Request(**content["request"])})
+
+
+def _place(results: Path, output: str) -> Path:
+    return results / ".plan" / "jobs" / f"{digest(output)}.json"

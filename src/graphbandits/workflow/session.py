@@ -1,0 +1,114 @@
+"""One run of the workflow: what it must redo, and what it leaves in the results folder."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from graphbandits.common.files import replacing
+from graphbandits.common.grouping import grouped
+from graphbandits.config.study import Study
+from graphbandits.errors import UserError
+from graphbandits.problems.parts import Data
+from graphbandits.provenance.notices import NOTICE, post_notice
+from graphbandits.provenance.reads import in_words
+from graphbandits.workflow.freshness import Fault, Inspector
+from graphbandits.workflow.plan import Plan
+
+_MOST_NAMED = 20
+
+
+def lock_results(results: Path) -> FileLock:
+    """Keep other runs out. Unlike Snakemake's lock, this one ends with a killed process."""
+    lock = FileLock(results / ".plan" / "lock", timeout=0, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise UserError(f"Another run is writing to {results}. Wait for it to end.") from None
+    except OSError as error:
+        raise UserError(f"results: cannot write to {results}: {error.strerror}.") from None
+    return lock
+
+
+class Session:
+    """Making one only looks at the results folder. Nothing is written before `begin`."""
+
+    def __init__(self, study: Study) -> None:
+        self.results, self._names = study.results, [e.name for e in study.experiments]
+        inspector = Inspector(self.results)
+        self.plan = Plan(study, inspector)
+        self.faults = inspector.faults(self.plan.jobs.values())
+        data = {data.name: data for cell in self.plan.blocks for data in cell.data}
+        self._unstored = [each for each in data.values() if not self._is_stored(each)]
+
+    def opening_words(self) -> list[str]:
+        """The reasons for redoing work that a change of config does not explain."""
+        damaged = [self.results / file for file, fault in self.faults.items() if fault.damaged]
+        damaged += filter(Path.exists, (data.path_in(self.results) for data in self._unstored))
+        words = [
+            f"{path} is damaged, or was changed after it was made. It must be remade."
+            for path in damaged
+        ]
+        for cell, blocks in self.plan.blocks.items():
+            if any(job.outputs[0] in self.faults for job in blocks.jobs):
+                words += [
+                    f"{cell.policy.name} reads {in_words(read)}, which has changed."
+                    for read in sorted(blocks.changed_reads)
+                ]
+        words = list(dict.fromkeys(words))
+        more = len(words) - _MOST_NAMED
+        return words[:_MOST_NAMED] + ([f"There are {more:,} more of these."] if more > 0 else [])
+
+    def begin(self, outputs: Iterable[str]) -> list[str]:
+        """Prepare for the jobs that have these first outputs, and say what was set aside."""
+        self._post_notices(self.faults)
+        for data in self._unstored:
+            with replacing(data.path_in(self.results)) as temporary:
+                temporary.write_bytes(data.as_bytes())
+        for output in outputs:
+            self.plan.jobs[output].write(self.results)
+        return list(self._set_aside())
+
+    def end(self) -> list[str]:
+        """Look again, whether or not the jobs succeeded, and say what is left out of date."""
+        self.faults = Inspector(self.results).faults(self.plan.jobs.values())
+        stale = self._post_notices(self.faults)
+        words = []
+        if others := self._other_experiments():
+            words.append(
+                f"This config does not make these folders in {self.results}: {', '.join(others)}. "
+                "They are left as they were."
+            )
+        if stale:
+            names = dict.fromkeys(file.partition("/")[0] for file in stale)
+            words.append(
+                f"Out of date in {self.results}: {', '.join(names)}. They still show an earlier "
+                f"run's numbers. {NOTICE} lists the files, until a run remakes them."
+            )
+        return words
+
+    def _is_stored(self, data: Data) -> bool:
+        path = data.path_in(self.results)
+        return path.is_file() and path.read_bytes() == data.as_bytes()
+
+    def _post_notices(self, faults: dict[str, Fault]) -> list[str]:
+        """Mark the files that a reader could take for current, and return them."""
+        stale = [f for f in faults if not f.startswith("runs/") and (self.results / f).is_file()]
+        paths = [self.results / file for file in stale]
+        by_folder = {same[0].parent: same for same in grouped(paths, lambda path: path.parent)}
+        for folder in [self.results, *(self.results / name for name in self._names)]:
+            post_notice(folder, by_folder.get(folder, []))
+        return stale
+
+    def _set_aside(self) -> Iterator[str]:
+        """Rename the figures that an experiment no longer has, since they would look current."""
+        planned = {self.results / file for job in self.plan.jobs.values() for file in job.outputs}
+        for name in self._names:
+            for path in (self.results / name / f"sweep.{suffix}" for suffix in ("pdf", "png")):
+                if path.exists() and path not in planned:
+                    kept = path.replace(path.with_stem(f"{path.stem}-superseded"))
+                    yield f"{name} no longer has this figure. It is kept as {kept}"
+
+    def _other_experiments(self) -> list[str]:
+        marks = [*self.results.glob("*/manifest.json"), *self.results.glob("*/.provenance")]
+        return sorted({mark.parent.name for mark in marks} - set(self._names))

@@ -1,0 +1,206 @@
+"""Every use of the parts of Snakemake that are not public.
+
+Snakemake judges by dates whether a file is current, and it may skip hooks. So a `Session` tells it
+what to redo, and the session's start and end are wrapped round Snakemake's own steps.
+tests/test_snakemake_link.py fails if Snakemake changes under this file.
+"""
+
+import os
+import shlex
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, unquote
+
+from snakemake import jobs
+from snakemake.exceptions import WorkflowError
+from snakemake.io import _IOFile
+from snakemake.logging import logger
+
+from graphbandits.common.digests import digest
+from graphbandits.errors import UserError
+from graphbandits.provenance.edits import keep_if_edited
+from graphbandits.workflow.job import Job, Request
+
+if TYPE_CHECKING:
+    from graphbandits.workflow.session import Session
+
+
+class Link:
+    """What the rules ask about the study. Making one writes nothing.
+
+    Snakemake reads the Snakefile again in each job on a cluster. There no config is read: the job
+    is told the results folder, and finds its own description in it.
+    """
+
+    def __init__(self, workflow: Any, default_config: Path) -> None:
+        self._workflow = workflow
+        self._session: Session | None = None
+        self._purpose = "look"  # or "run" or "report"
+        self.experiments: list[str] = []
+        if workflow.is_main_process:
+            from graphbandits.config.study import read_study
+
+            with _without_traceback():
+                self._study = read_study(*_asked_for(workflow), default_config)
+            self.results = self._study.results
+            self.experiments = [experiment.name for experiment in self._study.experiments]
+            self._wrap("_build_dag", self._build_dag)
+            self._wrap("execute", self._execute)
+            self._wrap("create_report", self._create_report)
+        else:
+            self.results = Path(unquote(workflow.config_settings.config_args[0].split("=")[1]))
+        self._take_over_files()
+
+    def all_outputs(self, wildcards: Any = None) -> list[Path]:
+        planned = self._session.plan.jobs.values() if self._session else []
+        return [self.results / output for job in planned for output in job.outputs]
+
+    def inputs_of(self, output: Path) -> list[Path]:
+        return [self.results / file for file in self._job(output).inputs]
+
+    def request_of(self, output: Path) -> Request:
+        return self._job(output).request
+
+    def command(self) -> list[str]:
+        """A job's command line, up to its first output."""
+        return [sys.executable, "-P", "-m", "graphbandits.workflow.stages", str(self.results)]
+
+    def _job(self, output: Path) -> Job:
+        if self._session is None:
+            return Job.read(self.results, output)
+        if job := self._session.plan.jobs.get(output.relative_to(self.results).as_posix()):
+            return job
+        sys.exit(f"Error: this config does not make {output}.")
+
+    def _wrap(self, name: str, wrapper: Any) -> None:
+        original = getattr(self._workflow, name)
+        setattr(self._workflow, name, lambda *args, **options: wrapper(original, *args, **options))
+
+    def _build_dag(self, build: Any) -> None:
+        from graphbandits.workflow.session import Session, lock_results
+
+        dag, writes = self._workflow.dag, self._purpose == "run" and not self._workflow.dryrun
+        with _without_traceback():
+            if writes:
+                self._lock = lock_results(self.results)
+            session = self._session = Session(self._study)
+        _warn(session.opening_words())
+        dag.forcefiles.update(str(self.results / file) for file in session.faults)
+        build()
+        waiting = [Path(job.output[0]) for job in dag.needrun_jobs() if job.output]
+        if writes:
+            self._prepare_for_cluster()
+            self._purpose = "end"
+            _warn(session.begin(path.relative_to(self.results).as_posix() for path in waiting))
+        elif self._purpose == "report" and waiting:
+            sys.exit(f"Error: {waiting[0]} is out of date. Run the workflow before the report.")
+
+    def _execute(self, execute: Any, *arguments: Any, **options: Any) -> Any:
+        self._purpose = "run"
+        try:
+            outcome = execute(*arguments, **options)
+        except WorkflowError as error:  # an exit's message is printed last
+            if words := self._closing_words():
+                sys.exit("\n".join([str(error), *words]))
+            raise
+        except BaseException:
+            _warn(self._closing_words())
+            raise
+        _warn(self._closing_words())
+        return outcome
+
+    def _closing_words(self) -> list[str]:
+        if self._purpose != "end" or not self._session:
+            return []
+        words = self._session.end()
+        if not self._session.faults:
+            words.append(f"The results are in {self.results}, with a folder for each experiment.")
+        return words
+
+    def _create_report(self, create: Any, *arguments: Any, **options: Any) -> Any:
+        self._purpose = "report"
+        return create(*arguments, **options)
+
+    def _prepare_for_cluster(self) -> None:
+        if self._workflow.non_local_exec:
+            self._workflow.config_settings.configfiles = []
+            self._workflow.config_settings.config_args = [f"results={quote(str(self.results))}"]
+            sys.executable = _unquoted_python()
+            # The cluster profile calls `graphbandits`, whether or not the environment is active.
+            os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+
+    def _take_over_files(self) -> None:
+        """For files in the results folder: ignore dates, keep edits, and run small jobs here."""
+        from snakemake.dag import DAG
+
+        link, is_newer, remove = self, _IOFile.is_newer, _IOFile.remove
+        check_dates, is_local = DAG.check_output_mtime, jobs.Job.is_local.fget
+
+        def is_ours(file: Any) -> bool:
+            return Path(file).is_relative_to(link.results)
+
+        async def newer_unless_ours(file: Any, time: float) -> Any:
+            return not is_ours(file) and await is_newer(file, time)
+
+        async def check_unless_ours(dag: Any, job: Any, outputs: Any) -> None:
+            await check_dates(dag, job, [file for file in outputs if not is_ours(file)])
+
+        async def keep_and_remove(file: Any, *arguments: Any, **options: Any) -> None:
+            if is_ours(file) and (copy := keep_if_edited(Path(file))):
+                logger.warning(f"Your version of {file} is kept as {copy}")
+            await remove(file, *arguments, **options)
+
+        def local_if_small(job: Any) -> bool:
+            if is_local(job):
+                return True
+            return is_ours(job.output[0]) and link.request_of(Path(job.output[0])).is_small
+
+        for owner, name, replacement in [
+            (_IOFile, "is_newer", newer_unless_ours),
+            (_IOFile, "remove", keep_and_remove),
+            (DAG, "check_output_mtime", check_unless_ours),
+            (jobs.Job, "is_local", property(local_if_small)),
+        ]:
+            setattr(owner, name, replacement)
+
+
+def _asked_for(workflow: Any) -> tuple[list[Path], dict[str, Any]]:
+    """The config files in order, and the values of `--config`."""
+    from graphbandits.config.command_line import config_options
+
+    (groups, values), settings = config_options(sys.argv[1:]), workflow.config_settings
+    dropped = [Path(file) for group in groups[:-1] for file in group]
+    if workflow.overwrite_workdir and not all(map(Path.is_absolute, dropped)):
+        files = shlex.join(file for group in groups for file in group)
+        raise UserError(f"With --directory, name all configs in one option: --configfile {files}")
+    in_order = [*map(Path.absolute, dropped), *map(Path, settings.configfiles)]
+    return in_order, values or dict(settings.config)
+
+
+def _unquoted_python() -> str:
+    """This interpreter, through a link if its path needs quotes: the executors add none."""
+    from platformdirs import user_cache_path
+
+    if shlex.quote(sys.executable) == sys.executable:
+        return sys.executable
+    link = user_cache_path("graphbandits", ensure_exists=True) / f"python-{digest(sys.prefix)}"
+    with suppress(FileExistsError):
+        link.symlink_to(sys.prefix)
+    return str(link / Path(sys.executable).relative_to(sys.prefix))
+
+
+def _warn(sentences: list[str]) -> None:
+    for sentence in sentences:
+        logger.warning(sentence)
+
+
+@contextmanager
+def _without_traceback() -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,131 @@
+"""What the workflow changes in Snakemake. These fail if Snakemake changes under it."""
+
+import os
+import re
+import signal
+import subprocess
+import time
+from contextlib import suppress
+
+import pandas as pd
+import pytest
+from support import SMALL, command, compute, snakemake, write_config
+
+import graphbandits
+
+TABLE = "results/e/table.csv"
+
+
+def run(folder, *arguments, **options):
+    return snakemake(folder, *arguments, "--configfile", "study.yaml", **options)
+
+
+def seeds(folder):
+    return pd.read_csv(folder / TABLE)["seeds"].item()
+
+
+def test_no_hook_and_no_date_makes_an_old_number_current(tmp_path):
+    compute(write_config(tmp_path, seeds=3))
+    write_config(tmp_path, seeds=2)
+    assert "Out of date in" in run(tmp_path, tmp_path / TABLE, "--touch")
+    for file in (tmp_path / "results").rglob("*"):
+        os.utime(file, (0, time.time() + 7200))
+    run(tmp_path, tmp_path / TABLE, "--no-hooks")
+    assert seeds(tmp_path) == 2
+    assert "Nothing to be done" in run(tmp_path, tmp_path / TABLE)  # though its inputs are newer
+
+
+def test_a_dry_run_writes_nothing(tmp_path):
+    (tmp_path / "helper.py").write_text("from graphbandits.verbs import *")
+    (tmp_path / "mine.py").write_text("from helper import *\n@algorithm\ndef mine(bandit): pass")
+    write_config(tmp_path, {"results": "out"}, algorithms="mine.py")
+    before = set(tmp_path.rglob("*"))
+    run(
+        tmp_path, "-n", "--directory", "elsewhere", env={"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    )
+    new = set(tmp_path.rglob("*")) - before
+    assert {path.name for path in new if ".snakemake" not in path.parts} == {"elsewhere"}
+
+
+def test_forcing_the_simulations_reaches_short_ones_and_what_follows(tmp_path):
+    compute(write_config(tmp_path))
+    output = run(tmp_path, tmp_path / TABLE, "-n", "--forcerun", "simulate")
+    assert re.search(r"^simulate +1$", output, re.M) and re.search(r"^summarise +1$", output, re.M)
+
+
+def test_repeated_options_add_up_and_values_stay_as_typed(tmp_path):
+    write_config(tmp_path, name="first")
+    (tmp_path / "b.yaml").write_text(f"experiments: {{second: {SMALL}}}")
+    options = ["--configfile", "study.yaml", "--configfile", "b.yaml"]
+    output = snakemake(tmp_path, "-n", *options, "--config", "results=007", "--config", "seed=1")
+    assert "007/first/" in snakemake(tmp_path, "--summary", *options, "-C", "results=007")
+    assert "Summarising first" in output and "Summarising second" in output
+
+
+def test_a_failed_run_says_what_is_out_of_date_and_how_to_repeat_the_failure(tmp_path):
+    compute(write_config(tmp_path))
+    code = "from graphbandits.verbs import *\n@algorithm\ndef mine(bandit):\n"
+    code += "    while rounds_left(bandit):\n        pull(bandit, int(20 * pull(bandit, 0)))\n"
+    (tmp_path / "mine.py").write_text(code)
+    write_config(tmp_path, algorithms="mine.py")
+    output = run(tmp_path, succeeds=False)
+    assert "mine.py, line 5" in output and "there is no arm 20" in output
+    assert re.search("Out of date in .*: e", output.strip().splitlines()[-1])
+    with pytest.warns(UserWarning, match="out of date"):
+        graphbandits.load(tmp_path / "results" / "e")
+    message = re.search(r"mine, after \d+ pulls", output)[0]
+    with pytest.raises(graphbandits.UserError, match=message):
+        eval(re.search(r"graphbandits\.repeat\(.*seed=\d+\)", output)[0])
+    assert "out of date" in run(tmp_path, "--report", "report.html", succeeds=False)
+
+
+def test_an_edited_table_is_kept_when_outputs_are_deleted(tmp_path):
+    folder = compute(write_config(tmp_path))
+    (folder / "table.tex").write_text("mine")
+    run(tmp_path, "--delete-all-output")
+    assert [file.read_text() for file in folder.glob("table*")] == ["mine"]
+
+
+def test_a_bad_config_stops_before_any_job(tmp_path):
+    write_config(tmp_path, algorithms="ucbn")
+    output = run(tmp_path, succeeds=False)
+    assert "Did you mean 'ucb-n'" in output and "Traceback" not in output
+    assert not (tmp_path / "results").exists()
+
+
+def test_ctrl_c_stops_an_algorithm_that_loops_for_ever(tmp_path):
+    code = "from graphbandits.verbs import *\n@algorithm\ndef mine(bandit):\n    print('looping')\n"
+    (tmp_path / "mine.py").write_text(code + "    while rounds_left(bandit):\n        pass\n")
+    config = write_config(tmp_path, algorithms="mine.py")
+    environment = os.environ | {"PYTHONUNBUFFERED": "1"}
+    process = subprocess.Popen(
+        command("--configfile", config), cwd=tmp_path, env=environment, start_new_session=True
+    )
+    while not any("looping" in log.read_text() for log in tmp_path.glob("results/logs/*/*/*.log")):
+        assert process.poll() is None
+        time.sleep(0.05)
+    os.killpg(process.pid, signal.SIGINT)
+    try:
+        assert process.wait(60) != 0  # Snakemake ends only when its jobs have
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_carries_on(tmp_path, how):
+    config, table = write_config(tmp_path, seeds=4, seeds_per_job=1), tmp_path / TABLE
+    process = subprocess.Popen(
+        command(table, "--configfile", config), cwd=tmp_path, start_new_session=True
+    )
+    while len(list(tmp_path.glob("results/logs/runs/*/*.log"))) < 3:  # so one job has finished
+        assert process.poll() is None
+        time.sleep(0.02)
+    os.killpg(process.pid, how)
+    process.wait()
+    before = {path: path.stat().st_mtime_ns for path in tmp_path.glob("results/runs/*/*.parquet")}
+    assert not table.exists()
+
+    run(tmp_path, table)
+    assert any(path.stat().st_mtime_ns == written for path, written in before.items())
+    assert seeds(tmp_path) == 4
