@@ -26,11 +26,12 @@ lint: setup
 benchmark: setup
 	$(BIN)/python benchmarks/engine.py
 	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/files.py
 
 RESULTS ?= $(if $(wildcard results/overview.ipynb),results,results-quick)
 notebooks: setup
 	@test -f "$(RESULTS)/overview.ipynb" || { echo "No notebooks yet: run make paper or make quick."; exit 1; }
-	$(BIN)/jupyter-lab --ServerApp.root_dir="$(RESULTS)" --LabApp.default_url=/lab/tree/overview.ipynb $(JUPYTER)
+	JUPYTER_PREFER_ENV_PATH=1 $(BIN)/jupyter-lab --ServerApp.root_dir="$(RESULTS)" --LabApp.default_url=/lab/tree/overview.ipynb $(JUPYTER)
 
 setup: .venv/synced
 

@@ -1,4 +1,4 @@
-"""What each use of Numba's non-public parts buys, and how the ceilings' shares set the speed.
+"""What doing without reference counts buys, and how the ceilings' shares set the speed.
 
 Each row edits a copy of the package, and gives its time over the unedited package's.
 """
@@ -14,60 +14,9 @@ import numpy as np
 
 from graphbandits.common.digests import PACKAGE
 
-LANES, DISPATCHERS = (f"compiling/numba_internals/{name}.py" for name in ("lanes", "dispatchers"))
+DISPATCHERS = "compiling/numba_internals/dispatchers.py"
 EDITS = {  # the file, and the code to add at its end
     "with reference counts": (DISPATCHERS, "NO_REFERENCE_COUNTS = {}"),
-    "`count_down` as a loop": (
-        LANES,
-        """
-@hot
-def count_down(array, first, lanes):
-    overdue = 0
-    for lane in range(WIDTH):
-        at = np.uint64(first + lane)
-        array[at] -= lanes >> lane & 1
-        overdue |= (array[at] < 0) << lane
-    return overdue""",
-    ),
-    "`at_least` as a loop": (
-        LANES,
-        """
-@hot
-def at_least(array, first, limit):
-    lanes = 0
-    for lane in range(WIDTH):
-        lanes |= (array[np.uint64(first + lane)] >= limit) << lane
-    return lanes""",
-    ),
-    "`largest` as a loop": (
-        LANES,
-        """
-@hot
-def largest(array, first, lanes):
-    top = -math.inf
-    for lane in range(WIDTH):
-        top = max(top, array[np.uint64(first + lane)] if lanes >> lane & 1 else -math.inf)
-    return top""",
-    ),
-    "`smallest` as a loop": (
-        LANES,
-        """
-@hot
-def smallest(array, first, lanes):
-    least = 2**31 - 1
-    while lanes:
-        lane = last_lane(lanes)
-        lanes ^= 1 << lane
-        least = min(least, array[first + lane])
-    return least""",
-    ),
-    "`last_lane` from a float": (
-        LANES,
-        """
-@hot
-def last_lane(lanes):
-    return (np.float64(lanes).view(np.int64) >> 52) - 1023""",
-    ),
     "both shares 0.5": ("engine/confidence.py", "_UPPER_SHARE = _LOWER_SHARE = 0.5"),
     "shares 0.05 and 0.99": ("engine/confidence.py", "_UPPER_SHARE, _LOWER_SHARE = 0.05, 0.99"),
 }
@@ -97,7 +46,7 @@ def main(scratch):
     for number, (title, (file, code)) in enumerate(EDITS.items()):
         copy = shutil.copytree(unedited / "graphbandits", scratch / str(number) / "graphbandits")
         with (copy / file).open("a") as source:
-            source.write(f"import numpy as np\n{code}\n")
+            source.write(f"{code}\n")
         ratios = seconds(copy.parent) / seconds(unedited)
         print(f"| {title} | {' | '.join(f'{ratio:.2f}' for ratio in ratios)} |", flush=True)
 

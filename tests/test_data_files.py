@@ -1,10 +1,13 @@
 """Files of means and edge lists, as people save them."""
 
+import numpy as np
 import pandas as pd
 import pytest
-from support import cells_of
+from scipy.io import savemat
+from support import SMALL, cells_of, study_of, write_config
 
 from graphbandits import UserError
+from graphbandits.inputs import sources
 from graphbandits.problems.instance import Seed
 
 COUNTS = {"successes": "hits", "trials": "at bats"}
@@ -55,18 +58,18 @@ def test_parquet_and_summed_successes(tmp_path):
 @pytest.mark.parametrize(
     ("text", "columns", "message"),
     [
-        ("id,ctr\na,0.5\n", None, "no column 'rate'. Its columns: id, ctr"),
-        ("", None, "no column 'rate'"),
+        ("id,ctr\na,0.5\n", None, "no column 'rate'.* 'id', 'ctr'"),
+        ("", None, "no rows"),
         ("id,rate\n", None, "no rows"),
         ("id,rate\na,0.5\nb,\n", None, "row 3: 'rate' is empty"),
         ("id,rate\na,0.5\n\nb,high\n", None, "row 4: 'high'"),
         ('rate\n0.9\n""\n0.5\n', None, "row 3 is empty"),
         ("id,rate\na,NaN\n", None, "row 2: 'NaN'"),
         ("id,rate\na,inf\n", None, "row 2: 'inf'"),
-        ("id,rate\na,0,5\n", None, "row 2 has 3 cells"),
+        ("id,rate\na,0,5\n", None, "row 2: it has 3 cells"),
         ("id;rate\na;1,234\n", None, "ambiguous"),
         ("rate,rate\n0.1,0.2\n", None, "More than one column"),
-        ("id,rate\na,0.5\nTotal,0.5\n", None, "row 3 .* summary"),
+        ("id,rate\na,0.5\nTotal,0.5\n", None, "row 3: .* summary"),
         ("id,rate\né,0.5\n".encode("cp1252"), None, "not UTF-8"),
         ("hits,at bats\n0,0\n", COUNTS, "row 2: 'at bats' is 0"),
         ("hits,at bats\n5,4\n", COUNTS, "row 2: 5 successes in 4 trials"),
@@ -129,7 +132,7 @@ def test_nodes_that_look_like_a_header(tmp_path, edges):
 def test_a_networkx_graph_joins_by_id(tmp_path):
     problem = problem_of(tmp_path, "id,rate\n1,0.9\n0,0.5\n2,0.1\n", columns=BY_ID, graphs="path")
     assert list(problem.instance(Seed(0, 0)).graph.degrees()) == [3, 2, 2]
-    with pytest.raises(UserError, match="node '0' of path"):
+    with pytest.raises(UserError, match="path: the node '0'"):
         problem_of(tmp_path, "id,rate\n1,0.9\n3,0.5\n2,0.1\n", columns=BY_ID, graphs="path")
 
 
@@ -145,25 +148,112 @@ def test_header_settles_an_ambiguous_first_row(tmp_path):
         3,
         5,
     ]
-    with pytest.raises(UserError, match="header or an edge"):
+    with pytest.raises(UserError, match="an edge or a header"):
         problem_of(tmp_path, edges=text)
 
 
 @pytest.mark.parametrize(
     ("edges", "columns", "message"),
     [
-        ("1,2\n2,4\n", BY_ID, "row 2: the node '4' is not an arm"),
+        ("1,2\n2,4\n", BY_ID, "row 2: the node '4' is not in the `id` column"),
         ("1,2\n2,3\n3\n", BY_ID, "row 3: .* not an edge"),
         ("1,2\n2,3\n3,1,9\n", BY_ID, "row 3: .* not an edge"),
         ("edge,left,right\n1,2,3\n2,3,9\n", BY_ID, "which two"),
-        ("0 1 0\n1 0 1\n0 1 0\n", None, "adjacency matrix"),
         ("3 2\n0 1\n1 2\n", None, "numbers of nodes and edges"),
-        ("a,b\nb,#ml\n#ml,a\n", None, "starts like a comment"),
-        ("# nothing\n", BY_ID, "no edges"),
-        ("1,2\n2,3\n", None, "may count from 1"),
+        ("# nothing\n", BY_ID, "no rows"),
+        ("1,2\n2,3\n", None, "Add `id: id`"),
+        ("1,2\n2,3\n", {"column": "rate", "id": False}, "may count from 1"),
         ("0,1\n2,4\n", None, "nodes 0 to 3"),
     ],
 )
 def test_a_bad_edge_list(tmp_path, edges, columns, message):
     with pytest.raises(UserError, match=message):
         problem_of(tmp_path, NUMBERED, edges, columns)
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("0.25\n0.5\n", {}),
+        ("0,25\n0,5\n", {}),
+        ("0.25, 0.5\n", {}),
+        ("Click rates\n\nrate\n25 %\n50 %\n", {}),
+        (",rate\n0,0.25\n1,0.5\n", {}),
+        ("1 3 0.25\n3 20 0.5\n", {"column": 3}),
+        ("id,2023,2024\na,0.1,0.25\nb,0.2,0.5\n", {"column": 2024}),
+        ("id,rate\na,0.25\nb,0.5\n", {"column": 2}),
+        ("0\n0.25\n0.5\n", {"header": True}),
+        ('"rate"\n"1" 0.25\n"2" 0.5\n', {"column": "rate"}),
+        ("id rate\na 0,25\nb 0,5\n", {"column": "rate"}),
+        ("# id rate\n1 0.25\n# checked\n2 0.5\n", {"column": "rate"}),
+        ("id,rate\n#1,0.25\n#2,0.5\n", {"column": "rate", "id": "id"}),
+        ("bad,good\n3,1\n2,2\n", {"successes": "good", "trials": ["bad", "good"]}),
+        ("u,i,r\n1,b,0\n1,a,1\n2,b,.5\n2,a,0\n", {"column": "r", "id": "i", "aggregate": "mean"}),
+        ("1::7::0.5\n1::8::0.5\n2::7::0\n", {"column": 3, "id": 2, "aggregate": "mean"}),
+        (
+            "i,s,n\na,1,1\na,0,3\nb,1,2\n",
+            {"successes": "s", "trials": "n", "id": "i", "aggregate": "mean"},
+        ),
+    ],
+)
+def test_other_ways_to_give_means(tmp_path, text, columns):
+    problem = problem_of(tmp_path, text, columns=columns | {"name": "m"})
+    assert list(problem.distribution.values) == [0.25, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "message"),
+    [
+        ("7,0.25\n8,0.5\n", {}, r"`column: 2`(?s:.*)7 \| 0.25"),
+        ("0\n0.25\n0.5\n", {}, "`header: false` or `header: true`"),
+        ("NA\n0.25\n0.5\n", {}, "row 1: 'NA'"),
+        ("i,r\na,1\na,0\n", {"column": "r", "id": "i"}, "add `aggregate: mean`"),
+        ("i,r\na,1\n", {"column": "r", "aggregate": "mean"}, "needs `id`"),
+        ("Ad 1\tAd 2\n0.5\t0.25\n", {"column": "rate"}, "'Ad 1', 'Ad 2'"),
+        ("i,r\na,0.1\n#b,0.2\nc,0.3\n", {"column": "r"}, "`comments: true`"),
+    ],
+)
+def test_means_that_need_a_key(tmp_path, text, columns, message):
+    with pytest.raises(UserError, match=message):
+        problem_of(tmp_path, text, columns=columns | {"name": "m"})
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "npy", "mat", "csv.gz", "csv.zip", "tsv.xz"])
+def test_means_in_other_formats(tmp_path, suffix):
+    path, frame = tmp_path / f"m.{suffix}", pd.DataFrame({"rate": [0.25, 0.5]})
+    writers = {
+        "xlsx": lambda: frame.to_excel(path, startrow=2, startcol=1, index=False),
+        "npy": lambda: np.save(path, frame["rate"]),
+        "mat": lambda: savemat(path, {"rate": frame.to_numpy()}),
+    }
+    writers.get(suffix, lambda: frame.to_csv(path, index=False))()
+    distribution = problem_of(tmp_path, distributions={"file": path.name}).distribution
+    assert (distribution.name, list(distribution.values)) == ("m", [0.25, 0.5])
+
+
+def test_a_shuffled_column_of_ids_is_not_joined_by_row_unasked(tmp_path):
+    shuffled, in_order = "node,rate\n2,0.1\n0,0.2\n1,0.3\n", "node,rate\n0,0.1\n1,0.2\n2,0.3\n"
+    for graph in ({"edges": "0,1\n0,2\n"}, {"graphs": "path"}):
+        with pytest.raises(UserError, match=r"Add `id: node` .* or `id: false`"):
+            problem_of(tmp_path, shuffled, **graph)
+        assert problem_of(tmp_path, in_order, **graph).arms == 3
+    by = {"node": [[0, 1], [1, 2]], False: [[0, 1], [0, 2]]}
+    for key, edges in by.items():
+        problem = problem_of(tmp_path, shuffled, "0,1\n0,2\n", {"column": "rate", "id": key})
+        assert problem.graph.values.tolist() == edges
+
+
+def test_each_file_is_read_once_and_described_once(tmp_path, monkeypatch):
+    (tmp_path / "m.csv").write_text("0.2\n0.4\n0.9\n0.1\n")
+    (tmp_path / "g.csv").write_text("0,1\n1,2\n")
+    files = {"distributions": {"file": "m.csv"}, "graphs": {"file": "g.csv"}, "arms": None}
+    experiment, opened = SMALL | files | {"horizon": [5, 6]}, []
+    monkeypatch.setattr(
+        sources, "read_bytes", lambda path: opened.append(path) or path.read_bytes()
+    )
+    study = study_of(write_config(tmp_path, {"experiments": {"a": experiment, "b": experiment}}))
+    assert len(opened) == 2
+    assert [line.partition(" (")[0] for line in study.readings] == [
+        "m.csv: 4 means from 0.1 to 0.9, average 0.4",
+        "g.csv: 4 nodes, 2 edges, 1 isolated nodes, degrees from 0 to 2",
+    ]

@@ -1,5 +1,6 @@
 """Reading users' text, and writing files so that they appear whole or not at all."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,9 +30,18 @@ def write_text(path: Path, text: str) -> None:
 
 
 def read_text(path: Path) -> str:
+    return as_text(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise UserError("It is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8).") from None
+        return path.read_bytes()
     except OSError as error:
         raise UserError(f"{error.strerror}. A path starts from the config file's folder.") from None
+
+
+def as_text(content: bytes) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise UserError("It is not UTF-8 text. Save it as UTF-8 (in Excel: CSV UTF-8).") from None

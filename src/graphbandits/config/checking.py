@@ -12,6 +12,7 @@ _ROUNDS = 100
 
 def check_study(study: Study) -> Iterator[str]:
     """Lines to print. An algorithm that fails its trial raises a UserError."""
+    yield from (f"Read {line}" for line in study.readings)
     for experiment in study.experiments:
         yield f"{experiment.name}:"
         for cell in experiment.cells:

@@ -53,6 +53,10 @@ class Experiment:
         repeats = grouped((c for panel in self.panels for c in panel.cells), lambda c: c.digest)
         return [max(same, key=lambda cell: cell.seeds) for same in repeats]
 
+    @property
+    def readings(self) -> list[str]:
+        return list(dict.fromkeys(line for cell in self.cells for line in cell.readings))
+
 
 def parse_experiment(name: str, entry: Any, context: Context) -> Experiment:
     options = mapping(entry, [*_GRID_KEYS, "panels", "question", "seeds_per_job"])

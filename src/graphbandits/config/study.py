@@ -31,6 +31,11 @@ class Study:
     experiments: list[Experiment]
     layering: dict[str, Any] | None  # the edges and pulls of a layering diagram
 
+    @property
+    def readings(self) -> list[str]:
+        """What was read from the user's data files, each thing once."""
+        return list(dict.fromkeys(line for e in self.experiments for line in e.readings))
+
     @cached_property
     def seeds_per_job(self) -> dict[Cell, int]:
         """For each cell, taken once with the most seeds that any experiment gives it."""

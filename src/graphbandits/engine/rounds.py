@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphbandits.compiling.decorators import hot
-from graphbandits.compiling.numba_internals.lanes import ALL, WIDTH, count_down, last_lane, within
+from graphbandits.engine.lanes import ALL, WIDTH, count_down, last_lane, within
 from graphbandits.engine.rewards import CORRELATED, draw_correlated, settle
 from graphbandits.engine.state import FAR_OFF, Bandit, admit
 from graphbandits.engine.tree import reopen

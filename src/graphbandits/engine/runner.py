@@ -15,9 +15,9 @@ import numpy as np
 from graphbandits.common.arrays import Floats, Int32s, Ints
 from graphbandits.compiling.checked import bounds_checks
 from graphbandits.compiling.decorators import unchecked
-from graphbandits.compiling.numba_internals.lanes import WIDTH
 from graphbandits.engine.algorithm import Algorithm, Number
 from graphbandits.engine.failures import compile_failure, prepare_failure, run_failure
+from graphbandits.engine.lanes import WIDTH
 from graphbandits.engine.rewards import model_code
 from graphbandits.engine.state import ARM, FAR_OFF, Bandit, new_bandit
 from graphbandits.engine.verbs import VerbError, progress, withdraw_arms

@@ -11,7 +11,8 @@ from numba.experimental import structref
 
 from graphbandits.common.arrays import Floats, Int32s, Ints
 from graphbandits.compiling.decorators import hot, unchecked
-from graphbandits.compiling.numba_internals.lanes import (
+from graphbandits.compiling.numba_internals.structs import define
+from graphbandits.engine.lanes import (
     ALL,
     SHIFT,
     WIDTH,
@@ -21,7 +22,6 @@ from graphbandits.compiling.numba_internals.lanes import (
     smallest,
     within,
 )
-from graphbandits.compiling.numba_internals.structs import define
 
 NOBODY = 2**31 - 1  # a label that loses every tie
 UNKNOWN = -1  # a label that wins every tie: with an infinite ceiling, a leaf that must be looked at

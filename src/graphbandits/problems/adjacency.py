@@ -1,5 +1,6 @@
 """Undirected graphs in which every arm is its own neighbour, in memory linear in their edges."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -107,10 +108,19 @@ def from_pairs(arms: int, pairs: Ints) -> Sparse:
 
 
 def numbered_nodes(graph: Any) -> list[Any]:
-    """A NetworkX graph's nodes in the order of their arms: ascending, if they are integers."""
-    return (
-        sorted(graph) if all(isinstance(node, int | np.integer) for node in graph) else list(graph)
-    )
+    """A NetworkX graph's nodes in the order of their arms.
+
+    They ascend if they are whole numbers, even as text: NetworkX reads a file's numbers as text.
+    """
+    if all(re.fullmatch(r"-?\d+(\.0*)?", str(node)) for node in graph):
+        return sorted(graph, key=lambda node: int(str(node).partition(".")[0]))
+    return list(graph)
+
+
+def weighted_edges(graph: Any) -> list[tuple[Any, Any]]:
+    """A NetworkX graph's edges, but for those whose weight is 0. GML calls the weight `value`."""
+    edges = graph.edges(data=True)
+    return [(a, b) for a, b, data in edges if data.get("weight", data.get("value")) not in (0, "0")]
 
 
 def check_library_graph(graph: Any) -> None:
@@ -135,5 +145,5 @@ def library_pairs(graph: Any) -> tuple[int, Ints]:
     if hasattr(graph, "tocsr"):
         return graph.shape[0], np.c_[(graph.tocsr() != 0).nonzero()]
     number = {node: i for i, node in enumerate(numbered_nodes(graph))}
-    pairs = np.array([(number[a], number[b]) for a, b in graph.edges()], int)
+    pairs = np.array([(number[a], number[b]) for a, b in weighted_edges(graph)], int)
     return len(graph), pairs.reshape(-1, 2)

@@ -20,7 +20,6 @@ class Policy(Part):
 
     algorithm: str = ""  # the name of its function, with - for _
     digest: str = ""  # of its file
-    file: Path | None = None  # where that file is now, which is not part of any result
     depends_on: tuple[str, ...] = ()  # what it reads where Python cannot see, from its folder
 
     def is_built_in(self, *algorithms: str) -> bool:
@@ -72,6 +71,12 @@ class Cell:
     @property
     def data(self) -> list[Data]:
         return [part.data for part in (self.problem.distribution, self.problem.graph) if part.data]
+
+    @property
+    def readings(self) -> list[str]:
+        """What was read from the user's data files for it, a sentence for each."""
+        parts = self.problem.distribution, self.problem.graph
+        return [f"{part.file.name}: {part.summary}." for part in parts if part.file]
 
     def seed(self, number: int) -> Seed:
         return Seed(self.master_seed, number)

@@ -23,7 +23,10 @@ class Data:
 
     @classmethod
     def of(cls, values: NDArray[Any]) -> "Data":
-        return cls(hashlib.sha256(values.tobytes()).hexdigest()[:16] + ".npy", lambda: values)
+        return cls(
+            hashlib.sha256(np.ascontiguousarray(values).ravel().data).hexdigest()[:16] + ".npy",
+            lambda: values,
+        )
 
     @classmethod
     def stored(cls, name: str, results: Path) -> "Data":
@@ -65,6 +68,9 @@ class Part:
     parameters: Mapping[str, Any] = field(default_factory=dict)
     source: str = ""  # the SciPy law, the NetworkX generator or the algorithm's file
     data: Data | None = None
+    # These two are not part of what defines it.
+    file: Path | None = None  # the user's file that it comes from
+    summary: str = ""  # what was read from that file, in words
 
     @property
     def full_name(self) -> str:

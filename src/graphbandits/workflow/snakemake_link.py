@@ -88,7 +88,7 @@ class Link:
             if writes:
                 self._lock = lock_results(self.results)
             session = self._session = Session(self._study)
-        _warn(session.opening_words())
+        _warn([f"Read {line}" for line in self._study.readings] + session.opening_words())
         dag.forcefiles.update(str(self.results / file) for file in session.faults)
         build()
         waiting = [Path(job.output[0]) for job in dag.needrun_jobs() if job.output]

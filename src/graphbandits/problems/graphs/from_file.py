@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from graphbandits.common.arrays import Floats
-from graphbandits.common.values import boolean, located, mapping
-from graphbandits.errors import UserError
+from graphbandits.common.values import located, mapping
 from graphbandits.problems.adjacency import Graph, from_pairs
 from graphbandits.problems.graphs import GraphModel, own_graph_name
 from graphbandits.problems.means import Distribution
 from graphbandits.problems.parts import Data
 from graphbandits.problems.problem import Problem
+
+if TYPE_CHECKING:
+    from graphbandits.inputs.means import Means
+    from graphbandits.inputs.named_graph import NamedGraph
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,45 +27,48 @@ class GraphFile(GraphModel):
 
     kind = key = "file"
 
-    edges: Any = None
-    file: Path | None = None
+    read: "NamedGraph | None" = None
 
     @classmethod
     def parse(cls, entry: dict[str, Any], folder: Path) -> Sequence[GraphModel]:
-        from graphbandits.inputs.edge_lists import read_edges
+        from graphbandits.inputs.graphs import GRAPH_KEYS, read_graph
+        from graphbandits.inputs.once import read_once
+        from graphbandits.inputs.sources import stem_of
 
-        options = mapping(entry, ["file", "name", "header"])
-        path, header = folder / str(options["file"]), options.get("header")
-        edges = read_edges(path, None if header is None else boolean(header))
-        return [cls(own_graph_name(options.get("name", path.stem)), edges=edges, file=path)]
+        options = mapping(entry, ["file", "name", *GRAPH_KEYS])
+        path = folder / str(options.pop("file"))
+        name = own_graph_name(options.pop("name", stem_of(path)))
+        return [cls(name, file=path, read=read_once(read_graph, path, options))]
 
     @property
     def size(self) -> int | None:
-        from graphbandits.inputs.edge_lists import nodes_of
-
-        with located(self.file):
-            return len(nodes_of(self.edges))
+        return len(self.read.names) if self.read else None
 
     def joined(self, distribution: Distribution, arms: int) -> GraphModel:
-        from graphbandits.inputs.edge_lists import join, nodes_of
-
-        if self.data:
+        if self.read is None:
             return self
         with located(self.file):
-            nodes = [] if distribution.arm_ids else nodes_of(self.edges)
-            if distribution.arm_ids:
-                ids, fix = distribution.arm_ids, "Add it to the file of means, or delete the edge."
-            elif distribution.size:
-                ids = [str(arm) for arm in range(arms)]
-                fix = f"With no `id` column, the means are those of the nodes 0 to {arms - 1}."
-                if "0" not in nodes and set(nodes) <= set(ids):
-                    raise UserError(f"There is no node 0, so the nodes may count from 1. {fix}")
-            else:  # the means are drawn, so any order will do
-                ids, fix = nodes[:arms], f"Set `arms` to {len(nodes):,} or more, or leave it out."
-            return replace(self, data=Data.of(join(self.edges, ids, fix)))
+            data, summary = _join(self.read, distribution.table, bool(distribution.size), arms)
+        return replace(self, data=data, summary=summary)
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
         return from_pairs(problem.arms, self.values)
 
     def expected_edges(self, problem: Problem) -> float:
         return len(self.values)
+
+
+@lru_cache(maxsize=8)
+def _join(graph: "NamedGraph", table: "Means | None", listed: bool, arms: int) -> tuple[Data, str]:
+    """The edges between arms, and what was read in words."""
+    if table and table.ids is not None:
+        arm_of = graph.arms_by_id(table.ids)
+    else:
+        arm_of = graph.arms_by_row(arms, table) if listed else graph.arms_in_any_order(arms)
+    edges = graph.edges_between(arm_of, arms)
+    degrees = np.bincount(edges.ravel(), minlength=arms)
+    summary = (
+        f"{arms:,} nodes, {len(edges):,} edges, {(degrees == 0).sum():,} isolated nodes, degrees "
+        f"from {degrees.min():,} to {degrees.max():,} (read as {graph.read_as})"
+    )
+    return Data.of(edges), summary

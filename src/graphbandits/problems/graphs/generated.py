@@ -59,19 +59,21 @@ class Generated(GraphModel):
 
     def joined(self, distribution: Distribution, arms: int) -> GraphModel:
         """The nodes join the arms by id if the ids name them, and by row if no id does."""
-        if distribution.arm_ids is None:
+        table = distribution.table
+        if table is None or (table.ids is None and not any(table.id_like_columns())):
             return self
-        arm = {name: index for index, name in enumerate(distribution.arm_ids)}
-        nodes = self._trial(arms, with_names=True).names
-        strangers = [node for node in nodes if node not in arm]
-        if len(strangers) == len(nodes):
-            return self
-        if strangers:
-            raise UserError(
-                f"The node '{strangers[0]}' of {self.full_name} is not in the `id` column. "
-                "Fix the ids, or leave `id` out to join by row."
-            )
-        return replace(self, data=Data.of(np.array([arm[node] for node in nodes])))
+        from graphbandits.inputs.named_graph import NamedGraph
+        from graphbandits.inputs.names import names_of, places_in
+
+        nodes = NamedGraph(
+            names_of(self._trial(arms, with_names=True).names), np.empty((0, 2), int)
+        )
+        with located(self.full_name):
+            if table.ids is None:
+                nodes.check_join_by_row(np.arange(len(nodes.names)), table)
+            elif (places_in(table.ids, nodes.names) >= 0).any():
+                return replace(self, data=Data.of(nodes.arms_by_id(table.ids)))
+        return self
 
     @property
     def _takes_arms(self) -> bool:

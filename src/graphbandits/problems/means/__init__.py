@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from graphbandits.errors import UserError
 from graphbandits.problems.adjacency import similarity
 from graphbandits.problems.parts import Part
 from graphbandits.problems.rewards import RewardModel
+
+if TYPE_CHECKING:
+    from graphbandits.inputs.means import Means
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +53,8 @@ class Distribution(Part):
         return isinstance(self, Law)
 
     @property
-    def arm_ids(self) -> Any:
-        """The arms' names, by which a graph's nodes join them, or None."""
+    def table(self) -> "Means | None":
+        """The table that the means were read from, by whose ids a graph's nodes may join them."""
         return None
 
     def closeness(self, epsilon: float, arms: int) -> float:

@@ -2,37 +2,37 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from graphbandits.common.values import display_name, mapping, several
-from graphbandits.errors import UserError
+from graphbandits.common.values import display_name, mapping
 from graphbandits.problems.means.listed import Listed
 from graphbandits.problems.parts import Data
+
+if TYPE_CHECKING:
+    from graphbandits.inputs.means import Means
 
 
 @dataclass(frozen=True, eq=False)
 class MeansFile(Listed):
     kind = key = "file"
 
-    ids: Any = None
+    read: "Means | None" = None
 
     @classmethod
     def parse(cls, entry: dict[str, Any], folder: Path) -> "MeansFile":
-        from graphbandits.inputs.means_files import read_means
+        from graphbandits.inputs.means import MEANS_KEYS, read_means
+        from graphbandits.inputs.once import read_once
+        from graphbandits.inputs.sources import stem_of
 
-        options = mapping(entry, ["file", "column", "successes", "trials", "id", "name", "rewards"])
-        given = {key for key in ("column", "successes", "trials") if options.get(key) is not None}
-        if given not in ({"column"}, {"successes", "trials"}):
-            raise UserError("A file of means needs either `column`, or `successes` and `trials`.")
-        column, trials, id_column = (options.get(key) for key in ("column", "trials", "id"))
-        successes = list(dict.fromkeys(several(options["successes"]))) if trials else []
-        path = folder / str(options["file"])
-        means, ids = read_means(path, column, successes, trials, id_column)
-        return cls(display_name(options.get("name", path.stem)), data=Data.of(means), ids=ids)
+        options = mapping(entry, ["file", *MEANS_KEYS, "name", "rewards"])
+        path = folder / str(options.pop("file"))
+        name = display_name(options.pop("name", stem_of(path)))
+        read = read_once(read_means, path, options)
+        return cls(name, data=Data.of(read.values), file=path, summary=read.summary, read=read)
 
     @property
-    def arm_ids(self) -> Any:
-        return self.ids
+    def table(self) -> "Means | None":
+        return self.read
 
     def describe(self) -> dict[str, Any]:
         """Stored results know the means, and not where they were written down."""

@@ -1,0 +1,81 @@
+"""Numbers in cells, as people and spreadsheets write them."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from graphbandits.common.arrays import Floats
+from graphbandits.inputs.rows import Cells, Rows, mask
+
+NUMBER = r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?( ?%)?"
+SPREADSHEET_ERROR = r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)"
+MISSING = rf"{SPREADSHEET_ERROR}|NaN|nan|<NA>|N/?A|n/a|null|NULL|None|-+|\?|"
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,. '\xa0\u202f])\d{3})(?:\1\d{3})*")
+
+
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(NUMBER, cell))
+
+
+def is_missing(cell: str) -> bool:
+    return bool(re.fullmatch(MISSING, cell))
+
+
+def matches(cells: Cells, pattern: str) -> Any:
+    return mask(pc.match_substring_regex(cells, f"^({pattern})$"))
+
+
+def as_numbers(cells: Cells) -> Floats:
+    """NaN where a cell is not a number. True and false count as 1 and 0."""
+    with suppress(pa.ArrowInvalid):
+        has_commas = pc.any(pc.match_substring(cells[:100], ",")).as_py()
+        plain = pc.replace_substring(cells, ",", ".") if has_commas else cells
+        return pc.cast(plain, pa.float64()).to_numpy(zero_copy_only=False)
+    encoded = cells.dictionary_encode()
+    words = pc.utf8_lower(encoded.dictionary)
+    for pattern, digit in [("^(true|yes)$", "1"), ("^(false|no)$", "0")]:
+        words = pc.replace_substring_regex(words, pattern, digit)
+    for typed, usual in [("−", "-"), (",", "."), (" %", "%"), ("%", "e-2")]:
+        words = pc.replace_substring(words, typed, usual)
+    valid = pc.if_else(matches(words, r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"), words, "nan")
+    return pc.cast(valid, pa.float64()).to_numpy()[encoded.indices.to_numpy()]
+
+
+def finite_numbers(rows: Rows, place: int, title: str) -> Floats:
+    """A column in which every cell must be a number."""
+    cells = rows.column(place)
+    values = as_numbers(cells)
+    large = np.flatnonzero(~(abs(values) < 1))
+    doubtful = matches(cells.take(large), r"[-+]?[1-9]\d{0,2}(,\d{3})+")
+    if doubtful.any():  # 1,234 is a thousand to some, and little more than one to others
+        row = large[doubtful.argmax()]
+        raise rows.fault(row, f"'{cells[row]}' in {title} is ambiguous. Use a decimal point.")
+    return _checked(values, rows, cells, title)
+
+
+def counts(rows: Rows, place: int, title: str) -> Floats:
+    """A column in which every cell must be a whole number, perhaps with its thousands grouped."""
+    cells = rows.column(place)
+    values = as_numbers(cells).copy()
+    for row in np.flatnonzero(~mask(pc.ascii_is_decimal(cells))):
+        if grouped := _GROUPED.fullmatch(cell := cells[row].as_py()):
+            if re.fullmatch(r"\d+\.000", cell):
+                raise rows.fault(row, f"'{cell}' in {title} is ambiguous. Write only its digits.")
+            values[row] = int(cell.replace(grouped[1], ""))
+    wrong = (_checked(values, rows, cells, title) < 0) | (values != np.round(values))
+    if wrong.any():
+        row = wrong.argmax()
+        raise rows.fault(row, f"'{cells[row]}' in {title} is not a count. Give a whole number.")
+    return values
+
+
+def _checked(values: Floats, rows: Rows, cells: Cells, title: str) -> Floats:
+    if not np.isfinite(values).all():
+        cell = cells[row := int(np.isfinite(values).argmin())].as_py()
+        fault = f"'{cell}' in {title} is not a finite number" if cell else f"{title} is empty"
+        raise rows.fault(row, f"{fault}. Fix the cell, or delete the row.")
+    return values
