@@ -2,7 +2,7 @@ CORES ?= all
 BIN := .venv/bin
 UV := $(shell command -v uv || echo $(BIN)/uv)
 
-.PHONY: paper quick test test-slurm lint benchmark notebooks setup
+.PHONY: paper quick test test-page test-slurm docs lint benchmark notebooks setup
 
 paper: setup  ## both papers at full scale, into results/
 	$(BIN)/snakemake --cores $(CORES)
@@ -13,8 +13,14 @@ quick: setup  ## every kind of output in about a minute, into results-quick/
 test: setup
 	$(BIN)/pytest -n 2 --dist loadgroup
 
+test-page: setup  ## needs Chromium or Chrome
+	$(BIN)/pytest tests/browser
+
 test-slurm: setup  ## as root, with Debian's slurm-wlm, munge and iproute2
 	bash tests/slurm/run.sh
+
+docs: paper  ## refreshes the numbers and pictures of the reproduction in the docs
+	$(BIN)/python docs/refresh.py
 
 lint: setup
 	$(BIN)/ruff check
@@ -28,9 +34,10 @@ benchmark: setup
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/files.py
 
-RESULTS ?= $(if $(wildcard results/overview.ipynb),results,results-quick)
+# The results folder that was made last, unless you name one: make notebooks RESULTS=my-results
+RESULTS ?= $(shell dirname "$$(ls -t */overview.ipynb 2>/dev/null | head -n 1)")
 notebooks: setup
-	@test -f "$(RESULTS)/overview.ipynb" || { echo "No notebooks yet: run make paper or make quick."; exit 1; }
+	@test -f "$(RESULTS)/overview.ipynb" || { echo "No notebooks here yet. Run make paper, or name a results folder: make notebooks RESULTS=path"; exit 1; }
 	JUPYTER_PREFER_ENV_PATH=1 $(BIN)/jupyter-lab --ServerApp.root_dir="$(RESULTS)" --LabApp.default_url=/lab/tree/overview.ipynb $(JUPYTER)
 
 setup: .venv/synced

@@ -12,7 +12,7 @@ experiments:
     question: How do the algorithms of both papers compare on one similarity instance?
     algorithms: [ucb-n, d-ucb, c-ucb, ucb-n-lykouris, ts-n, aae, aae-least-observed]
     distributions:
-      - &ten-arms {name: ten, means: [0.9, 0.88, 0.82, 0.76, 0.74, 0.67, 0.6, 0.52, 0.45, 0.38]}
+      - &ten-arms {name: ten, label: ten fixed means, means: [0.9, 0.88, 0.82, 0.76, 0.74, 0.67, 0.6, 0.52, 0.45, 0.38]}
     epsilons: [0.1]
     horizon: 1e4
     seeds: 50

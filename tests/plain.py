@@ -169,7 +169,8 @@ def ucb_lp(b, z):
         b.pull(best[(b.total[best] / np.maximum(b.n[best], 1)).argmax()])
 
 
-def bl_moss(b, alpha=0.01):
+def bl_moss(b, alpha=None):
+    alpha = alpha or 1 / math.sqrt(b.horizon)
     pulls, totals = np.zeros(b.size), np.zeros(b.size)
     while True:
         k = min(b.arrived, math.ceil(alpha * b.horizon - 1e-9))

@@ -8,180 +8,163 @@ import pytest
 from support import cells_of
 
 from graphbandits.engine.runner import checkpoints
-from graphbandits.papers import all_bounds, papers
-from graphbandits.reporting.claims import claims_text
-from graphbandits.theory.bound_claims import claims_of
+from graphbandits.papers import papers
+from graphbandits.theory.bound_claims import claim_of
 from graphbandits.theory.evidence import Outcome, growth_exponent
 
-CLAIMS = [claim for paper in papers() for claim in paper.claims]
-CLAIMS += [claim for bound in all_bounds()[1:] for claim in claims_of(bound)]
-BALLOONING = {"setting": "ballooning", "arms": None}
+CLAIMS = [c for paper in papers() for c in (*paper.claims, *map(claim_of, paper.bounds))]
+FIGURE_1 = {"arms": 1e4, "horizon": 1e5}
+FIGURE_2 = {"arms": 1e5, "horizon": 1e6, "epsilons": 0.01}
+FIGURE_3 = {"setting": "ballooning", "arms": None, "horizon": 1e5}
 
 
 @pytest.fixture
-def curve(tmp_path):
+def outcome(tmp_path):
     rng = np.random.default_rng(0)
 
-    def make(final=100, power=0.5, seeds=20, bound=None, alpha=(4, 4), gamma=3, **changes):
-        (cell,) = cells_of(tmp_path, **changes)
+    def make(final=100, power=0.5, seeds=20, alpha=(4, 4), gamma=3, experiment="e", **changes):
+        (cell,) = cells_of(tmp_path, seeds=seeds, **changes)
         t = checkpoints(cell.problem.horizon)
         regret = (final + rng.normal(size=(seeds, 1))) * (t / t[-1]) ** power
         columns = {
+            "seed": range(seeds),
             "alpha_at_least": alpha[0],
             "alpha": alpha[1],
             "gamma": gamma,
-            "alpha_is": "exact",
         }
-        quantities = pd.DataFrame({"seed": range(seeds)} | columns)
-        return Outcome("e", replace(cell, seeds=seeds), t, regret, bound or {}, quantities)
+        return Outcome(experiment, cell, t, regret, [], pd.DataFrame(columns))
 
     return make
 
 
-def verdict(words, *curves):
+def findings(words, *outcomes):
     (claim,) = [claim for claim in CLAIMS if words in claim.statement]
-    return claim.judge(claim.examine(list(curves)))
+    return claim, claim.examine(list(outcomes))
+
+
+def verdict(words, *outcomes):
+    claim, found = findings(words, *outcomes)
+    return claim.judge(found) if found else None
 
 
 @pytest.mark.parametrize(
-    ("words", "better", "worse"),
+    ("words", "size", "better", "worse"),
     [
-        ("against a random graph", {}, {"graphs": "random"}),
-        ("graph shuffled", {}, {"graphs": "shuffled"}),
-        ("falls as ε grows", {"epsilons": 0.2}, {}),
-        ("D-UCB beats", {"algorithms": "d-ucb"}, {}),
-        ("C-UCB beats", {"algorithms": "c-ucb"}, {}),
+        ("against a random graph", FIGURE_1, {}, {"graphs": "random"}),
+        ("by the paper's horizon", FIGURE_1, {}, {"graphs": "shuffled"}),
+        ("ten times that horizon", FIGURE_1 | {"horizon": 1e6}, {}, {"graphs": "shuffled"}),
+        ("falls as ε grows", FIGURE_1, {}, {"epsilons": 0.05}),
+        ("less regret than UCB-N", FIGURE_2, {"algorithms": "d-ucb"}, {}),
+        ("less regret than UCB-N", FIGURE_2, {"algorithms": "c-ucb"}, {}),
     ],
 )
-def test_comparisons(curve, words, better, worse):
-    assert verdict(words, curve(50, **better), curve(100, **worse)) == "holds"
-    assert verdict(words, curve(150, **better), curve(100, **worse)) == "fails"
-    assert verdict(words, curve(100, **better), curve(100, **worse)) == "inconclusive"
-    assert verdict(words, curve(50, seeds=1, **better), curve(100, **worse)) == "inconclusive"
-    assert verdict(words, curve(50, arms=21, **better), curve(100, **worse)).startswith(
-        "not tested"
+def test_comparisons(outcome, words, size, better, worse):
+    def judged(regret, **changes):
+        first = outcome(regret, **size | better | changes)
+        return verdict(words, first, outcome(100, **size | worse | changes))
+
+    assert [judged(regret) for regret in (50, 150, 100)] == ["holds", "fails", "inconclusive"]
+    assert judged(50, seeds=1) == "inconclusive"
+    for elsewhere in ({"arms": 20}, {"horizon": 1000}, {"rewards": "beta"}):
+        assert judged(150, **elsewhere) is None
+
+
+def test_evidence_names_the_experiment_that_has_both_sides(outcome):
+    first = outcome(50, experiment="figure1", **FIGURE_1)
+    shuffled = outcome(experiment="control", graphs="shuffled", **FIGURE_1)
+    _, found = findings(
+        "by the paper's horizon", first, replace(first, experiment="control"), shuffled
     )
+    assert [finding.experiment for finding in found] == ["control"]
 
 
-def test_comparisons_are_paired_by_seed(curve):
-    usual = curve()
-    ahead = replace(curve(algorithms="d-ucb"), regret=usual.regret - 0.01)
-    assert verdict("D-UCB beats", usual, ahead) == "holds"
-
-
-def test_one_contrary_setting_fails_a_claim(curve):
-    curves = [
-        curve(final, algorithms=name, arms=arms)
-        for final, name, arms in [
-            (9, "d-ucb", 5),
-            (50, "ucb-n", 5),
-            (90, "d-ucb", 6),
-            (50, "ucb-n", 6),
-        ]
-    ]
-    assert verdict("D-UCB beats", *curves) == "fails"
+def test_comparisons_are_paired_by_seed(outcome):
+    usual = outcome(**FIGURE_2)
+    ahead = replace(outcome(algorithms="d-ucb", **FIGURE_2), regret=usual.regret - 0.01)
+    assert verdict("less regret than UCB-N", usual, ahead) == "holds"
 
 
 @pytest.mark.parametrize(
     ("words", "changes", "if_linear", "if_not"),
     [
-        ("D-UCB is linear", BALLOONING | {"algorithms": "d-ucb"}, "holds", "fails"),
-        (
-            "D-UCB is sublinear",
-            BALLOONING | {"algorithms": "d-ucb", "distributions": "normal"},
-            "fails",
-            "holds",
-        ),
-        ("C-UCB is sublinear", BALLOONING | {"algorithms": "c-ucb"}, "fails", "holds"),
-        ("UCB-N is linear", BALLOONING, "holds", "fails"),
+        ("D-UCB's regret is linear", {"algorithms": "d-ucb"}, "holds", "fails"),
+        ("is sublinear", {"algorithms": "d-ucb", "distributions": "normal"}, "fails", "holds"),
+        ("is sublinear", {"algorithms": "c-ucb"}, "fails", "holds"),
+        ("UCB-N's regret is linear", {"horizon": 2e4}, "holds", "fails"),
     ],
 )
-def test_growth(curve, words, changes, if_linear, if_not):
-    assert verdict(words, curve(power=1, **changes)) == if_linear
-    assert verdict(words, curve(power=0.5, **changes)) == if_not
-    assert verdict(words, curve(power=1, seeds=2, **changes)) == "inconclusive"
+def test_growth(outcome, words, changes, if_linear, if_not):
+    changes = FIGURE_3 | changes
+    assert verdict(words, outcome(power=1, **changes)) == if_linear
+    assert verdict(words, outcome(power=0.5, **changes)) == if_not
+    assert verdict(words, outcome(power=1, seeds=2, **changes)) == "inconclusive"
+    assert verdict(words, outcome(power=1, **changes | {"horizon": 1000})) is None
 
 
-def test_d_ucb_fails_only_where_ucb_n_does_not(curve):
-    def outcome(d_ucb, ucb_n):
-        curves = (
-            curve(power=d_ucb, algorithms="d-ucb", graphs="shuffled"),
-            curve(power=ucb_n, graphs="shuffled"),
-        )
-        return verdict("D-UCB can fail", *curves)
-
-    assert outcome(1, 0.5) == "holds"
-    assert outcome(1, 1) == outcome(0.5, 0.5) == "inconclusive"
+@pytest.mark.parametrize(("double", "expected"), [(150, "holds"), (300, "fails"), (30, "fails")])
+def test_similar_performance(outcome, double, expected):
+    normal = FIGURE_3 | {"distributions": "normal"}
+    both = outcome(double, algorithms="d-ucb", **normal), outcome(algorithms="c-ucb", **normal)
+    assert verdict("perform similarly", *both) == expected
 
 
-def test_the_exponent_ignores_a_first_cost(curve):
-    made = curve(power=0.7, horizon=10**5)
-    assert growth_exponent(replace(made, regret=made.regret + 1000)).value == pytest.approx(
-        0.7, abs=0.01
-    )
+@pytest.mark.parametrize("name", ["d-ucb", "c-ucb"])
+def test_they_fail_only_where_ucb_n_does_not(outcome, name):
+    def judged(theirs, ucb_n):
+        size = {"graphs": "shuffled", "horizon": 1e5}
+        both = outcome(power=theirs, algorithms=name, **size), outcome(power=ucb_n, **size)
+        return verdict("may have linear", *both)
+
+    assert judged(1, 0.5) == "holds"
+    assert judged(1, 1) == judged(0.5, 0.5) == "inconclusive"
+
+
+def test_the_exponent_ignores_a_first_cost(outcome):
+    made = outcome(power=0.7, horizon=10**5)
+    exponent = growth_exponent(replace(made, regret=made.regret + 1000))
+    assert exponent.value == pytest.approx(0.7, abs=0.01)
 
 
 @pytest.mark.parametrize(
-    ("alpha", "expected"), [((4, 4.5), "holds"), ((8, 12), "fails"), ((4, 12), "inconclusive")]
+    ("alpha", "expected"), [((4, 7), "holds"), ((9, 12), "fails"), ((4, 12), "inconclusive")]
 )
-def test_same_independence_number(curve, alpha, expected):
-    assert verdict("about the same", curve(), curve(graphs="random", alpha=alpha)) == expected
+def test_same_independence_number(outcome, alpha, expected):
+    both = outcome(**FIGURE_1), outcome(graphs="random", alpha=alpha, **FIGURE_1)
+    assert verdict("roughly the same", *both) == expected
 
 
 @pytest.mark.parametrize(("gamma", "expected"), [(2, "holds"), (1, "fails"), (5, "fails")])
-def test_proposition_4_1(curve, gamma, expected):
-    assert verdict("γ ≤ α", curve(gamma=gamma)) == expected
+def test_proposition_4_1(outcome, gamma, expected):
+    assert verdict("γ ≤ α", outcome(gamma=gamma, **FIGURE_1)) == expected
+
+
+@pytest.mark.parametrize(("alpha", "expected"), [(273, "holds"), (274, "fails")])
+def test_lemma_a3(outcome, alpha, expected):
+    """Its limit is 5·ln(10⁵)/ln(1/0.81) = 273.2."""
+    assert verdict("from any law", outcome(alpha=(alpha, alpha), **FIGURE_3)) == expected
+
+
+def test_the_limits_on_m_and_b(outcome):
+    assert verdict("number M", outcome(distributions="normal", **FIGURE_3)) == "holds"
+    _, (found,) = findings("number B", outcome(**FIGURE_3))
+    assert found.text == "B is 5,000, against a limit of 4,500"  # εT/2, and (1 - ε)εT/2
 
 
 @pytest.mark.parametrize(("slope", "expected"), [(60, "holds"), (8, "fails")])
-def test_three_arms(curve, slope, expected):
+def test_three_arms(outcome, slope, expected):
     means = {"arms": None, "distributions": {"means": [0.55, 0.5, 0.3], "rewards": "gaussian"}}
-    curves = [
-        curve(slope * np.log(t), horizon=t, bound={"qi-4.2": 46.7 * np.log(t)}, **means)
-        for t in (1e4, 1e5, 1e6)
-    ]
-    assert verdict("0.55, 0.5 and 0.3", *curves) == expected
+    outcomes = [outcome(slope * np.log(t), horizon=t, **means) for t in (1e4, 1e5, 1e6)]
+    _, (found,) = findings("Any consistent", *outcomes)
+    assert found.verdict == expected and "claimed 46.7, of which C1/ε alone is 6.73" in found.text
 
 
 @pytest.mark.parametrize(("slope", "expected"), [(5, "holds"), (-5, "fails")])
-def test_the_second_papers_trends(curve, slope, expected):
+def test_the_second_papers_trends(outcome, slope, expected):
+    usual = {"algorithms": "ts-n", "distributions": {"best": 0.7, "others": 0.4}, "horizon": 2e4}
     cliques = [
-        curve(
-            100 + slope * n, algorithms="ts-n", graphs={"name": "cliques", "count": n}, alpha=(n, n)
-        )
+        outcome(100 + slope * n, graphs={"name": "cliques", "count": n}, alpha=(n, n), **usual)
         for n in (1, 4, 8)
     ]
-    assert verdict("grows with the independence number", *cliques) == expected
-    star = {"algorithms": "ts-n", "graphs": "star", "distributions": {"best": 0.7, "others": 0.4}}
-    assert (
-        verdict("On a star", *(curve(100 + slope * n, arms=n, **star) for n in (3, 9))) == expected
-    )
-
-
-@pytest.mark.parametrize(
-    ("words", "value", "expected"),
-    [
-        ("below qi-4.6", 200, "holds"),
-        ("below qi-4.6", np.inf, "holds"),
-        ("below qi-4.6", 50, "fails"),
-        ("below qi-4.6", 100, "inconclusive"),
-        ("below qi-4.6", np.nan, "not tested by this config"),
-        ("above qi-5.4", -5, "holds"),
-        ("above qi-5.4", 200, "fails"),
-        ("above side-observation-lp", 50, "inconclusive"),
-        ("above side-observation-lp", 200, "inconclusive"),
-        ("than lykouris-5.4", 200, "inconclusive"),
-        ("qi-4.6 says more", 200, "holds"),
-        ("qi-4.6 says more", 400, "fails"),
-        ("qi-5.4 says more", 1, "holds"),
-        ("qi-5.4 says more", -1, "fails"),
-        ("qi-5.4 says more", 400, "fails"),
-    ],
-)
-def test_bounds(curve, words, value, expected):
-    name = next(word for word in words.split() if "-" in word)
-    assert verdict(words, curve(bound={name: value, "trivial": 300})) == expected
-
-
-def test_with_no_results_nothing_is_tested():
-    assert claims_text([]).count("**not tested by this config**") == len(CLAIMS)
+    assert verdict("grows with α", *cliques) == expected
+    stars = [outcome(100 + slope * n, arms=n, graphs="star", **usual) for n in (3, 9)]
+    assert verdict("On a star", *stars) == expected

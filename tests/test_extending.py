@@ -19,7 +19,7 @@ from graphbandits.problems.rewards import RewardModel
 def compute_with(copy, config):
     program = "import sys, support; support.compute(support.Path(sys.argv[1]), sys.argv[2:])"
     environment = {"PYTHONPATH": f"{copy.parent}:{ROOT / 'tests'}"}
-    stages = ["simulate", "summarise", "bounds", "claims"]
+    stages = ["simulate", "summarise", "bounds", "draw", "claims"]
     command = [sys.executable, "-c", program, config, *stages]
     return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
 
@@ -53,5 +53,5 @@ def test_a_reward_model_with_no_branch_gives_no_numbers(extended, tmp_path):
 def test_no_paper_bounds_a_reward_model_that_promises_nothing(tmp_path):
     for name in ("ucb-n", "ucb-n-lykouris"):
         (cell,) = cells_of(tmp_path, algorithms=name)
-        unknown = replace(cell, problem=replace(cell.problem, rewards=RewardModel()))
+        unknown = replace(cell, problem=replace(cell.problem, rewards=RewardModel("new")))
         assert [bound.name for bound in all_bounds() if bound.applies(unknown)] == ["trivial"]

@@ -1,6 +1,5 @@
 """Whatever is done to a study or to its results, the next run gives the right outputs."""
 
-import json
 import os
 import random
 import shutil
@@ -16,7 +15,7 @@ from graphbandits.provenance.notices import NOTICE
 from graphbandits.workflow.session import lock_results
 from graphbandits.workflow.stages import perform
 
-STAGES = ("simulate", "summarise", "bounds", "claims")
+STAGES = ("simulate", "summarise", "bounds")
 ALGORITHM = """
 import os
 from pathlib import Path
@@ -39,10 +38,10 @@ LISTED = {"arms": None, "distributions": {"means": [0.1, 0.5, 0.9]}}
 
 def shown(results):
     """All that a reader takes numbers from."""
-    frames = ("runs", "summary", "bounds", "quantities")
+    frames = ("runs", "summary", "bounds", "verdicts", "quantities")
     found = {what: graphbandits.load(results / "e", what).to_csv() for what in frames}
-    texts = ("e/table.tex", "claims.md")
-    table = pd.read_csv(results / "e" / "table.csv").drop(columns="seconds", errors="ignore")
+    texts = ["e/table.tex"]
+    table = pd.read_csv(results / "e" / "table.csv").drop(columns="seconds")
     return (
         found | {name: (results / name).read_text() for name in texts} | {"table": table.to_csv()}
     )
@@ -173,7 +172,7 @@ def test_a_flipped_bit_is_named_and_remade(tmp_path, pattern, what):
             with pytest.raises(UserError, match=file.name):
                 graphbandits.load(folder, what)
     compute(config)
-    assert session_of(config).opening_words() == waiting(session_of(config), STAGES[:3]) == []
+    assert session_of(config).opening_words() == waiting(session_of(config), STAGES) == []
 
 
 def test_a_job_refuses_damaged_means(tmp_path):
@@ -263,5 +262,5 @@ def test_records_hold_no_values_of_variables(tmp_path, monkeypatch):
     monkeypatch.setenv("SHIFT", "987654321987654")
     compute(study.config)
     records = [file.read_text() for file in study.results.glob("runs/mine*/.provenance/*")]
-    assert records and all("variable:SHIFT" in json.loads(text)[0]["reads"] for text in records)
+    assert records and all("variable:SHIFT" in text for text in records)
     assert not any("987654321987654" in text for text in records)

@@ -35,7 +35,7 @@ def test_the_tutorial(tmp_path, monkeypatch):
         if not name:
             exec(code, names)
     assert names["compiled"].equals(names["uncompiled"])
-    assert "moss-n(scale=0.5)" in (folder / "table.tex").read_text()
+    assert "moss-n (scale = 0.5)" in (folder / "table.tex").read_text()
     assert set(names["table"]["scale"].dropna()) == {0.5, 2}
 
 

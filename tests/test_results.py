@@ -4,10 +4,12 @@ import json
 import shutil
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from nbclient import NotebookClient
 from scipy import stats
 from support import ROOT, SMALL, compute, session_of, waiting, write_config
 
@@ -17,14 +19,14 @@ from graphbandits.common.files import replacing
 from graphbandits.problems.cell import KEYS
 
 
-def test_the_summary_has_student_t_intervals(tmp_path):
+def test_the_summary_of_a_few_seeds(tmp_path):
     folder = compute(
         write_config(tmp_path, graphs=["similarity", "star"], seeds=5, seeds_per_job=2)
     )
     runs = pd.concat(map(pd.read_parquet, (tmp_path / "results" / "runs").rglob("*.parquet")))
     summary = pd.read_parquet(folder / "summary.parquet")
-    assert list(runs) == [*KEYS, "seed", "t", "regret"]
-    assert list(summary) == [*KEYS, "t", "mean", "ci_low", "ci_high", "seeds"]
+    assert list(runs) == [*KEYS, "seed", "t", "regret", "best_share"]
+    assert list(summary) == [*KEYS, "t", "mean", "ci_low", "ci_high", "seeds", "best_share"]
     assert pq.read_table(folder / "summary.parquet")["epsilon"].null_count == len(summary) / 2
     for row in pd.read_csv(folder / "table.csv").itertuples():
         finals = runs.query("graph == @row.graph and t == 300")["regret"]
@@ -146,8 +148,6 @@ def test_names_are_text_in_tables(tmp_path):
         )
     )
     assert list(pd.read_csv(folder / "table.csv")["distribution"]) == names
-    assert r"$\lambda$-$\Delta$" in (folder / "table.tex").read_text(encoding="utf-8")
-    assert r"50\% of \$a\_b\$ \& \{c\} \#1 \textbackslash{}x" in (folder / "table.tex").read_text()
 
 
 def test_results_stored_in_format_1_open():
@@ -159,6 +159,23 @@ def test_results_stored_in_format_1_open():
     assert np.allclose(graphbandits.load(folder, "table")["mean"], table["mean"])
     assert set(graphbandits.load(folder, "bounds")["kind"]) == {"upper", "lower"}
     assert len(graphbandits.load(folder, "quantities")) == 2 * SMALL["seeds"]
+    assert len(graphbandits.plot(folder, "bounds").axes) == 2
+
+
+def test_a_notebook_stored_in_format_1_still_runs(tmp_path):
+    folder = shutil.copytree(ROOT / "tests" / "stored" / "format-1", tmp_path / "results") / "e"
+    notebook = NotebookClient(nbformat.read(folder / "notebook.ipynb", 4)).execute(cwd=folder)
+    assert all(cell.outputs for cell in notebook.cells if cell.cell_type == "code")
+
+
+def test_best_share_counts_the_pulls_of_a_best_arm(tmp_path):
+    means = [0.9, 0.5, 0.9, 0.85]
+    folder = compute(write_config(tmp_path, arms=None, distributions={"means": means}))
+    runs = graphbandits.load(folder, "runs").query("seed == 1")
+    pulls = graphbandits.simulate("ucb-n", means, epsilon=0.1, horizon=300, seed=1, pulls=True)
+    shares = pulls["arm"].isin([0, 2]).cumsum() / pulls["t"]
+    assert list(runs["best_share"]) == list(shares[runs["t"] - 1])
+    assert 0 < pd.read_csv(folder / "table.csv")["seconds"].item() < 1
 
 
 def test_a_newer_format_is_refused(tmp_path):

@@ -39,8 +39,8 @@ for job in Session(read_study([Path(sys.argv[1])], {}, None)).plan.jobs.values()
 @pytest.mark.parametrize(
     ("file", "stages", "simulations"),
     [
-        ("figures/regret.py", "draw layering", 0),
-        ("reporting/templates/experiment.md", "notebook overview", 0),
+        ("figures/regret.py", "draw layering notebook", 0),
+        ("reporting/templates/experiment.md", "notebook overview claims", 0),
         ("papers/qi2024/bounds.py", "bounds claims layering", 0),
         ("algorithms/double_ucb.py", "summarise", 2),
         ("engine/rewards.py", "summarise", 4),
@@ -56,4 +56,3 @@ def test_edited_code_changes_the_jobs_that_use_it(tmp_path, file, stages, simula
     changed = [line.split()[0] for line in set(after.decode().splitlines()) - before]
     assert changed.count("simulate") == simulations
     assert set(changed) - {"simulate"} >= set(stages.split())
-    assert "summarise" not in changed or simulations

@@ -74,12 +74,16 @@ def test_it_makes_every_output_and_no_other(finished):
         TOP["results"],
     }
     results = finished / TOP["results"]
-    top = ".plan .provenance runs logs claims.md overview.ipynb layering.pdf layering.png"
+    top = (
+        ".plan .provenance runs logs index.html claims.md overview.ipynb layering.pdf layering.png"
+    )
     assert {path.name for path in results.iterdir()} == {NAME, *top.split()}
     figures = {
         f"{stem}.{suffix}" for stem in ("regret", "sweep", "bounds") for suffix in ("pdf", "png")
     }
-    others = ".provenance manifest.json table.csv table.tex notebook.ipynb"
+    others = (
+        ".provenance manifest.json table.csv table.tex table.html verdicts.parquet notebook.ipynb"
+    )
     others += " summary.parquet bounds.parquet quantities.parquet"
     assert {path.name for path in (results / NAME).iterdir()} == {*figures, *others.split()}
 
@@ -121,7 +125,8 @@ def test_notebooks_hold_outputs_and_no_paths_and_run_after_a_move(finished, move
         text = path.read_text(encoding="utf-8")
         assert str(finished.parent) not in text and str(ROOT) not in text and "<b>" not in text
         notebook = nbformat.reads(text, 4)
-        assert all(cell.outputs for cell in notebook.cells if cell.cell_type == "code")
+        cells = [c for c in notebook.cells if c.cell_type == "code" and not c.metadata.get("tags")]
+        assert all(cell.outputs for cell in cells)
         NotebookClient(notebook).execute(cwd=str(path.parent))
     assert sum('"image/png"' in json.dumps(c.get("outputs")) for c in nbformat.reads(text, 4).cells)
 
@@ -129,7 +134,7 @@ def test_notebooks_hold_outputs_and_no_paths_and_run_after_a_move(finished, move
 def edit(notebook):
     text = notebook.read_text(encoding="utf-8")
     text = text.replace("import pandas as pd", "import pandas as pd  # mine")
-    return text.replace("## Settings", "## Settings ![a link of mine](regret.png)")
+    return text.replace("## Regret", "## Regret ![a link of mine](regret.png)")
 
 
 def test_an_edited_notebook_is_left_alone_until_it_is_out_of_date(moved, monkeypatch):
@@ -155,4 +160,4 @@ def test_an_edited_notebook_is_left_alone_until_it_is_out_of_date(moved, monkeyp
 def test_the_report(finished, tmp_path):
     run(finished, "--report", tmp_path / "report.zip")
     names = {name.rsplit("/")[-1] for name in zipfile.ZipFile(tmp_path / "report.zip").namelist()}
-    assert {"regret.png", "sweep.png", "bounds.png", "table.csv", "claims.md"} <= names
+    assert {"regret.png", "sweep.png", "bounds.png", "table.html", "index.html"} <= names

@@ -7,3 +7,4 @@ nolock: true # the workflow holds a lock of its own, which a killed run does not
 scheduler: greedy # the default one is slow on a large grid
 show-failed-logs: true
 quiet: [reason, host]
+report-stylesheet: report.css

@@ -7,15 +7,16 @@ if TYPE_CHECKING:
     from graphbandits.api import repeat, similarity_graph, simulate
     from graphbandits.errors import UserError
     from graphbandits.papers.lykouris2020.layering import layers
-    from graphbandits.results.loading import load
+    from graphbandits.results.loading import load, plot
 
-__all__ = ["UserError", "layers", "load", "repeat", "similarity_graph", "simulate"]
+__all__ = ["UserError", "layers", "load", "plot", "repeat", "similarity_graph", "simulate"]
 
 # Imported on first use, so that a job loads only the libraries that it needs.
 _HOMES = {
     "UserError": "errors",
     "layers": "papers.lykouris2020.layering",
     "load": "results.loading",
+    "plot": "results.loading",
     "repeat": "api",
     "similarity_graph": "api",
     "simulate": "api",

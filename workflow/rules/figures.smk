@@ -1,28 +1,58 @@
 rule draw:
-    """Draw one of an experiment's figures."""
+    """Draw an experiment's regret, and its bounds."""
     input:
-        summary_and_bounds=planned_inputs(EXPERIMENT / "{figure}.pdf"),
+        tables=planned_inputs(EXPERIMENT / "regret.pdf"),
     output:
-        pdf=EXPERIMENT / "{figure}.pdf",
-        png=report(
-            EXPERIMENT / "{figure}.png",
+        regret=EXPERIMENT / "regret.pdf",
+        regret_png=report(
+            EXPERIMENT / "regret.png",
             caption="../report/figure.rst",
-            category=lambda wildcards: wildcards.figure.capitalize(),
+            category="Regret",
+            labels={"experiment": "{experiment}"},
+        ),
+        bounds=EXPERIMENT / "bounds.pdf",
+        bounds_png=report(
+            EXPERIMENT / "bounds.png",
+            caption="../report/figure.rst",
+            category="Bounds",
             labels={"experiment": "{experiment}"},
         ),
     log:
-        LOGS / "draw" / "{experiment}" / "{figure}.log",
-    wildcard_constraints:
-        figure="regret|sweep|bounds",
+        LOGS / "draw" / "{experiment}" / "regret.log",
     localrule: True
     conda:
         "../../environment.yml"
     params:
         job=study.command(),
     message:
-        "Drawing {wildcards.experiment}/{wildcards.figure}"
+        "Drawing the figures of {wildcards.experiment}"
     shell:
-        "{params.job:q} {output.pdf:q} > {log:q} 2>&1"
+        "{params.job:q} {output.regret:q} > {log:q} 2>&1"
+
+
+rule draw_sweep:
+    """Draw final regret against the numbers that an experiment sweeps."""
+    input:
+        tables=planned_inputs(EXPERIMENT / "sweep.pdf"),
+    output:
+        sweep=EXPERIMENT / "sweep.pdf",
+        sweep_png=report(
+            EXPERIMENT / "sweep.png",
+            caption="../report/figure.rst",
+            category="Sweep",
+            labels={"experiment": "{experiment}"},
+        ),
+    log:
+        LOGS / "draw" / "{experiment}" / "sweep.log",
+    localrule: True
+    conda:
+        "../../environment.yml"
+    params:
+        job=study.command(),
+    message:
+        "Drawing the sweep of {wildcards.experiment}"
+    shell:
+        "{params.job:q} {output.sweep:q} > {log:q} 2>&1"
 
 
 rule layering:

@@ -5,8 +5,9 @@ rule summarise:
     output:
         manifest=EXPERIMENT / "manifest.json",
         summary=EXPERIMENT / "summary.parquet",
-        csv=report(
-            EXPERIMENT / "table.csv",
+        csv=EXPERIMENT / "table.csv",
+        html=report(
+            EXPERIMENT / "table.html",
             caption="../report/table.rst",
             category="Tables",
             labels={"experiment": "{experiment}"},

@@ -1,9 +1,10 @@
 rule bounds:
-    """Evaluate the bounds on the instances that were simulated."""
+    """Evaluate and judge the bounds on the instances that were simulated."""
     input:
-        manifest=EXPERIMENT / "manifest.json",
+        runs=planned_inputs(EXPERIMENT / "bounds.parquet"),
     output:
         bounds=EXPERIMENT / "bounds.parquet",
+        verdicts=EXPERIMENT / "verdicts.parquet",
         quantities=EXPERIMENT / "quantities.parquet",
     log:
         LOGS / "bounds" / "{experiment}.log",
@@ -21,16 +22,17 @@ rule bounds:
 
 
 rule claims:
-    """Judge each claim of the papers that these experiments can test."""
+    """Judge the claims that these experiments can test, and put the whole study on one page."""
     input:
-        summaries_and_bounds=planned_inputs(RESULTS / "claims.md"),
+        tables_and_figures=planned_inputs(RESULTS / "index.html"),
     output:
-        claims=report(
-            RESULTS / "claims.md",
-            caption="../report/claims.rst",
-            category="Claims",
-            labels={"table": "verdicts"},
+        page=report(
+            RESULTS / "index.html",
+            caption="../report/page.rst",
+            category="The whole study",
+            labels={"page": "verdicts, figures and tables"},
         ),
+        claims=RESULTS / "claims.md",
     log:
         LOGS / "claims.log",
     localrule: True
@@ -39,6 +41,6 @@ rule claims:
     params:
         job=study.command(),
     message:
-        "Judging the claims"
+        "Writing index.html and claims.md"
     shell:
-        "{params.job:q} {output.claims:q} > {log:q} 2>&1"
+        "{params.job:q} {output.page:q} > {log:q} 2>&1"

@@ -7,8 +7,10 @@ import numpy as np
 from graphbandits.verbs import Bandit, algorithm, arms, compiled, horizon, pull
 
 
-@algorithm(limits={"alpha": (0, 1)})
-def bl_moss(bandit: Bandit, alpha: float = 0.01) -> None:
+@algorithm(
+    label="BL-MOSS", limits={"alpha": (0, 1)}, by_horizon={"alpha": lambda horizon: horizon**-0.5}
+)
+def bl_moss(bandit: Bandit, alpha: float) -> None:
     """Admit the first ⌈αT⌉ arms, k so far; pull the highest mean + sqrt(max(ln(T/(kn)), 0)/n)."""
     rounds = horizon(bandit)
     room = max(ceil(round(alpha * rounds, 6)), 1)  # 0.07 * 100 is a hair above 7

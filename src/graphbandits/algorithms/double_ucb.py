@@ -27,13 +27,13 @@ from graphbandits.verbs import (
 )
 
 
-@algorithm(limits={"delta": (0, 1)}, scans_arms=False)
+@algorithm(label="D-UCB", limits={"delta": (0, 1)}, scans_arms=False)
 def d_ucb(bandit: Bandit, delta: float) -> None:
     """Pull the neighbour of j with the highest upper bound."""
     play(bandit, delta, 1.0)
 
 
-@algorithm(limits={"delta": (0, 1)}, scans_arms=False)
+@algorithm(label="C-UCB", limits={"delta": (0, 1)}, scans_arms=False)
 def c_ucb(bandit: Bandit, delta: float) -> None:
     """Pull the neighbour of j with the highest lower bound."""
     play(bandit, delta, -1.0)

@@ -18,7 +18,7 @@ from graphbandits.verbs import (
 )
 
 
-@algorithm(stationary_only=True, limits={"delta": (0, 1)})
+@algorithm(label="AAE", stationary_only=True, limits={"delta": (0, 1)})
 def aae(bandit: Bandit, delta: float) -> None:
     """Algorithm 1: pull a greedy maximal independent set of the active arms, then eliminate."""
     active, before = np.arange(arms(bandit)), np.zeros(arms(bandit), np.int64)
@@ -32,7 +32,7 @@ def aae(bandit: Bandit, delta: float) -> None:
         active = survivors(bandit, active, delta)
 
 
-@algorithm(stationary_only=True, limits={"delta": (0, 1)})
+@algorithm(label="AAE (least observed)", stationary_only=True, limits={"delta": (0, 1)})
 def aae_least_observed(bandit: Bandit, delta: float) -> None:
     """Remark 4.1: pull the least observed active arm, then eliminate."""
     active = np.arange(arms(bandit))

@@ -35,7 +35,10 @@ def fractional_dominating_set(adjacency: Any) -> Floats:
 
 
 @algorithm(
-    prepare=fractional_dominating_set, limits={"c": (0, inf), "d": (0, inf)}, scans_arms=False
+    label="ε-greedy-LP",
+    prepare=fractional_dominating_set,
+    limits={"c": (0, inf), "d": (0, inf)},
+    scans_arms=False,
 )
 def greedy_lp(bandit: Bandit, z: Floats, c: float = 5.0, d: float = 0.2) -> None:
     """With probability min(1, c·Σz/(d²t)) pull an arm drawn from z, else the best mean."""
@@ -48,7 +51,7 @@ def greedy_lp(bandit: Bandit, z: Floats, c: float = 5.0, d: float = 0.2) -> None
             pull(bandit, highest_lower(bandit, 0.0))
 
 
-@algorithm(prepare=fractional_dominating_set, scans_arms=False)
+@algorithm(label="UCB-LP", prepare=fractional_dominating_set, scans_arms=False)
 def ucb_lp(bandit: Bandit, z: Floats) -> None:
     """Eliminate in phases, observing the candidates through z while that takes fewer pulls."""
     rounds = horizon(bandit)

@@ -17,7 +17,7 @@ from graphbandits.verbs import (
 )
 
 
-@algorithm
+@algorithm(label="UCB-NE")
 def ucb_ne(bandit: Bandit) -> None:
     """Pull the highest mean + sqrt(2·ln(|N(i)|^¼·t)/n)."""
     sizes, bonus, known = np.zeros(total_arms(bandit)), np.zeros(total_arms(bandit)), 0

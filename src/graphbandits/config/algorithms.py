@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from graphbandits import algorithms
+from graphbandits.common.text import parse_label
 from graphbandits.common.values import (
     display_name,
     located,
@@ -26,8 +27,8 @@ def parse_algorithm(entry: Any, folder: Path, root: Path) -> list[Policy]:
     """
     if not isinstance(entry, dict):
         entry = {"file" if str(entry).endswith(".py") else "name": entry}
-    options = mapping(entry, ["name", "file", "depends_on"], others=True)
-    name, file = options.pop("name", None), options.pop("file", None)
+    options = mapping(entry, ["name", "file", "label", "depends_on"], others=True)
+    name, file, label = (options.pop(key, None) for key in ("name", "file", "label"))
     if file is not None:
         algorithm = algorithms.from_file(folder / str(file), None if name is None else str(name))
         with located("depends_on"):
@@ -47,7 +48,10 @@ def parse_algorithm(entry: Any, folder: Path, root: Path) -> list[Policy]:
     for parameters in combinations:
         algorithm.check_parameters(parameters)
     policy = replace(policy, algorithm=algorithm.name, digest=algorithm.digest)
-    return [replace(policy, parameters=parameters) for parameters in combinations]
+    if algorithm.label and policy.name == algorithm.name:
+        policy = replace(policy, label=parse_label(algorithm.label))
+    policies = [replace(policy, parameters=parameters) for parameters in combinations]
+    return [each.labelled(label, among=policies) for each in policies]
 
 
 def _own_name(given: Any, algorithm: Algorithm) -> str:
@@ -55,7 +59,7 @@ def _own_name(given: Any, algorithm: Algorithm) -> str:
     if name.lower().replace("_", "-") in algorithms.built_in() or "(" in name:
         raise UserError(
             f"The name '{name}' would be mistaken for a built-in algorithm or for parameters. "
-            "Give yours another `name`, with no brackets."
+            "Give yours a plain `name`, and put what figures should show in `label`."
         )
     return name
 

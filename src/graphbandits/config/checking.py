@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from graphbandits.algorithms import algorithm_of
 from graphbandits.config.study import Study
 from graphbandits.engine.runner import run
-from graphbandits.results.wording import describe
+from graphbandits.results.captions import captions, joined
 
 _ROUNDS = 100
 
@@ -16,7 +16,7 @@ def check_study(study: Study) -> Iterator[str]:
     for experiment in study.experiments:
         yield f"{experiment.name}:"
         for cell in experiment.cells:
-            yield f"  {cell.seeds} × {describe(cell.keys)}"
+            yield f"  {cell.seeds} × {joined(captions(cell))}"
         own = {cell.policy.name: cell for cell in experiment.cells if cell.policy.source}
         for name, cell in own.items():
             seed, rounds = cell.seed(0), min(cell.problem.horizon, _ROUNDS)

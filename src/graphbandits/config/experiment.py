@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, product
 from pathlib import Path
@@ -21,6 +21,7 @@ from graphbandits.problems.means import Distribution, parse_distribution
 from graphbandits.problems.problem import Problem
 from graphbandits.problems.rewards import RewardModel, reward_model
 from graphbandits.problems.settings import setting_named
+from graphbandits.results.display import FigureOptions
 from graphbandits.results.manifest import Panel
 
 Value = TypeVar("Value")
@@ -38,6 +39,7 @@ class Context:
     root: Path  # the folder of the study's first config
     seed: int
     seeds_per_job: int
+    figure: FigureOptions
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Experiment:
     question: str
     panels: list[Panel]
     seeds_per_job: int
+    figure: FigureOptions
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -59,9 +62,13 @@ class Experiment:
 
 
 def parse_experiment(name: str, entry: Any, context: Context) -> Experiment:
-    options = mapping(entry, [*_GRID_KEYS, "panels", "question", "seeds_per_job"])
+    options = mapping(entry, [*_GRID_KEYS, "panels", "question", "seed", "seeds_per_job", "figure"])
     with located("seeds_per_job"):
         seeds_per_job = whole(options.get("seeds_per_job", context.seeds_per_job))
+    with located("seed"):
+        context = replace(context, seed=whole(options.get("seed", context.seed), least=0))
+    with located("figure"):
+        figure = context.figure.updated(options.get("figure"), context.folder)
     panels = []
     if options.get("panels") is None:
         groups = grouped(_expand(options, context), lambda cell: cell.problem.distribution.name)
@@ -72,7 +79,8 @@ def parse_experiment(name: str, entry: Any, context: Context) -> Experiment:
                 merged = options | mapping(overrides, [*_GRID_KEYS, "title"])
                 panels.append(Panel(str(merged.get("title") or ""), _expand(merged, context)))
                 check_size("jobs", sum(len(panel.cells) for panel in panels))
-    experiment = Experiment(name, str(options.get("question") or ""), panels, seeds_per_job)
+    question = str(options.get("question") or "").strip()
+    experiment = Experiment(name, question, panels, seeds_per_job, figure)
     _check_names(experiment)
     return experiment
 
@@ -149,25 +157,20 @@ def _joined(options: dict[str, Any], key: str, parse: Callable[[Any], Any]) -> l
 
 def _distribution(entry: Any, folder: Path) -> tuple[Distribution, RewardModel | None]:
     """A distribution, and the reward model that its entry names."""
-    options = (
-        mapping(entry, ["rewards"], others=True) if isinstance(entry, dict) else {"name": entry}
-    )
-    rewards = options.pop("rewards", None)
-    return parse_distribution(options, folder), None if rewards is None else reward_model(rewards)
+    entry = entry if isinstance(entry, dict) else {"name": entry}
+    options = mapping(entry, ["rewards", "label"], others=True)
+    rewards, label = options.pop("rewards", None), options.pop("label", None)
+    distribution = parse_distribution(options, folder).labelled(label, among=[])
+    return distribution, None if rewards is None else reward_model(rewards)
 
 
 def _check_names(experiment: Experiment) -> None:
-    """Two different things under one name would be averaged or drawn as one."""
-    meanings: dict[tuple[str, str, str], Any] = {}
+    """Two different things under one name or label would be averaged or drawn as one."""
+    meanings: dict[tuple[Any, ...], Any] = {}
     for cell in experiment.cells:
-        distribution, graph = cell.problem.distribution, cell.problem.graph
-        # A file's edges are numbered by the distribution that they are joined to.
-        for what, part, joined_to in [
-            ("algorithm", cell.policy, ""),
-            ("distribution", distribution, ""),
-            ("graph", graph, distribution.name),
-        ]:
-            if meanings.setdefault((what, cell.keys[what], joined_to), part) != part:
-                raise UserError(
-                    f"Two {what}s are called '{cell.keys[what]}'. Give each its own `name`."
-                )
+        for what in ("algorithm", "distribution", "graph"):
+            # A file's edges are numbered by the distribution that they are joined to.
+            part, joined_to = cell.parts[what], cell.keys["distribution"] if what == "graph" else ""
+            for key, text in [("name", cell.keys[what]), ("label", part.caption())]:
+                if meanings.setdefault((what, key, text, joined_to), part) != part:
+                    raise UserError(f"Two {what}s are called '{text}'. Give each its own `{key}`.")

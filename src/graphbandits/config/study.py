@@ -14,11 +14,12 @@ from graphbandits.common.grouping import grouped
 from graphbandits.common.limits import check_size
 from graphbandits.common.values import located, mapping, one_of, several, whole
 from graphbandits.config.experiment import Context, Experiment, parse_experiment
-from graphbandits.config.yaml_files import merged, read_yaml
-from graphbandits.errors import UserError
+from graphbandits.config.yaml_files import as_yaml, merged, read_yaml
+from graphbandits.errors import UserError, suggest
 from graphbandits.problems.cell import Cell
+from graphbandits.results.display import FigureOptions
 
-_KEYS = ["experiments", "papers", "results", "seed", "seeds_per_job", "layering"]
+_KEYS = ["experiments", "papers", "results", "seed", "seeds_per_job", "layering", "figure"]
 _DEFAULTS = {"results": "results", "seed": 0, "seeds_per_job": 25}
 _RESERVED = ("runs", "logs")
 
@@ -30,6 +31,7 @@ class Study:
     results: Path
     experiments: list[Experiment]
     layering: dict[str, Any] | None  # the edges and pulls of a layering diagram
+    config: str  # the merged keys that bear on the results, as YAML
 
     @property
     def readings(self) -> list[str]:
@@ -60,6 +62,10 @@ def read_study(files: Sequence[Path], overrides: Mapping[str, Any], default: Pat
         seed = whole(options["seed"], least=0)
     with located("seeds_per_job"):
         seeds_per_job = whole(options["seeds_per_job"])
+    with located("figure"):
+        figure = FigureOptions()
+        for folder, layer in layers:
+            figure = figure.updated(layer.get("figure"), folder)
     experiments: dict[str, Experiment] = {}
     for key, entry in options["experiments"].items():
         with located(f"experiment {key}"):
@@ -68,12 +74,14 @@ def read_study(files: Sequence[Path], overrides: Mapping[str, Any], default: Pat
                 raise UserError(
                     f"On some systems it would share a folder with '{twin.name}'. Rename it."
                 )
-            context = Context(folders[key], root, seed, seeds_per_job)
+            context = Context(folders[key], root, seed, seeds_per_job, figure)
             experiments[name.casefold()] = parse_experiment(name, entry, context)
             check_size("jobs", sum(len(e.cells) for e in experiments.values()))
     with located("layering"):
         layering = _layering(options["layering"]) if options.get("layering") else None
-    study = Study(_results(options["results"]), list(experiments.values()), layering)
+    config = as_yaml(_to_show({k: v for k, v in options.items() if k not in ("results", "papers")}))
+    study = Study(_results(options["results"]), list(experiments.values()), layering, config)
+    _check_highlights(study)
     check_size("jobs", sum(math.ceil(c.seeds / size) for c, size in study.seeds_per_job.items()))
     return study
 
@@ -104,6 +112,28 @@ def _merge(layers: list[Layer]) -> tuple[dict[str, Any], dict[str, Path]]:
     if not isinstance(options.get("experiments"), dict) or not options["experiments"]:
         raise UserError("experiments: give each one a name, then its keys below it.")
     return options, folders
+
+
+def _to_show(value: Any) -> Any:
+    """Without `seeds_per_job`, which changes nothing, and without this machine's folders."""
+    if isinstance(value, dict):
+        return {k: _to_show(v) for k, v in value.items() if str(k).lower() != "seeds_per_job"}
+    if isinstance(value, list):
+        return list(map(_to_show, value))
+    is_path = isinstance(value, str) and value.startswith(("/", "../")) and Path(value).suffix
+    return f"…/{Path(value).name}" if is_path else value
+
+
+def _check_highlights(study: Study) -> None:
+    names = {cell.policy.name for experiment in study.experiments for cell in experiment.cells}
+    if unknown := {experiment.figure.highlight for experiment in study.experiments} - {
+        None,
+        *names,
+    }:
+        name = unknown.pop()
+        raise UserError(
+            f"figure: highlight: there is no algorithm '{name}'. {suggest(name, sorted(names))}"
+        )
 
 
 def _folder_name(key: Any) -> str:

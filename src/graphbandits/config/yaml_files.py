@@ -3,6 +3,8 @@
 YAML's own guesses would turn the folder `007` into 7 and leave `no` as a word.
 """
 
+import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -76,3 +78,15 @@ def merged(base: Any, over: Any) -> Any:
     if not (isinstance(base, dict) and isinstance(over, dict)):
         return over
     return base | {key: merged(base.get(key), value) for key, value in over.items()}
+
+
+def as_yaml(value: Any) -> str:
+    """Block style, but for the innermost lists and mappings. No text is quoted that need not be."""
+    import yaml
+
+    dumper: Any = type("Dumper", (yaml.SafeDumper,), {"yaml_implicit_resolvers": {}})
+    dumper.add_implicit_resolver(_NULL, re.compile("^(null|~|)$"), ["n", "~", ""])
+    plain = json.loads(json.dumps(value, default=str), parse_int=str, parse_float=str)
+    return yaml.dump(
+        plain, Dumper=dumper, sort_keys=False, allow_unicode=True, default_flow_style=None
+    )

@@ -29,6 +29,8 @@ class Algorithm:
     prepare: Callable[[Any], Any] | None = None
     limits: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     scans_arms: bool = True
+    label: str = ""
+    by_horizon: Mapping[str, Callable[[int], float]] = field(default_factory=dict)
     code: UserCode | None = None  # if graphbandits executed its file, and so knows what it read
     _copies: dict[str, CheckedCopy] = field(default_factory=dict, repr=False)
 
@@ -55,6 +57,10 @@ class Algorithm:
         parameters = list(inspect.signature(self.function).parameters.values())
         own = parameters[2 if self.prepare else 1 :]
         return {p.name: None if p.default is p.empty else p.default for p in own}
+
+    @property
+    def _by_horizon(self) -> Mapping[str, Callable[[int], float]]:
+        return {"delta": lambda horizon: 1 / horizon, **self.by_horizon}
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call a function that belongs to the algorithm, so that what it reads is recorded."""
@@ -85,7 +91,7 @@ class Algorithm:
             self.check_parameter(name)
         for name, default in self.defaults.items():
             value = given.get(name, default)
-            if value is None and name == "delta":
+            if value is None and name in self._by_horizon:
                 continue
             if value is None:
                 raise UserError(f"{self.name} needs a number for its parameter '{name}'.")
@@ -101,7 +107,7 @@ class Algorithm:
         values = {}
         for name, default in self.defaults.items():
             chosen = given.get(name, default)
-            value = 1 / horizon if chosen is None else float(chosen)
+            value = self._by_horizon[name](horizon) if chosen is None else float(chosen)
             # The default's type wins where it can, so that 2 and 2.0 are one compiled function.
             values[name] = int(value) if isinstance(default, int) and value.is_integer() else value
         return values
@@ -114,6 +120,8 @@ def algorithm(
     prepare: Callable[[Any], Any] | None = None,
     limits: Mapping[str, tuple[float, float]] | None = None,
     scans_arms: bool = True,
+    label: str = "",
+    by_horizon: Mapping[str, Callable[[int], float]] | None = None,
 ) -> Any:
     """Make an algorithm of `function(bandit, ...)`, which Numba will compile with bounds checks.
 
@@ -126,6 +134,8 @@ def algorithm(
         limits: for any parameter, (low, high) such that low < value ≤ high.
         scans_arms: whether a round looks at every arm. It only sets the time that a job asks a
             cluster for.
+        label: what figures and tables call it, unless a config gives a `label`.
+        by_horizon: for any parameter with no default, the function of the horizon that gives one.
 
     Returns:
         The algorithm, for a config or for `graphbandits.simulate`.
@@ -136,5 +146,7 @@ def algorithm(
         prepare=prepare,
         limits=limits or {},
         scans_arms=scans_arms,
+        label=label,
+        by_horizon=by_horizon or {},
     )
     return made if function is None else made(function)

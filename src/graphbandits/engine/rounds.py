@@ -22,9 +22,13 @@ def play(bandit: Bandit, position: int) -> float:
     if len(bandit.pulls):
         bandit.pulls[bandit.played] = bandit.arms[position].label
     bandit.played += 1
-    bandit.regret += bandit.best_mean - bandit.arms[position].true_mean
+    gap = bandit.best_mean - bandit.arms[position].true_mean
+    bandit.regret += gap
+    if gap == 0:
+        bandit.best_pulls += 1
     if bandit.played == bandit.checkpoints[bandit.recorded]:
-        bandit.curve[bandit.recorded] = bandit.regret
+        bandit.curve[2 * bandit.recorded] = bandit.regret
+        bandit.curve[2 * bandit.recorded + 1] = bandit.best_pulls
         bandit.recorded += 1
 
     if bandit.ballooning and bandit.played < bandit.horizon:

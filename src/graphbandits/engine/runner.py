@@ -2,6 +2,7 @@
 
 import random
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -31,6 +32,8 @@ _SHORT = 10**6  # rounds times arms that can be played again uncompiled in a few
 class Run:
     t: Ints
     regret: Floats
+    best_share: Floats  # of the pulls so far, those that went to a best arm
+    seconds: float  # of CPU time, without compiling
     pulls: Ints  # as indices into the instance's means; empty unless they were asked for
 
 
@@ -57,11 +60,12 @@ def run(
     replaces round t's uniform number. `debug` runs the algorithm's own code uncompiled.
     """
     t = checkpoints(horizon)
-    curve, pulls = np.empty(len(t)), np.empty(horizon if keep_pulls else 0, np.int32)
+    curve, pulls = np.empty(2 * len(t)), np.empty(horizon if keep_pulls else 0, np.int32)
     labels = instance.labels(seed)
     by_label = np.empty(len(labels), np.int64)
     by_label[labels] = np.arange(len(labels))
     arguments: list[object] = list(algorithm.arguments(parameters, horizon).values())
+    seconds = -time.process_time()
     if algorithm.prepare:
         adjacency = instance.graph.matrix()[by_label][:, by_label].sorted_indices()
         try:
@@ -69,6 +73,8 @@ def run(
                 arguments.insert(0, algorithm.call(algorithm.prepare, adjacency))
         except Exception as error:
             raise prepare_failure(algorithm, error) from error
+
+    seconds += time.process_time()
 
     with algorithm.compiling() as copy:
         bandit = _start(instance, labels, seed, table, (t, curve, pulls))
@@ -84,6 +90,7 @@ def run(
         with _global_generators_seeded(seed):
             function(bandit, *arguments)
 
+    seconds -= time.process_time()
     try:
         if debug:
             with bounds_checks():
@@ -98,7 +105,8 @@ def run(
             # Compiled code leaves no traceback. The same run, uncompiled, names the line.
             run(algorithm, parameters, instance, horizon, seed, debug=True, table=table)
         raise run_failure(algorithm, bandit, error) from error
-    return Run(t, curve, by_label[pulls])
+    seconds += time.process_time()
+    return Run(t, curve[::2], curve[1::2] / t, seconds, by_label[pulls])
 
 
 def _compile_for(argument: object, *functions: Any) -> None:

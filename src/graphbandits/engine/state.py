@@ -69,7 +69,8 @@ class Bandit(structref.StructRefProxy):
     best_mean: float
     regret: float
     checkpoints: Ints
-    curve: Floats
+    best_pulls: int
+    curve: Floats  # for each checkpoint, the regret and then `best_pulls`
     recorded: int
     pulls: Int32s  # empty unless they are wanted
     culprit: float  # the argument that a verb refused
@@ -102,7 +103,7 @@ def new_bandit(
 
     size = len(bandit.arms)
     bandit.horizon, bandit.sliced = bandit.checkpoints[-1], len(bandit.edges) == 0
-    bandit.played = bandit.arrived = bandit.recorded = bandit.questions = 0
+    bandit.played = bandit.arrived = bandit.recorded = bandit.questions = bandit.best_pulls = 0
     bandit.best_mean, bandit.regret, bandit.culprit = -np.inf, 0.0, np.nan
     bandit.upper, bandit.lower = new_tree(size), new_tree(size)
     bandit.shortlist, bandit.posterior = new_tree(size), new_tree(size)

@@ -3,21 +3,30 @@
 from collections.abc import Sequence
 
 import networkx as nx
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from graphbandits.common.text import plot_text
-from graphbandits.figures.style import use_style
+from graphbandits.common.text import as_label
+from graphbandits.figures.style import StyledFigure, style_settings
 from graphbandits.papers.lykouris2020.layering import layers
+from graphbandits.results.display import FigureOptions
 
 _PULLED, _OBSERVED = "#009E73", "#E69F00"
 
 
 def layering_figure(edges: Sequence[Sequence[str]], pulls: Sequence[str]) -> Figure:
+    settings = style_settings(FigureOptions(), "".join(pulls) + "".join(map("".join, edges)))
+    with rc_context(settings):
+        figure = _draw(edges, pulls)
+    figure.settings = settings
+    return figure
+
+
+def _draw(edges: Sequence[Sequence[str]], pulls: Sequence[str]) -> StyledFigure:
     graph = nx.Graph(edges)
     graph.add_nodes_from(pulls)
     placed, places = layers(graph, pulls), nx.circular_layout(sorted(graph))
-    use_style()
-    figure = Figure(figsize=(2.4 * max(max(placed), 3), 2.9), layout="constrained")
+    figure = StyledFigure(figsize=(2.25 * max(max(placed), 3), 2.7), layout="constrained")
     for layer, axes in enumerate(figure.subplots(1, max(placed), squeeze=False)[0], start=1):
         here = {arm: t for t, arm in enumerate(pulls, start=1) if placed[t - 1] == layer}
         first_seen, first_edges = dict(here), []
@@ -29,7 +38,7 @@ def layering_figure(edges: Sequence[Sequence[str]], pulls: Sequence[str]) -> Fig
         colours = [
             _PULLED if a in here else "#FBE3B0" if a in first_seen else "white" for a in graph
         ]
-        names = {arm: plot_text(arm) for arm in graph}
+        names = {arm: as_label(arm) for arm in graph}
         nx.draw(
             graph,
             places,
@@ -43,9 +52,9 @@ def layering_figure(edges: Sequence[Sequence[str]], pulls: Sequence[str]) -> Fig
         for arm, t in first_seen.items():
             axes.text(*1.5 * places[arm], f"t = {t}", ha="center", va="center", fontsize=8)
         title = f"Layer {layer}: pulls of {', '.join(here)}"
-        axes.set(title=plot_text(title), xlim=(-1.7, 1.9), ylim=(-1.7, 1.7), aspect="equal")
+        axes.set(title=as_label(title), xlim=(-1.7, 1.9), ylim=(-1.7, 1.7), aspect="equal")
     figure.supxlabel(
-        plot_text(f"Pulls: {', '.join(pulls)}. Dark: pulled in this layer. ")
+        as_label(f"Pulls: {', '.join(pulls)}. Dark: pulled in this layer. ")
         + "t: when the layer first observes the arm, along the thick edge.",
         fontsize=8,
     )

@@ -1,63 +1,67 @@
-"""Regret against time, as the paper draws it."""
+"""Regret against time, as the papers draw it, and the spread of the seeds' final regret."""
 
-from typing import Any
-
-import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+import numpy as np
 
 from graphbandits.common.grouping import grouped
-from graphbandits.figures.layout import arrange, finish_panel, new_figure
-from graphbandits.figures.style import algorithm_name, line_styles
+from graphbandits.figures.plots import Line, Plot, by_round, y_axis
 from graphbandits.problems.cell import Cell
-from graphbandits.results.frames import rows_of
-from graphbandits.results.manifest import Manifest
-from graphbandits.results.wording import varying
+from graphbandits.results.captions import captions, varying
+from graphbandits.results.display import FigureOptions
+from graphbandits.results.experiment import Results
 
 
-def regret_figure(manifest: Manifest, summary: pd.DataFrame) -> Figure:
-    panels, origins = [], []
-    for origin, panel in enumerate(manifest.panels):
+def regret_plots(results: Results, options: FigureOptions) -> list[Plot]:
+    plots = []
+    for panel in results.manifest.panels:
+        lines = {c: Line(c, captions(c), *by_round(results, c, options)) for c in panel.cells}
+        parts = [[lines[cell] for cell in part] for part in _readable(panel.cells)]
+        # Panels that were split from one are there to be compared, so they share a scale.
+        scales = [y_axis(part, options) for part in parts]
+        axes = min(scales, key=lambda each: each["yscale"] != "log")
+        axes |= {"xlabel": "Round", "xscale": options.xscale or "linear"}
+        for part in parts:
+            horizon = part[0].cell.problem.horizon
+            alike = [line for line in lines.values() if line.cell.problem.horizon == horizon]
+            plots.append(Plot(panel.title, part, axes | _limits(alike, axes)))
+    return plots
+
+
+def spread_plots(results: Results, options: FigureOptions) -> list[Plot]:
+    """A column of dots for each cell."""
+    plots = []
+    for panel in results.manifest.panels:
         for part in _readable(panel.cells):
-            panels.append((panel.title, part))
-            origins.append(origin)
-    figure, axes_list = new_figure(len(panels))
-    for axes, (title, cells) in zip(axes_list, panels, strict=True):
-        curves = [cell.keys for cell in cells]
-        for index, (cell, style) in enumerate(zip(cells, line_styles(curves), strict=True)):
-            rows = rows_of(cell, summary)
-            draw_curve(axes, rows["t"], rows, style | {"markevery": staggered(index, len(cells))})
-        axes.set(xlabel="Round", ylabel="Regret", xlim=(0, None), ylim=(0, None))
-        finish_panel(axes, title, curves, [cell.seeds for cell in cells])
-    # Panels that were split from one are there to be compared.
-    for same in grouped(
-        range(len(panels)), lambda i: (origins[i], panels[i][1][0].keys["horizon"])
-    ):
-        top = max(axes_list[i].get_ylim()[1] for i in same)
-        for i in same:
-            axes_list[i].set_ylim(0, top)
-    return arrange(figure)
+            lines = []
+            for place, cell in enumerate(part):
+                final = results.runs_of(cell).metrics[options.metric][:, -1]
+                x, no_band = place + np.linspace(-0.3, 0.3, len(final)), final + np.nan
+                y = np.array([final, no_band, no_band])
+                lines.append(Line(cell, captions(cell), x, y, joined=False))
+            axes = y_axis(lines, options, final=True) | {
+                "xticks": [],
+                "xlabel": "A dot for each seed",
+            }
+            plots.append(Plot(panel.title, lines, axes))
+    return plots
 
 
-def draw_curve(axes: Axes, x: Any, rows: pd.DataFrame, style: dict[str, Any]) -> None:
-    """The mean, and its interval as a band where there is one."""
-    if len(rows) < 20:
-        style = style | {"markevery": None}
-    axes.plot(x, rows["mean"], **style)
-    axes.fill_between(x, rows["ci_low"], rows["ci_high"], color=style["color"], alpha=0.2, lw=0)
-
-
-def staggered(index: int, curves: int) -> tuple[float, float]:
-    """A `markevery` under which curves that coincide still show their markers."""
-    return 0.03 + 0.2 * index / curves, 0.2
+def _limits(lines: list[Line], axes: dict[str, str]) -> dict[str, tuple[float, float]]:
+    top = max(np.nanmax(line.y) for line in lines) or 1
+    last = max(line.x[-1] for line in lines)
+    left = min(1, last / 2) if axes["xscale"] == "log" else 0
+    if axes["yscale"] == "linear":
+        return {"xlim": (left, last), "ylim": (0, 1.05 * top)}
+    start = left or last / 100
+    shown = np.concatenate([line.y[0][line.x >= start] for line in lines])
+    return {"xlim": (left, last), "ylim": (shown[shown > 0].min(initial=top) / 1.5, 1.5 * top)}
 
 
 def _readable(cells: list[Cell]) -> list[list[Cell]]:
-    """Split a panel by horizon, then while it has over 12 curves or over 4 of one algorithm."""
-    curves = [cell.keys for cell in cells]
-    factors = [key for key in varying(curves) if key != "algorithm"]
-    crowded = factors and (len(curves) > 12 or max(map(len, grouped(curves, algorithm_name))) > 4)
-    if not (crowded or "horizon" in factors):
+    """Split a panel by horizon, then while it has over 12 lines or over 4 of one algorithm."""
+    rows = [captions(cell) for cell in cells]
+    factors = [key for key in varying(rows) if key != "algorithm"]
+    most_alike = max(map(len, grouped(cells, lambda cell: cell.policy.name)))
+    if "horizon" not in factors and not (factors and (len(cells) > 12 or most_alike > 4)):
         return [cells]
-    by = max(factors, key=lambda key: (key == "horizon", len({keys[key] for keys in curves})))
-    return [part for group in grouped(cells, lambda e: e.keys[by]) for part in _readable(group)]
+    by = max(factors, key=lambda key: (key == "horizon", len({row[key] for row in rows})))
+    return [part for group in grouped(cells, lambda c: c.keys[by]) for part in _readable(group)]

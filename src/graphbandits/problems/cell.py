@@ -1,7 +1,7 @@
 """A cell is one point of an experiment's grid: one policy on one problem, run for many seeds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -31,7 +31,7 @@ class Policy(Part):
         return self.algorithm
 
     def axis_title(self, parameter: str) -> str:
-        return f"{parameter} (algorithm)"
+        return f"{super().axis_title(parameter)} (algorithm)"
 
     def describe(self) -> dict[str, Any]:
         declared = {"depends_on": list(self.depends_on)} if self.depends_on else {}
@@ -59,10 +59,25 @@ class Cell:
     @cached_property
     def keys(self) -> dict[str, Any]:
         """The values that name its rows in every table."""
-        p = self.problem
-        values = p.setting.name, self.policy.full_name, p.epsilon, p.distribution.name
-        others = p.rewards.kind, p.graph.full_name, p.arms, p.horizon
-        return dict(zip(KEYS, (*values, *others), strict=True))
+        problem, names = self.problem, {key: part.full_name for key, part in self.parts.items()}
+        numbers = {"epsilon": problem.epsilon, "arms": problem.arms, "horizon": problem.horizon}
+        values = names | numbers | {"distribution": problem.distribution.name}
+        return {key: values[key] for key in KEYS}
+
+    @property
+    def parts(self) -> dict[str, Part]:
+        """By key."""
+        keys = "setting", "distribution", "rewards", "graph"
+        return {"algorithm": self.policy} | {key: getattr(self.problem, key) for key in keys}
+
+    def with_labels(self, labels: Mapping[str, Any]) -> "Cell":
+        """`labels` has the label and the unshown parameters for some of its parts."""
+        parts: dict[str, Any] = {
+            key: replace(self.parts[key], label=label, unshown=tuple(unshown))
+            for key, (label, unshown) in labels.items()
+        }
+        policy = parts.pop("algorithm", self.policy)
+        return replace(self, policy=policy, problem=replace(self.problem, **parts))
 
     @cached_property
     def digest(self) -> str:
@@ -78,8 +93,8 @@ class Cell:
         parts = self.problem.distribution, self.problem.graph
         return [f"{part.file.name}: {part.summary}." for part in parts if part.file]
 
-    def seed(self, number: int) -> Seed:
-        return Seed(self.master_seed, number)
+    def seed(self, number: int, repeat: int = 0) -> Seed:
+        return Seed(self.master_seed, number, repeat)
 
     def describe(self) -> dict[str, Any]:
         """All that decides the numbers of a run but its seed and the engine, as JSON."""

@@ -17,9 +17,12 @@ class Seed:
 
     master: int
     run: int
+    repeat: int = 0  # a further run on the same instance has another
 
     def stream(self, purpose: str) -> np.random.Generator:
-        key = (self.run, _PURPOSES.index(purpose))
+        key = [self.run, _PURPOSES.index(purpose)]
+        if self.repeat and purpose not in ("means", "graph"):
+            key.append(self.repeat)
         return np.random.default_rng(np.random.SeedSequence(self.master, spawn_key=key))
 
 

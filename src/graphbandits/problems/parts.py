@@ -1,9 +1,9 @@
-"""What the algorithm, the distribution and the graph of a cell have in common."""
+"""What the parts of a cell have in common."""
 
 import hashlib
 import io
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -12,7 +12,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphbandits.common.digests import digest
+from graphbandits.common.text import as_label, parse_label
+from graphbandits.common.values import located
 from graphbandits.errors import UserError
+
+_GREEK = {
+    "alpha": "α",
+    "beta": "β",
+    "gamma": "γ",
+    "delta": "δ",
+    "eta": "η",
+    "sigma": "σ",
+    "tau": "τ",
+}
 
 
 class Data:
@@ -60,7 +72,7 @@ class Data:
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """An algorithm, a distribution or a graph, with the values that a config gave it."""
+    """A policy, setting, distribution, reward model or graph model, with a config's values."""
 
     kind: ClassVar[str]  # the name of its class in stored results
 
@@ -68,7 +80,9 @@ class Part:
     parameters: Mapping[str, Any] = field(default_factory=dict)
     source: str = ""  # the SciPy law, the NetworkX generator or the algorithm's file
     data: Data | None = None
-    # These two are not part of what defines it.
+    # The rest is not part of what defines it.
+    label: str = ""  # for display, if its name is not to serve
+    unshown: tuple[str, ...] = ()  # the parameters that its label speaks for
     file: Path | None = None  # the user's file that it comes from
     summary: str = ""  # what was read from that file, in words
 
@@ -84,9 +98,39 @@ class Part:
         assert self.data
         return self.data.values
 
+    @property
+    def definition(self) -> str:
+        """Like its full name, but for what it is and not what the user has named it."""
+        return replace(self, name=self.source or self.kind).full_name
+
+    @property
+    def title(self) -> str:
+        """Its label if the config gives none."""
+        return as_label(self.name)
+
+    def caption(self, without: str = "") -> str | None:
+        """Its label with its parameters, but for one, like `UCB-N (δ = 0.01)`."""
+        hidden = without, *self.unshown
+        words = [self.parameter_caption(key) for key in self.parameters if key not in hidden]
+        shown = as_label(", ".join(filter(None, words)))
+        return (self.label or self.title) + (f" ({shown})" if shown else "")
+
+    def parameter_caption(self, key: str) -> str:
+        return f"{_GREEK.get(key, key)} = {self.parameters[key]}"
+
+    def labelled(self, label: object, among: Sequence["Part"]) -> Self:
+        """With a config's `label`. It then shows only the parameters that its entry sweeps."""
+        if label is None:
+            return self
+        with located("label"):
+            fixed = [
+                k for k, v in self.parameters.items() if all(p.parameters[k] == v for p in among)
+            ]
+            return replace(self, label=parse_label(label), unshown=tuple(fixed))
+
     def axis_title(self, parameter: str) -> str:
         """What a figure calls one of the parameters, if that is swept."""
-        return parameter
+        return _GREEK.get(parameter, parameter)
 
     def describe(self) -> dict[str, Any]:
         """All that defines it, as JSON."""

@@ -28,6 +28,11 @@ class Problem:
     def ballooning(self) -> bool:
         return self.setting.ballooning
 
+    @property
+    def varies_by_seed(self) -> bool:
+        """Whether two seeds may have different instances."""
+        return self.distribution.is_drawn or self.graph.is_drawn
+
     def instance(self, seed: Seed) -> Instance:
         means = self.means(seed)
         graph = self.graph.build(self, means, seed.stream("graph"))

@@ -11,20 +11,26 @@ from graphbandits.provenance.reads import Reads
 
 
 @dataclass(frozen=True)
+class CodeRecord:
+    folder: str  # where the user's file was
+    reads: Reads
+
+
+@dataclass(frozen=True)
 class Record:
     recipe: str  # a digest of the job's code and of the part of the config that it was given
     inputs: str  # a digest of the files that the job took from earlier jobs
     checksum: str  # of the output
-    reads: Reads = field(default_factory=dict)  # by a user's code
-    code_folder: str = ""  # where that code was
+    code: dict[str, CodeRecord] = field(default_factory=dict)  # for each of the user's files
 
     @classmethod
     def of(cls, output: Path) -> "Record | None":
         """None if there is no record, or if it is damaged."""
         try:
             content, check = json.loads(_place(output).read_bytes())
-            return cls(**content) if digest(content) == check else None
-        except (OSError, ValueError, TypeError):
+            code = {name: CodeRecord(**each) for name, each in content["code"].items()}
+            return cls(**content | {"code": code}) if digest(content) == check else None
+        except (OSError, ValueError, TypeError, KeyError, AttributeError):
             return None
 
     def write(self, output: Path) -> None:

@@ -12,7 +12,8 @@ from typing import Any
 from graphbandits.common.digests import digest
 from graphbandits.errors import UserError
 from graphbandits.provenance.modules import is_own
-from graphbandits.provenance.reads import Present, Reads
+from graphbandits.provenance.reads import UNSTEADY, Present, Reads
+from graphbandits.provenance.records import CodeRecord
 from graphbandits.provenance.watching import Watcher
 
 
@@ -61,6 +62,11 @@ class UserCode:
     def changed_reads(self) -> list[str]:
         invalidate_caches()
         return Present().changed(self.reads, self.path.parent, self.path.parent)
+
+    def record(self) -> CodeRecord:
+        """What it has read so far. A thing that has changed since can never hold again."""
+        unsteady = dict.fromkeys(self.changed_reads(), UNSTEADY)
+        return CodeRecord(str(self.path.parent), self.reads | unsteady)
 
     def is_current(self) -> bool:
         return self.path.read_bytes() == self._source and not self.changed_reads()

@@ -17,33 +17,34 @@ from nbclient import NotebookClient
 
 from graphbandits.common.files import replacing
 from graphbandits.common.text import markdown
+from graphbandits.problems.cell import KEYS
 from graphbandits.provenance.edits import CELLS, ORIGIN, cells_digest, keep_if_edited
+from graphbandits.reporting.documents import TEMPLATES
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.sweeps import swept_axes
 
-TEMPLATES = Path(__file__).with_name("templates")
 _PICTURE = re.compile(r"\]\(attachment:(\w+\.png)\)")
 
 
 def write_notebook(folder: Path, origin: str) -> None:
     """Write an experiment's notebook. `origin` tells it from the notebooks of other runs."""
     manifest = Manifest.read(folder)
-    setting = manifest.cells[0].problem.setting
-    alike = [cell.policy for cell in manifest.cells if cell.problem.setting == setting]
-    built_in = list(dict.fromkeys(policy.algorithm for policy in alike if not policy.source))
+    policies = [cell.policy for cell in manifest.cells]
+    built_in = list(dict.fromkeys(policy.algorithm for policy in policies if not policy.source))
+    varying = [key for key in KEYS if len({cell.keys[key] for cell in manifest.cells}) > 1]
     sweep = "![Final regret against the swept parameter](attachment:sweep.png)"
     values = {
         "title": markdown(manifest.name),
         "question": markdown(manifest.question or "How does regret grow on these problems?"),
         "algorithms": repr(built_in[:3] or ["ucb-n"]),
-        "ballooning": repr(setting.ballooning),
+        "keys": repr(list(dict.fromkeys(["algorithm", *varying]))),
         "sweep": sweep if swept_axes(manifest.cells) else "",
     }
     _write("experiment.md", values, folder / "notebook.ipynb", origin)
 
 
 def write_overview(results: Path, experiments: list[str], layering: bool, origin: str) -> None:
-    """Write the notebook that links the others and shows the claims."""
+    """Write the notebook that sums the study up and links the others."""
     rows = []
     for name in experiments:
         question = Manifest.read(results / name).question
@@ -54,7 +55,7 @@ def write_overview(results: Path, experiments: list[str], layering: bool, origin
         "experiments": "\n".join(rows),
         "names": repr(experiments),
         "layering": layers if layering else "",
-        "claims": "#" + claims.replace("\n## ", "\n### "),
+        "summary": claims.partition("\n## ")[0].strip(),
     }
     _write("overview.md", values, results / "overview.ipynb", origin)
 

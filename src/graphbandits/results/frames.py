@@ -1,7 +1,9 @@
 """Tables in which each row starts with the keys of a cell."""
 
+import weakref
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,9 @@ from graphbandits.provenance.records import require_intact
 from graphbandits.results.sweeps import coordinates, swept_axes
 
 _COLUMNS = "seed seeds t regret mean ci_low ci_high bound value kind note"
+_COLUMNS += " best_share seconds median exceeded title"
 _TAKEN = {*KEYS, *_COLUMNS.split()}
+_indices: dict[int, Any] = {}
 
 
 def keyed(parts: Sequence[tuple[Cell, pd.DataFrame]]) -> pd.DataFrame:
@@ -39,9 +43,13 @@ def keyed_and_swept(parts: Sequence[tuple[Cell, pd.DataFrame]]) -> pd.DataFrame:
 
 def rows_of(cell: Cell, frame: pd.DataFrame) -> pd.DataFrame:
     """A cell's rows of a summary, bounds or quantities frame."""
-    keys = {key: value for key, value in cell.keys.items() if key in frame}
-    same = [frame[key].isna() if v is None else frame[key] == v for key, v in keys.items()]
-    return frame[np.all(same, axis=0)]
+    keys = [key for key in KEYS if key in frame]
+    if id(frame) not in _indices:  # one pass over the frame serves all its cells
+        groups = frame[keys].fillna({"epsilon": -1.0}).groupby(keys, sort=False).indices
+        _indices[id(frame)] = groups
+        weakref.finalize(frame, _indices.pop, id(frame))
+    wanted = tuple(-1.0 if cell.keys[key] is None else cell.keys[key] for key in keys)
+    return frame.iloc[_indices[id(frame)].get(wanted, [])]
 
 
 def write_frame(frame: pd.DataFrame, path: Path) -> None:

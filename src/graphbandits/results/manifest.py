@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-import numpy as np
-
-from graphbandits.common.arrays import Floats, Ints
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.provenance.records import require_intact
-from graphbandits.results.run_files import FORMAT, read_runs
+from graphbandits.results.captions import captions, joined
+from graphbandits.results.display import Display
+from graphbandits.results.run_files import FORMAT, Runs, read_runs
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Manifest:
     question: str
     panels: Sequence[Panel]
     files: Mapping[Cell, Sequence[str]]  # each cell's run files, from the results folder
+    display: Display = field(default_factory=Display)
+    _runs: dict[Cell, Runs] = field(default_factory=dict)
 
     @property
     def cells(self) -> list[Cell]:
@@ -38,6 +40,12 @@ class Manifest:
     @property
     def results(self) -> Path:
         return self.folder.resolve().parent
+
+    @property
+    def shown_text(self) -> str:
+        """All that its figures may have to typeset."""
+        labels = {joined(captions(cell)) for cell in self.cells} | {p.title for p in self.panels}
+        return "".join(sorted(set("".join(labels))))
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -69,18 +77,30 @@ class Manifest:
             for c, files in self.files.items()
         }
         about = {"format": FORMAT, "name": self.name, "question": self.question}
-        return about | {"panels": panels, "cells": cells}
+        labels = {
+            place[cell]: {key: [p.label, p.unshown] for key, p in cell.parts.items() if p.label}
+            for cell in self.cells
+        }
+        shown = {"labels": labels, "display": asdict(self.display)}
+        return about | {"panels": panels, "cells": cells} | shown
 
     @classmethod
     def described(cls, content: Mapping[str, Any], folder: Path) -> "Manifest":
         """The inverse of `describe`."""
         results, stored = folder.resolve().parent, content["cells"]
         cells = {k: Cell.described(c["parameters"], c["seeds"], results) for k, c in stored.items()}
+        cells = {k: c.with_labels(content.get("labels", {}).get(k, {})) for k, c in cells.items()}
         panels = [Panel(p["title"], [cells[k] for k in p["cells"]]) for p in content["panels"]]
         files = {cells[key]: stored[key]["files"] for key in cells}
-        return cls(folder, content["name"], content["question"], panels, files)
+        display = Display.described(content["display"]) if "display" in content else Display()
+        return cls(folder, content["name"], content["question"], panels, files, display)
 
-    def regret(self, cell: Cell) -> tuple[Ints, Floats]:
-        """The recorded rounds, and the regret by seed and round."""
-        blocks = [read_runs(self.results / file, cell) for file in self.files[cell]]
-        return blocks[0][0], np.concatenate([regret for _, regret in blocks])[: cell.seeds]
+    def runs_of(self, cell: Cell) -> Runs:
+        if cell not in self._runs:
+            blocks = [read_runs(self.results / file, cell) for file in self.files[cell]]
+            self._runs[cell] = Runs.joined(blocks, self._seeds[cell])
+        return self._runs[cell]
+
+    @cached_property
+    def _seeds(self) -> dict[Cell, int]:
+        return {cell: cell.seeds for cell in self.files}

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,33 @@ import numpy as np
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.common.files import replacing
 from graphbandits.errors import UserError
-from graphbandits.problems.cell import Cell
+from graphbandits.problems.cell import KEYS, Cell
 from graphbandits.provenance.records import require_intact
 
-FORMAT = 1  # of run files and manifests. A new one needs a reader for each older one
+FORMAT = 2  # of run files and manifests. A new one needs a reader for each older one
 NAME = re.compile(r"seeds-(\d+)-(\d+)(?:\.\d+)?\.parquet")
+
+
+@dataclass(frozen=True)
+class Runs:
+    """The runs of some consecutive seeds of one cell."""
+
+    t: Ints  # the rounds that are recorded
+    metrics: dict[str, Floats]  # "regret" and, from format 2 on, "best_share", by seed and round
+    seconds: Floats  # of CPU time, by seed. NaN in format 1
+    versions: Mapping[str, str] = field(default_factory=dict)  # of the libraries that made them
+
+    @property
+    def regret(self) -> Floats:
+        return self.metrics["regret"]
+
+    @classmethod
+    def joined(cls, blocks: Sequence["Runs"], seeds: int | None = None) -> "Runs":
+        """The blocks one after another, up to so many seeds."""
+        first = blocks[0]
+        metrics = {k: np.concatenate([b.metrics[k] for b in blocks])[:seeds] for k in first.metrics}
+        seconds = np.concatenate([block.seconds for block in blocks])[:seeds]
+        return cls(first.t, metrics, seconds, first.versions)
 
 
 def run_file_name(seeds: range, version: int = 1) -> str:
@@ -30,25 +53,24 @@ def seeds_in(path: Path) -> range:
     return range(int(match[1]), int(match[2]) + 1) if match else range(0)
 
 
-def write_runs(path: Path, cell: Cell, t: Ints, regret: Floats, about: Mapping[str, Any]) -> None:
-    """`regret` has a row for each seed that `path` names, and a column for each round in `t`."""
+def write_runs(path: Path, cell: Cell, runs: Runs, about: Mapping[str, Any]) -> None:
+    """`runs` has the seeds that `path` names. `about` goes into the file's metadata."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     keys = cell.keys | {"epsilon": pa.scalar(cell.problem.epsilon, pa.float64())}
-    columns = {key: pa.repeat(value, regret.size) for key, value in keys.items()} | {
-        "seed": np.repeat(seeds_in(path), len(t)),
-        "t": np.tile(t, len(regret)),
-        "regret": regret.ravel(),
-    }
+    columns = {key: pa.repeat(value, runs.regret.size) for key, value in keys.items()}
+    columns["seed"] = np.repeat(seeds_in(path), len(runs.t))
+    columns["t"] = np.tile(runs.t, len(runs.regret))
+    columns |= {name: values.ravel() for name, values in runs.metrics.items()}
+    about = {"seconds": runs.seconds.tolist(), "versions": runs.versions, **about}
     metadata = json.dumps({"format": FORMAT, "parameters": cell.describe(), **about})
     table = pa.table(columns, metadata={"graphbandits": metadata})
     with replacing(path) as temporary, temporary.open("wb") as file:
         pq.write_table(table, file, compression="zstd", write_page_checksum=True)
 
 
-def read_runs(path: Path, cell: Cell) -> tuple[Ints, Floats]:
-    """The recorded rounds, and the regret by seed and round."""
+def read_runs(path: Path, cell: Cell) -> Runs:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -56,11 +78,15 @@ def read_runs(path: Path, cell: Cell) -> tuple[Ints, Floats]:
     try:
         with path.open("rb") as stream:
             file = pq.ParquetFile(stream, page_checksum_verification=True)
-            seed, t, regret = (c.to_numpy() for c in file.read(["seed", "t", "regret"]).columns)
-        parameters = json.loads(file.schema_arrow.metadata[b"graphbandits"])["parameters"]
+            table = file.read([name for name in file.schema_arrow.names if name not in KEYS])
+        about = json.loads(file.schema_arrow.metadata[b"graphbandits"])
+        columns = {name: table[name].to_numpy() for name in table.column_names}
+        seed, t = columns.pop("seed"), columns.pop("t")
         finished = seed[t == cell.problem.horizon].tolist()
-        if finished == list(seeds_in(path)) and parameters == cell.describe():
-            return t[seed == finished[0]], regret.reshape(len(finished), -1)
+        if finished == list(seeds_in(path)) and about["parameters"] == cell.describe():
+            metrics = {name: values.reshape(len(finished), -1) for name, values in columns.items()}
+            seconds = np.array(about.get("seconds", [np.nan] * len(finished)))
+            return Runs(t[seed == finished[0]], metrics, seconds, about["versions"])
     except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
         pass
     raise UserError(f"{path} is damaged, or holds other runs. Run the workflow to remake it.")

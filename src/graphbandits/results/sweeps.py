@@ -6,7 +6,6 @@ from typing import Any
 
 from graphbandits.common.grouping import grouped
 from graphbandits.problems.cell import Cell
-from graphbandits.problems.parts import Part
 
 
 @dataclass(frozen=True)
@@ -20,24 +19,20 @@ class Axis:
 HORIZON = Axis("horizon")
 
 
-def parts_of(cell: Cell) -> dict[str, Part]:
-    """The parts whose parameters can be swept, by key."""
-    return {"algorithm": cell.policy, "graph": cell.problem.graph}
-
-
 def coordinates(cell: Cell) -> dict[Axis, float]:
     """The cell's value on each axis that it has."""
     keys = ["epsilon", "horizon"] if cell.problem.ballooning else ["epsilon", "horizon", "arms"]
     values = {Axis(key): cell.keys[key] for key in keys}
-    for key, part in parts_of(cell).items():
-        values |= {Axis(key, name): value for name, value in part.parameters.items()}
+    for key, part in cell.parts.items():
+        if key != "distribution":
+            values |= {Axis(key, name): value for name, value in part.parameters.items()}
     return {axis: value for axis, value in values.items() if type(value) in (int, float)}
 
 
 def keys_without(cell: Cell, axis: Axis) -> dict[str, Any]:
     """What the cell has in common with the others along an axis."""
     if axis.parameter:
-        part = parts_of(cell)[axis.key]
+        part = cell.parts[axis.key]
         others = {name: value for name, value in part.parameters.items() if name != axis.parameter}
         return cell.keys | {axis.key: replace(part, parameters=others).full_name}
     also = {"arms": None} if axis == HORIZON and cell.problem.ballooning else {}

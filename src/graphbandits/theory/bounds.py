@@ -8,6 +8,7 @@ from typing import Any
 
 from graphbandits.common.arrays import Floats
 from graphbandits.problems.cell import Cell
+from graphbandits.theory.evidence import Finding, Outcome
 from graphbandits.theory.facts import Facts
 
 
@@ -15,11 +16,21 @@ from graphbandits.theory.facts import Facts
 class Bound:
     formula: Callable[[Facts, Floats, Floats], Any]  # of an instance, the horizons t, and δ
     name: str
-    source: str
+    source: str  # its place in its paper
     applies: Callable[[Cell], bool]
     kind: str = "upper"  # or lower, or shape: an order of growth with no constant
     caveat: Callable[[Facts], str] = lambda facts: ""
     asymptotic: bool = False
+    prefix: str = ""  # goes before `source` in figures, where two papers' numbers could be confused
+    # As for a `Claim`:
+    statement: str = ""
+    reason: str = ""
+    reason_shown_by: str = ""
+    more_evidence: Callable[[list[Outcome]], list[Finding]] = lambda outcomes: []
+
+    @property
+    def title(self) -> str:
+        return self.prefix + self.source
 
 
 def bound(name: str, source: str, applies: Callable[[Cell], bool], **details: Any) -> Any:

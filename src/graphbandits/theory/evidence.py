@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import StrEnum
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,31 +13,30 @@ from graphbandits.common.arrays import Floats, Ints
 from graphbandits.common.grouping import grouped
 from graphbandits.common.text import rounded
 from graphbandits.problems.cell import Cell
+from graphbandits.results.captions import captions, joined
+from graphbandits.results.comparisons import paired
+from graphbandits.results.experiment import Results
 from graphbandits.results.frames import read_frame, rows_of
 from graphbandits.results.intervals import mean_interval
-from graphbandits.results.manifest import Manifest
-from graphbandits.results.wording import describe
+from graphbandits.theory.verdicts import Verdict
 
-
-class Verdict(StrEnum):
-    FAILS = "fails"
-    INCONCLUSIVE = "inconclusive"
-    HOLDS = "holds"
-    UNTESTED = "not tested by this config"
+LINEAR = 0.9  # growth exponents above this count as linear
 
 
 @dataclass(frozen=True)
 class Finding:
-    """What one setting says of a claim."""
+    """What one case says of a claim."""
 
     verdict: Verdict
-    text: str
+    experiment: str
+    place: str  # the case, as a label
+    text: str  # what was measured, as a label
 
 
 @dataclass(frozen=True)
 class Interval:
     value: float
-    low: float  # NaN, like `high`, if one seed is all there is
+    low: float  # NaN, like `high`, if one run is all there is
     high: float
 
     @classmethod
@@ -45,30 +44,32 @@ class Interval:
         return cls(*mean_interval(samples))
 
     def above(self, threshold: float) -> Verdict:
-        return _verdict(self.low > threshold, self.high < threshold)
+        return verdict_of(self.low > threshold, self.high < threshold)
 
     def below(self, threshold: float) -> Verdict:
-        return _verdict(self.high < threshold, self.low > threshold)
+        return verdict_of(self.high < threshold, self.low > threshold)
 
     def __str__(self) -> str:
         if math.isnan(self.low):
-            return f"{'undefined' if math.isnan(self.value) else rounded(self.value)} (no interval)"
+            return "undefined" if math.isnan(self.value) else rounded(self.value)
         return f"{rounded(self.value)} [{rounded(self.low)}, {rounded(self.high)}]"
 
 
-def _verdict(holds: bool, fails: bool) -> Verdict:
-    return Verdict.HOLDS if holds else Verdict.FAILS if fails else Verdict.INCONCLUSIVE
+def verdict_of(holds: bool, fails: bool) -> Verdict:
+    if holds:
+        return Verdict.HOLDS
+    return Verdict.FAILS if fails else Verdict.INCONCLUSIVE
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """One cell's results."""
+    """A cell of one experiment, with its results."""
 
     experiment: str
     cell: Cell
     t: Ints
     regret: Floats  # by seed and round
-    bounds: dict[str, float]  # at the horizon
+    verdicts: list[Any]  # its rows of verdicts.parquet
     quantities: pd.DataFrame  # a row for each instance
 
     @property
@@ -76,63 +77,67 @@ class Outcome:
         return self.regret[:, -1]
 
     def has(self, **wanted: Any) -> bool:
-        """Whether each key has that value, or one in that tuple. Parts go by their kind."""
-        policy, problem = self.cell.policy, self.cell.problem
-        kinds = {"distribution": problem.distribution.kind, "graph": problem.graph.kind}
-        kinds["algorithm"] = "" if policy.source else policy.algorithm
-        for key, values in wanted.items():
-            value = kinds.get(key, self.cell.keys[key])
-            if value not in (values if isinstance(values, tuple) else (values,)):
-                return False
-        return True
+        """Whether each key has that value, or one in that tuple.
 
-    def identity(self, *without: str) -> dict[str, Any]:
-        """All that defines it, but for these keys."""
-        ignored = {*without, "algorithm_digest"}
-        return {key: value for key, value in self.cell.describe().items() if key not in ignored}
+        A part goes by its kind and parameters, as in `random(p=0.1)`, whatever the user named it.
+        """
+        values = self.cell.keys | {key: part.definition for key, part in self.cell.parts.items()}
+        return all(values[k] in (v if isinstance(v, tuple) else (v,)) for k, v in wanted.items())
 
-    def place(self, *without: str) -> str:
-        """Its experiment and settings, in words."""
-        keys = self.cell.keys
-        hidden, problem = {*without, "setting"}, self.cell.problem
-        if problem.rewards.kind == problem.distribution.usual_rewards:
+    def finding(self, verdict: Verdict, text: str, *without: str) -> Finding:
+        """One about this cell, or about those that differ from it in the keys `without`."""
+        problem, labels = self.cell.problem, captions(self.cell)
+        hidden = set(without)
+        if problem.rewards.full_name == problem.distribution.usual_rewards:
             hidden.add("rewards")
         if problem.graph.joins_similar_means:
             hidden.add("graph")
-        return f"{self.experiment} ({describe(keys, [key for key in keys if key not in hidden])})"
+        return Finding(verdict, self.experiment, joined(labels, labels.keys() - hidden), text)
 
 
-def load_outcomes(manifests: Iterable[Manifest]) -> list[Outcome]:
-    """A cell that several experiments share counts once."""
+def load_outcomes(experiments: Iterable[Results]) -> list[Outcome]:
     outcomes = []
-    for manifest in manifests:
-        bounds = read_frame(manifest.folder / "bounds.parquet").query("t == horizon")
+    for results in experiments:
+        manifest = results.manifest
+        verdicts = read_frame(manifest.folder / "verdicts.parquet")
         quantities = read_frame(manifest.folder / "quantities.parquet")
         for cell in manifest.cells:
-            values = rows_of(cell, bounds).set_index("bound")["value"].to_dict()
+            runs, judged = results.runs_of(cell), rows_of(cell, verdicts).to_dict("records")
             measured = rows_of(cell, quantities)
-            outcomes.append(Outcome(manifest.name, cell, *manifest.regret(cell), values, measured))
-    twins = grouped(outcomes, lambda outcome: outcome.cell.digest)
-    return [max(same, key=lambda outcome: outcome.cell.seeds) for same in twins]
+            outcomes.append(Outcome(manifest.name, cell, runs.t, runs.regret, judged, measured))
+    return outcomes
 
 
 def families(outcomes: Iterable[Outcome], *differing: str) -> list[list[Outcome]]:
-    """The groups of two or more outcomes that differ in these keys alone."""
-    groups = grouped(outcomes, lambda outcome: outcome.identity(*differing))
-    return [group for group in groups if len(group) > 1]
+    """The groups of two or more outcomes of one experiment that differ in these keys alone."""
+
+    def rest(outcome: Outcome) -> Any:
+        return outcome.experiment, [v for k, v in outcome.cell.keys.items() if k not in differing]
+
+    return [group for group in grouped(outcomes, rest) if len(group) > 1]
 
 
-def paired(outcomes: list[Outcome]) -> Floats:
-    """Final regret by seed and outcome, on the seeds that they share."""
-    seeds = min(len(outcome.final) for outcome in outcomes)
-    return np.array([outcome.final[:seeds] for outcome in outcomes]).T
+def pairs(
+    outcomes: Iterable[Outcome], key: str, first: Any, second: Any
+) -> list[tuple[Outcome, Outcome]]:
+    """Outcomes that differ only in that `key` is `first` in one and `second` in the other."""
+    both = [pair for group in families(outcomes, key) for pair in product(group, group)]
+    return [(a, b) for a, b in both if a.has(**{key: first}) and b.has(**{key: second})]
+
+
+def is_lower(a: Outcome, b: Outcome, key: str) -> Finding:
+    """Whether the first has less regret than the second, from which it differs in one key."""
+    regret = paired([a.final, b.final])
+    saving = Interval.of_mean(regret[:, 1] - regret[:, 0])
+    means = zip((a, b), regret.mean(axis=0), strict=True)
+    sides = " against ".join(f"{rounded(m)} ({captions(o.cell)[key]})" for o, m in means)
+    return a.finding(saving.above(0), f"regret {sides}, a saving of {saving}", key)
 
 
 def slope(outcomes: list[Outcome], x: Callable[[Outcome], float]) -> Interval:
     """Of final regret against x: a least-squares line for each seed, then their mean."""
-    return Interval.of_mean(
-        np.polyfit([x(outcome) for outcome in outcomes], paired(outcomes).T, 1)[0]
-    )
+    finals = paired([outcome.final for outcome in outcomes])
+    return Interval.of_mean(np.polyfit(list(map(x, outcomes)), finals.T, 1)[0])
 
 
 def growth_exponent(outcome: Outcome) -> Interval:
@@ -147,28 +152,33 @@ def growth_exponent(outcome: Outcome) -> Interval:
     # Regret that has stopped growing counts as the slowest growth that is shown, t^-9.
     with np.errstate(divide="ignore", invalid="ignore"):
         exponents = np.nan_to_num(np.log(means[:, 1] / means[:, 0]) / np.log(3), nan=-9).clip(-9, 9)
-    enough = len(gains) >= 5 and outcome.t[-1] >= 100  # the bootstrap is too sure of fewer seeds
-    return Interval(
-        exponents[0], *(np.quantile(exponents[1:], [0.025, 0.975]) if enough else [np.nan] * 2)
+    if len(gains) < 5:  # the bootstrap is too sure of so few seeds
+        return Interval(exponents[0], np.nan, np.nan)
+    return Interval(exponents[0], *np.quantile(exponents[1:], [0.025, 0.975]))
+
+
+def grows(outcome: Outcome, linearly: bool) -> Finding:
+    exponent = growth_exponent(outcome)
+    verdict = exponent.above(LINEAR) if linearly else exponent.below(LINEAR)
+    return outcome.finding(
+        verdict, f"from round T/9 to T, regret grows as t to the power {exponent}"
     )
 
 
 def everywhere(findings: list[Finding]) -> Verdict:
-    """For a claim about every setting: the least favourable finding decides."""
+    """For a claim about every case: the least favourable finding decides."""
     verdicts = {finding.verdict for finding in findings}
-    return next((verdict for verdict in Verdict if verdict in verdicts), Verdict.UNTESTED)
-
-
-def somewhere(findings: list[Finding]) -> Verdict:
-    """For a claim that something can happen: one example proves it, and none disproves nothing."""
-    if any(finding.verdict == Verdict.HOLDS for finding in findings):
-        return Verdict.HOLDS
-    return Verdict.INCONCLUSIVE if findings else Verdict.UNTESTED
+    return next(verdict for verdict in Verdict if verdict in verdicts)
 
 
 @dataclass(frozen=True)
 class Claim:
+    """One statement of a paper, or one question of our own about it."""
+
+    source: str  # its place in the paper
     statement: str
-    source: str
-    examine: Callable[[list[Outcome]], list[Finding]]
+    examine: Callable[[list[Outcome]], list[Finding]]  # gives nothing if no outcome bears on it
     judge: Callable[[list[Finding]], Verdict] = everywhere
+    is_control: bool = False  # whether the question is our own
+    reason: str = ""  # why it fails, in a plain sentence
+    reason_shown_by: str = ""  # the experiment that this sentence is about

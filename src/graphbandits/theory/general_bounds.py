@@ -13,7 +13,7 @@ from graphbandits.theory.facts import Facts, NoValue
 MOST_ARMS = 300  # for which the linear programme is solved
 
 
-@bound("trivial", "T·Δmax", lambda cell: True)
+@bound("trivial", "Trivial bound", lambda cell: True)
 def trivial(facts: Facts, t: Floats, delta: Floats) -> Any:
     return t * facts.spread
 
@@ -30,7 +30,7 @@ def _suits_all_means(cell: Cell) -> bool:
 
 @bound(
     "side-observation-lp",
-    "in neither paper",
+    "Side-observation bound",
     _suits_all_means,
     kind="lower",
     asymptotic=True,

@@ -8,7 +8,15 @@ from graphbandits.theory.evidence import Claim
 
 
 @dataclass(frozen=True)
+class Erratum:
+    place: str
+    text: str
+    shown_by: str
+
+
+@dataclass(frozen=True)
 class Paper:
     citation: str
     bounds: Sequence[Bound] = ()
-    claims: Sequence[Claim] = ()  # about how the algorithms behave; each bound is a claim too
+    claims: Sequence[Claim] = ()  # its other statements, each judged only on its own experiments
+    errata: Sequence[Erratum] = ()  # only those that change a number or a conclusion

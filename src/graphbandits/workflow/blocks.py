@@ -1,6 +1,7 @@
 """Splits a cell's seeds into simulation jobs, around the run files that can be used again."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from graphbandits.common.digests import digest
@@ -17,6 +18,10 @@ def run_folder(cell: Cell) -> str:
     readable = "_".join(re.sub(r"[^a-z0-9]+", "-", n.lower())[:24].strip("-") for n in names)
     libraries = list(map(release, cell.problem.graph.libraries))
     return f"runs/{readable}_{digest(cell.digest, stage_digest('simulate'), libraries)}"
+
+
+def user_files(cells: Iterable[Cell]) -> dict[str, str]:
+    return {cell.policy.source: str(cell.policy.file) for cell in cells if cell.policy.file}
 
 
 class Blocks:
@@ -69,5 +74,5 @@ class Blocks:
             arguments={"cell": self._cell.describe()},
             code=stage_digest("simulate"),
             request=self._estimate.request(runs=len(seeds_in(Path(name)))),
-            algorithm_file=str(self._cell.policy.file or ""),
+            user_files=user_files([self._cell]),
         )

@@ -40,8 +40,10 @@ class Inspector:
         inputs = digest([self._checksum(file) for file in job.inputs])
         if (record.recipe, record.inputs) != (job.recipe, inputs):
             return Fault()
-        folder = Path(job.algorithm_file).parent
-        changed = self._present.changed(record.reads, folder, Path(record.code_folder))
+        changed = []
+        for name, code in record.code.items():
+            folder = Path(job.user_files[name]).parent
+            changed += self._present.changed(code.reads, folder, Path(code.folder))
         return Fault(changed_reads=tuple(changed)) if changed else None
 
     def faults(self, jobs: Iterable[Job]) -> dict[str, Fault]:

@@ -13,16 +13,16 @@ from graphbandits.errors import UserError
 
 _EVERY_STAGE = "__init__.py errors.py common problems provenance results/__init__.py"
 _EVERY_STAGE += " results/run_files.py workflow/__init__.py workflow/job.py workflow/stages.py"
-_FIGURES = "results figures", "matplotlib seaborn"
+_ENGINE = "algorithms/__init__.py compiling engine verbs.py workflow/simulation.py"
 # For each stage: the files and folders of this package that it imports, and its libraries.
 _STAGES = {
-    "simulate": ("algorithms/__init__.py compiling engine verbs.py", "numba"),
-    "summarise": ("results reporting/__init__.py reporting/tables.py", ""),
-    "bounds": ("results compiling theory papers", "numba"),
-    "draw": _FIGURES,
-    "layering": (f"{_FIGURES[0]} theory papers", _FIGURES[1]),
-    "claims": ("results theory papers reporting/__init__.py reporting/claims.py", ""),
-    "notebook": ("results figures/style.py reporting", _FIGURES[1]),
+    "simulate": (_ENGINE, "numba"),
+    "summarise": ("results reporting", ""),
+    "bounds": (f"{_ENGINE} results theory papers", "numba"),
+    "draw": ("results figures", "matplotlib"),
+    "layering": ("results figures theory papers", "matplotlib"),
+    "claims": ("results theory papers reporting", ""),
+    "notebook": ("results figures reporting", "matplotlib"),
     "overview": ("results reporting", ""),
 }
 
@@ -64,7 +64,7 @@ class Job:
     arguments: dict[str, Any]  # all else that the stage is told
     code: str  # the stage's digest when the job was planned
     request: Request = field(default_factory=Request)
-    algorithm_file: str = ""  # where a user's algorithm is now
+    user_files: dict[str, str] = field(default_factory=dict)  # where each source is now
 
     @cached_property
     def recipe(self) -> str:

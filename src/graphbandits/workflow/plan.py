@@ -1,14 +1,18 @@
 """Turns a study into jobs."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 from graphbandits.config.experiment import Experiment
 from graphbandits.config.study import Study
+from graphbandits.figures.fonts import fallback_fonts
+from graphbandits.figures.looks import assign_looks
 from graphbandits.problems.cell import Cell
+from graphbandits.results.display import Display
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.sweeps import swept_axes
-from graphbandits.workflow.blocks import Blocks
+from graphbandits.workflow.blocks import Blocks, user_files
 from graphbandits.workflow.freshness import Inspector
 from graphbandits.workflow.job import Job, Request, stage_digest
 from graphbandits.workflow.resources import bounds_request
@@ -23,52 +27,56 @@ class Plan:
             cell: Blocks(cell, seeds_per_job, inspector)
             for cell, seeds_per_job in study.seeds_per_job.items()
         }
+        looks = assign_looks([[cell.policy.name for cell in e.cells] for e in study.experiments])
+        self.manifests = [self._manifest(experiment, looks) for experiment in study.experiments]
         jobs = [job for blocks in self.blocks.values() for job in blocks.jobs]
-        jobs += [job for experiment in study.experiments for job in self._jobs_of(experiment)]
-        jobs += self._study_jobs()
+        reported = [job for manifest in self.manifests for job in _experiment_jobs(manifest)]
+        jobs += [*reported, *self._study_jobs(reported)]
         self.jobs = {job.outputs[0]: job for job in jobs}
 
-    def _jobs_of(self, experiment: Experiment) -> Iterator[Job]:
-        name, cells = experiment.name, experiment.cells
+    def _manifest(self, experiment: Experiment, looks: dict[str, int]) -> Manifest:
+        files = {cell: self.blocks[cell].files(cell.seeds) for cell in experiment.cells}
+        own = {cell.policy.name: looks[cell.policy.name] for cell in experiment.cells}
+        display = Display(experiment.figure, own, tuple(experiment.readings))
+        name, folder = experiment.name, self.study.results / experiment.name
+        return Manifest(folder, name, experiment.question, experiment.panels, files, display)
 
-        def here(*files: str) -> list[str]:
-            return [f"{name}/{file}" for file in files]
-
-        files = {cell: self.blocks[cell].files(cell.seeds) for cell in cells}
-        folder = self.study.results / name
-        manifest = Manifest(folder, name, experiment.question, experiment.panels, files)
-        summary = here("manifest.json", "summary.parquet")
-        runs = [file for cell in cells for file in files[cell]]
-        tables = here("table.csv", "table.tex")
-        yield _job("summarise", runs, summary + tables, {"manifest": manifest.describe()})
-
-        bounds = here("bounds.parquet", "quantities.parquet")
-        yield _job("bounds", summary[:1], bounds, request=bounds_request(cells))
-
-        figures = {"regret": summary, "bounds": summary + bounds[:1]}
-        if swept_axes(cells):
-            figures["sweep"] = summary
-        for figure, inputs in figures.items():
-            yield _job("draw", inputs, here(f"{figure}.pdf", f"{figure}.png"))
-
-        pictures = here(*(f"{figure}.png" for figure in figures))
-        yield _job("notebook", summary + bounds + pictures, here("notebook.ipynb"))
-
-    def _study_jobs(self) -> Iterator[Job]:
-        names, layering = [e.name for e in self.study.experiments], self.study.layering
-
-        def in_each(*files: str) -> list[str]:
-            return [f"{name}/{file}" for name in names for file in files]
-
-        summaries = in_each("manifest.json", "summary.parquet")
-        evidence = summaries + in_each("bounds.parquet", "quantities.parquet")
-        yield _job("claims", evidence, ["claims.md"], {"experiments": names})
-        shown = ["claims.md"]
+    def _study_jobs(self, reported: list[Job]) -> Iterator[Job]:
+        names, layering = [manifest.name for manifest in self.manifests], self.study.layering
+        made = [file for job in reported for file in job.outputs]
+        summaries = [file for file in made if file.endswith(("manifest.json", "summary.parquet"))]
+        shown = [file for file in made if file.endswith((".json", ".parquet", ".png"))]
+        picture = ["layering.png"] if layering else []
         if layering:
-            yield _job("layering", [], ["layering.pdf", "layering.png"], layering)
-            shown.append("layering.png")
+            yield _job("layering", [], ["layering.pdf", *picture], layering)
         arguments = {"experiments": names, "layering": bool(layering)}
-        yield _job("overview", summaries + shown, ["overview.ipynb"], arguments)
+        config = {"config": self.study.config}
+        yield _job("claims", shown + picture, ["index.html", "claims.md"], arguments | config)
+        yield _job("overview", [*summaries, "claims.md", *picture], ["overview.ipynb"], arguments)
+
+
+def _experiment_jobs(manifest: Manifest) -> Iterator[Job]:
+    def here(*files: str) -> list[str]:
+        return [f"{manifest.name}/{file}" for file in files]
+
+    runs = [file for files in manifest.files.values() for file in files]
+    described, summary = manifest.describe(), here("manifest.json", "summary.parquet")
+    tables = here("table.csv", "table.tex", "table.html")
+    yield _job("summarise", runs, summary + tables, {"manifest": described})
+
+    bounds = here("bounds.parquet", "verdicts.parquet", "quantities.parquet")
+    numbers = described | {"question": "", "panels": [], "labels": {}, "display": asdict(Display())}
+    job = _job("bounds", runs, bounds, {"manifest": numbers}, bounds_request(manifest.cells))
+    yield replace(job, user_files=user_files(manifest.cells))
+
+    fonts = {"fonts": fallback_fonts(manifest.shown_text)[0]}  # a newly installed one redraws
+    figures = here("regret.pdf", "regret.png", "bounds.pdf", "bounds.png")
+    yield _job("draw", summary + bounds[:1], figures, fonts)
+    pictures = here("bounds.png")
+    if swept_axes(manifest.cells):
+        yield _job("draw", summary, here("sweep.pdf", "sweep.png"), fonts)
+        pictures += here("sweep.png")
+    yield _job("notebook", summary + bounds + pictures, here("notebook.ipynb"))
 
 
 def _job(

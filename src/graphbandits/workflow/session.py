@@ -9,6 +9,7 @@ from graphbandits.common.files import replacing
 from graphbandits.common.grouping import grouped
 from graphbandits.config.study import Study
 from graphbandits.errors import UserError
+from graphbandits.figures.fonts import fallback_fonts
 from graphbandits.problems.parts import Data
 from graphbandits.provenance.notices import NOTICE, post_notice
 from graphbandits.provenance.reads import in_words
@@ -42,7 +43,7 @@ class Session:
         self._unstored = [each for each in data.values() if not self._is_stored(each)]
 
     def opening_words(self) -> list[str]:
-        """The reasons for redoing work that a change of config does not explain."""
+        """What the user should know before the jobs start, such as why some are being redone."""
         damaged = [self.results / file for file, fault in self.faults.items() if fault.damaged]
         damaged += filter(Path.exists, (data.path_in(self.results) for data in self._unstored))
         words = [
@@ -55,6 +56,11 @@ class Session:
                     f"{cell.policy.name} reads {in_words(read)}, which has changed."
                     for read in sorted(blocks.changed_reads)
                 ]
+        if missing := fallback_fonts("".join(m.shown_text for m in self.plan.manifests))[1]:
+            words.append(
+                f"No installed font has the characters {missing}, so the figures show boxes for "
+                "them. Install one that does, such as Noto Sans CJK, and run again."
+            )
         words = list(dict.fromkeys(words))
         more = len(words) - _MOST_NAMED
         return words[:_MOST_NAMED] + ([f"There are {more:,} more of these."] if more > 0 else [])

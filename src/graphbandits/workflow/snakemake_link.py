@@ -118,7 +118,7 @@ class Link:
             return []
         words = self._session.end()
         if not self._session.faults:
-            words.append(f"The results are in {self.results}, with a folder for each experiment.")
+            words.append(f"The results are in {self.results}. Open {self.results / 'index.html'}")
         return words
 
     def _create_report(self, create: Any, *arguments: Any, **options: Any) -> Any:

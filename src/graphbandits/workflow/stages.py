@@ -11,15 +11,16 @@ import signal
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from importlib.metadata import version
 from pathlib import Path
 
+from graphbandits.common.arrays import Floats
 from graphbandits.common.digests import digest, file_digest
 from graphbandits.common.files import write_text
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.provenance.reads import UNSTEADY, Reads, in_words
 from graphbandits.provenance.records import Record, require_intact
+from graphbandits.provenance.user_code import UserCode
 from graphbandits.workflow.job import Job, stage_digest
 
 _CHANGED = "has changed since this job was planned. Run the workflow again."
@@ -32,7 +33,7 @@ class Work:
     job: Job
     results: Path
     inputs: str  # a digest of their contents
-    reads: Reads = field(default_factory=dict)
+    code: list[UserCode] = field(default_factory=list)  # the user's files that it executed
 
     @property
     def outputs(self) -> list[Path]:
@@ -48,25 +49,23 @@ class Work:
 
 
 def simulate(work: Work) -> None:
-    import numpy as np
-    from tqdm import tqdm
-
     from graphbandits.algorithms import algorithm_of
-    from graphbandits.engine.runner import run
-    from graphbandits.results.run_files import seeds_in, write_runs
+    from graphbandits.results.run_files import Runs, seeds_in, write_runs
+    from graphbandits.workflow.simulation import simulate_seeds
 
     (path,), cell = work.outputs, planned_cell(work.job, work.results)
-    algorithm, problem, parameters = algorithm_of(cell.policy), cell.problem, cell.policy.parameters
+    algorithm = algorithm_of(cell.policy)
     if algorithm.digest != cell.policy.digest:
         raise UserError(f"{algorithm.file} {_CHANGED}")
     if algorithm.code:
         algorithm.code.declare(cell.policy.depends_on)
+        work.code.append(algorithm.code)
     print(cell.keys, file=sys.stderr)
     runs = []
-    for number in tqdm(seeds_in(path), desc="seeds", unit="run", mininterval=5):
-        seed = cell.seed(number)
+    for number in seeds_in(path):
+        print(f"seed {number}", file=sys.stderr)
         try:
-            runs.append(run(algorithm, parameters, problem.instance(seed), problem.horizon, seed))
+            runs.append(simulate_seeds(cell, [cell.seed(number)]))
         except Exception as error:
             error.add_note(
                 f"That was seed {number}. To repeat the run in Python (add debug=True to run "
@@ -74,47 +73,46 @@ def simulate(work: Work) -> None:
                 f"seed={number})"
             )
             raise
-    if algorithm.code:
-        work.reads = algorithm.code.reads | dict.fromkeys(algorithm.code.changed_reads(), UNSTEADY)
-    libraries = "graphbandits", "numpy", "numba", "scipy", "networkx", "pyarrow"
-    about = {
-        "arguments": algorithm.arguments(parameters, problem.horizon),
-        "engine_digest": work.job.code,
-        "versions": {name: version(name) for name in libraries},
-    }
-    write_runs(path, cell, runs[0].t, np.array([each.regret for each in runs]), about)
+    arguments = algorithm.arguments(cell.policy.parameters, cell.problem.horizon)
+    about = {"arguments": arguments, "engine_digest": work.job.code}
+    write_runs(path, cell, Runs.joined(runs), about)
 
 
 def planned_cell(job: Job, results: Path) -> Cell:
     """The cell of a simulation job."""
-    cell = Cell.described(job.arguments["cell"], 0, results)
-    file = Path(job.algorithm_file) if job.algorithm_file else None
-    return replace(cell, policy=replace(cell.policy, file=file))
+    return _with_file(Cell.described(job.arguments["cell"], 0, results), job)
+
+
+def _with_file(cell: Cell, job: Job) -> Cell:
+    file = job.user_files.get(cell.policy.source)
+    return replace(cell, policy=replace(cell.policy, file=Path(file) if file else None))
 
 
 def summarise(work: Work) -> None:
-    from graphbandits.reporting.tables import csv_table, latex_table
-    from graphbandits.results import summary
+    from graphbandits.reporting.documents import render
+    from graphbandits.reporting.latex import latex_table
+    from graphbandits.reporting.tables import regret_table
+    from graphbandits.results.experiment import Results
     from graphbandits.results.frames import write_frame
     from graphbandits.results.manifest import Manifest
 
     described = work.job.arguments["manifest"]
-    manifest = Manifest.described(described, work.folder)
-    for files in manifest.files.values():
+    results = Results(Manifest.described(described, work.folder))
+    for files in results.manifest.files.values():
         _check_same_reads([work.results / file for file in files])
-    frame = summary.summarise(manifest)
-    manifest_file, summary_file, csv_file, tex_file = work.outputs
-    write_frame(frame, summary_file)
-    write_text(csv_file, csv_table(summary.final_regret(frame)))
-    write_text(tex_file, latex_table(manifest, summary.final_regret(frame)))
-    write_text(manifest_file, json.dumps(described, indent=1, ensure_ascii=False) + "\n")
+    manifest, summary, csv, tex, html = work.outputs
+    write_frame(results.summary, summary)
+    write_text(csv, results.table.to_csv(index=False, lineterminator="\n"))
+    write_text(tex, latex_table(results))
+    write_text(html, render("table.html", name=described["name"], table=regret_table(results)))
+    write_text(manifest, json.dumps(described, indent=1, ensure_ascii=False) + "\n")
 
 
 def _check_same_reads(files: list[Path]) -> None:
     """Runs that saw two versions of a helper or of a data file must not be averaged."""
     seen: Reads = {}
     for record in filter(None, map(Record.of, files)):
-        for read, state in record.reads.items():
+        for read, state in (pair for code in record.code.values() for pair in code.reads.items()):
             if state == UNSTEADY or seen.setdefault(read, state) != state:
                 raise UserError(
                     f"The runs in {files[0].parent} read {in_words(read)}, which changed while "
@@ -124,33 +122,41 @@ def _check_same_reads(files: list[Path]) -> None:
 
 def bounds(work: Work) -> None:
     from graphbandits.papers import all_bounds
+    from graphbandits.results.experiment import Results
     from graphbandits.results.frames import write_frame
     from graphbandits.results.manifest import Manifest
     from graphbandits.theory.evaluation import evaluate
 
-    frames = evaluate(Manifest.read(work.folder), all_bounds())
-    for frame, path in zip(frames, work.outputs, strict=True):
+    def repeat(cell: Cell, times: int, number: int) -> Floats:
+        from graphbandits.workflow.simulation import repeat_instance
+
+        return repeat_instance(_with_file(cell, work.job), times, number)
+
+    results = Results(Manifest.described(work.job.arguments["manifest"], work.folder))
+    for frame, path in zip(evaluate(results, all_bounds(), repeat), work.outputs, strict=True):
         write_frame(frame, path)
 
 
 def draw(work: Work) -> None:
-    from graphbandits.figures.drawing import write_figure
+    from graphbandits.figures.pages import figure_pages, save
+    from graphbandits.results.experiment import StoredResults
 
-    write_figure(work.folder, work.outputs[0].stem)
+    results = StoredResults(work.folder)
+    for pdf, png in zip(work.outputs[::2], work.outputs[1::2], strict=True):
+        save(figure_pages(results, pdf.stem, {}), pdf, png)
 
 
 def layering(work: Work) -> None:
     from graphbandits.figures.layering import layering_figure
-    from graphbandits.figures.layout import save
+    from graphbandits.figures.pages import save
 
-    save(layering_figure(**work.job.arguments), work.outputs[0].with_suffix(""))
+    save([layering_figure(**work.job.arguments)], *work.outputs)
 
 
 def claims(work: Work) -> None:
-    from graphbandits.reporting.claims import write_claims
+    from graphbandits.reporting.page import write_page
 
-    folders = [work.results / name for name in work.job.arguments["experiments"]]
-    write_claims(folders, work.outputs[0])
+    write_page(work.outputs[0], work.outputs[1], **work.job.arguments)
 
 
 def notebook(work: Work) -> None:
@@ -179,9 +185,10 @@ def perform(job: Job, results: Path) -> None:
     {stage.__name__: stage for stage in _STAGES}[job.stage](work)
     if _inputs_digest(job, results) != work.inputs:
         raise UserError(f"One of the job's inputs {_CHANGED}")
-    folder = str(Path(job.algorithm_file).parent) if work.reads else ""
+    names = {Path(file): name for name, file in job.user_files.items()}
+    code = {names[each.path]: each.record() for each in work.code}
     for path in work.outputs:
-        Record(job.recipe, work.inputs, file_digest(path), work.reads, folder).write(path)
+        Record(job.recipe, work.inputs, file_digest(path), code).write(path)
 
 
 def _inputs_digest(job: Job, results: Path) -> str:

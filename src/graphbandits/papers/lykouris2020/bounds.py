@@ -1,6 +1,7 @@
 """The paper's bounds. Its bare log T counts halvings of the gap, so it is read as log₂ T."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from numpy import log, log2, sqrt
@@ -10,6 +11,8 @@ from graphbandits.problems.cell import Cell
 from graphbandits.theory.bounds import bound, has_usual_delta
 from graphbandits.theory.facts import Facts
 from graphbandits.theory.quantities import EXACT
+
+_bound = partial(bound, prefix="Lykouris et al., ")
 
 
 def _about(*algorithms: str, any_delta: bool = False) -> Callable[[Cell], bool]:
@@ -37,36 +40,46 @@ def _layered(facts: Facts, t: Floats, delta: Floats, constant: int) -> Any:
     return constant * confidence * log2(t) * facts.quantities.heaviest_set + t * delta + 1
 
 
-@bound(
+@_bound(
     "lykouris-3.3",
-    "Lykouris, Theorem 3.3",
+    "Theorem 3.3",
     _about("aae", "aae-least-observed", any_delta=True),
+    statement="AAE's regret is at most a multiple of log²T times the largest sum of 1/Δ over "
+    "an independent set.",
     caveat=_inexact_weight,
 )
 def theorem_3_3(facts: Facts, t: Floats, delta: Floats) -> Any:
     return _layered(facts, t, delta, 32)
 
 
-@bound(
+@_bound(
     "lykouris-4.1",
-    "Lykouris, Theorem 4.1",
+    "Theorem 4.1",
     _about("ucb-n-lykouris", any_delta=True),
+    statement="UCB-N's regret is at most a multiple of log²T times the same sum.",
     caveat=_inexact_weight,
 )
 def theorem_4_1(facts: Facts, t: Floats, delta: Floats) -> Any:
     return _layered(facts, t, delta, 8)
 
 
-@bound("lykouris-4.2", "Lykouris, Corollary 4.2", _about("ucb-n-lykouris"), caveat=_inexact_alpha)
+@_bound(
+    "lykouris-4.2",
+    "Corollary 4.2",
+    _about("ucb-n-lykouris"),
+    statement="UCB-N's regret is at most a multiple of √(αT)·log T.",
+    caveat=_inexact_alpha,
+)
 def corollary_4_2(facts: Facts, t: Floats, delta: Floats) -> Any:
     confidence = log(2 * facts.problem.arms * t**2)
     return 2 + 4 * sqrt(2 * facts.quantities.alpha * t * confidence * log2(t))
 
 
-@bound(
+@_bound(
     "lykouris-5.4",
-    "Lykouris, Theorem 5.4",
+    "Theorem 5.4",
     _about("ts-n"),
+    statement="TS-N's regret has the order of Theorem 4.1.",
     kind="shape",
     caveat=lambda facts: f"no constant; {_inexact_weight(facts)}",
 )
@@ -74,10 +87,11 @@ def theorem_5_4(facts: Facts, t: Floats, delta: Floats) -> Any:
     return log(t) * log(facts.problem.arms * t) * facts.quantities.heaviest_set
 
 
-@bound(
+@_bound(
     "lykouris-5.5",
-    "Lykouris, Corollary 5.5",
+    "Corollary 5.5",
     _about("ts-n"),
+    statement="TS-N's regret has the order of Corollary 4.2.",
     kind="shape",
     caveat=lambda facts: f"no constant; {_inexact_alpha(facts)}",
 )

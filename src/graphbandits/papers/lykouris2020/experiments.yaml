@@ -7,8 +7,8 @@ experiments:
     graphs:
       - complete
       - {name: random, p: 0.2}
-      - {name: barabasi-albert, networkx: barabasi_albert_graph, m: 2}
-      - {name: grid, networkx: grid_2d_graph, m: 6, n: 6}
+      - {name: barabasi-albert, label: Barabási–Albert graph, networkx: barabasi_albert_graph, m: 2}
+      - {name: grid, label: 6 × 6 grid, networkx: grid_2d_graph, m: 6, n: 6}
       - empty
     arms: 36
     horizon: 2e4
@@ -20,7 +20,7 @@ experiments:
       At a fixed number of arms, does regret follow the independence number? One clique is the
       complete graph, and 64 cliques are the empty one.
     algorithms: [ucb-n-lykouris, ts-n]
-    distributions: [{name: "0.7 (one) and 0.4", best: 0.7, others: 0.4}]
+    distributions: [{name: "0.7 (one) and 0.4", label: "one mean of 0.7, the rest 0.4", best: 0.7, others: 0.4}]
     graphs: [{name: cliques, count: [1, 4, 8, 16, 32, 64]}]
     arms: 64
     horizon: 2e4
@@ -32,7 +32,7 @@ experiments:
       The centre of a star observes every arm, and the best arm is a leaf. Does regret still grow with
       the leaves, as it does with no edges at all?
     algorithms: [ucb-n-lykouris, ts-n]
-    distributions: [{name: "0.7 (one) and 0.4", best: 0.7, others: 0.4}]
+    distributions: [{name: "0.7 (one) and 0.4", label: "one mean of 0.7, the rest 0.4", best: 0.7, others: 0.4}]
     graphs: [star, empty]
     arms: [5, 17, 65]
     horizon: 2e4

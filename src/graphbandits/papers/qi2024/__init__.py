@@ -1,6 +1,6 @@
 """Qi, Fei and Zhu, on graphs that join arms with similar means."""
 
-from graphbandits.papers.qi2024 import bounds, claims
+from graphbandits.papers.qi2024 import bounds, claims, errata
 from graphbandits.theory.bounds import bounds_in
 from graphbandits.theory.paper import Paper
 
@@ -8,4 +8,5 @@ PAPER = Paper(
     citation="Qi, Fei and Zhu, Graph Feedback Bandits with Similar Arms (UAI 2024)",
     bounds=bounds_in(bounds),
     claims=claims.CLAIMS,
+    errata=errata.ERRATA,
 )

@@ -8,13 +8,34 @@ from scipy.special import expit
 
 from graphbandits.common.arrays import Floats
 from graphbandits.problems.means import Distribution
+from graphbandits.problems.problem import Problem
 from graphbandits.theory.facts import Facts, NoValue
 
 
 def log_base_b(facts: Facts) -> Floats:
     """max(log_b T, 1), where b = 1/(1 - p) and p is the chance that two means are ε-close."""
-    p = _closeness(_drawn(facts), facts.epsilon)
-    return np.maximum(np.log(facts.t) / -np.log1p(-p), 1) if p < 1 else np.ones_like(facts.t)
+    return _log_base_b(_drawn(facts), facts.epsilon, facts.t)
+
+
+def lemma_a3_limit(problem: Problem) -> float:
+    """The lemma says that α reaches this with probability T^-5 at most."""
+    return 5 * float(_log_base_b(problem.distribution, problem.epsilon or 0, problem.horizon))
+
+
+@lru_cache
+def lemma_a3_is_proved(problem: Problem) -> bool:
+    """Whether the law's range shows that the lemma holds for this problem.
+
+    But for a chance of T^-5, all T means lie between the quantiles T^-6/2 from either end. An
+    independent set has at most one mean in each stretch of length ε.
+    """
+    law, tail = problem.distribution.law, float(problem.horizon) ** -6 / 2
+    return bool((law.isf(tail) - law.ppf(tail)) // problem.epsilon + 1 < lemma_a3_limit(problem))
+
+
+def _log_base_b(distribution: Distribution, epsilon: float, t: Any) -> Any:
+    p = _closeness(distribution, epsilon)
+    return np.maximum(np.log(t) / -np.log1p(-p), 1) if p < 1 else np.ones_like(t)
 
 
 def arrivals_within(facts: Facts, distance: float) -> Floats:

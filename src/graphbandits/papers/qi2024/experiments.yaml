@@ -50,20 +50,69 @@ experiments:
       - {distributions: [normal], epsilons: [0.1, 0.2]}
       - {distributions: [uniform], epsilons: [0.05, 0.1]}
 
-  three-arms:
-    question: Does regret grow as fast in ln T as the lower bound of Theorem 4.2 demands?
+  longer-control:
+    question: >
+      On uniform means the shuffled graph is ahead at the paper's horizon, but its regret is still
+      climbing. Does it stay ahead?
     algorithms: [ucb-n]
-    distributions: [{name: three, means: [0.55, 0.5, 0.3], rewards: gaussian}]
-    epsilons: [0.1]
-    horizon: [1e4, 1e5, 1e6, 1e7]
+    distributions: [uniform]
+    graphs: [similarity, shuffled]
+    epsilons: [0.05, 0.1]
+    arms: 1e4
+    horizon: 1e6
     seeds: 20
 
+  three-arms:
+    question: Does regret grow as fast in ln T as the lower bound of Theorem 4.2 demands?
+    distributions:
+      - {name: three, label: "means 0.55, 0.5 and 0.3", means: [0.55, 0.5, 0.3], rewards: gaussian}
+    epsilons: [0.1]
+    panels:
+      - {algorithms: [ucb-n], horizon: [1e4, 1e5, 1e6, 1e7], seeds: 20}
+      - {algorithms: [ts-n], horizon: [1e4, 1e5, 1e6], seeds: 50}
+
+  wide-means:
+    question: Do the upper bounds hold when the means are spread far more widely than the noise?
+    algorithms: [ucb-n, d-ucb, c-ucb]
+    distributions:
+      - name: tens
+        label: means 0, 10, …, 100
+        means: [0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100]
+      - name: thousands
+        label: means 0, 1000, …, 10000
+        means: [0, 1e3, 2e3, 3e3, 4e3, 5e3, 6e3, 7e3, 8e3, 9e3, 1e4]
+    rewards: gaussian
+    epsilons: [5]
+    horizon: 1e4
+    seeds: 10
+    figure: {xscale: log}
+
+  theorem-5-4:
+    question: The lower bound of Theorem 5.4 is negative in Figure 3. Does it hold where it is positive?
+    setting: ballooning
+    algorithms: [d-ucb]
+    distributions: [uniform]
+    epsilons: [0.5]
+    horizon: 3e5
+    seeds: 5
+
+  lemma-a3:
+    question: Does Lemma A.3's limit on the independence number hold for a sharply peaked law?
+    setting: ballooning
+    algorithms: [c-ucb]
+    distributions: [{name: Cauchy, scipy: cauchy, scale: 0.001, rewards: gaussian}]
+    epsilons: [0.01]
+    horizon: 1e4
+    seeds: 10
+
   remark-4-7:
-    question: Is UCB-N linear with ballooning arms, and can D-UCB fail when neighbours are not similar?
+    question: >
+      Is UCB-N linear with ballooning arms, and can D-UCB and C-UCB fail when neighbours are not
+      similar?
     distributions: [uniform]
     epsilons: [0.1]
     seeds: 50
     seeds_per_job: 50
     panels:
       - {setting: ballooning, algorithms: [ucb-n, c-ucb], horizon: 2e4}
-      - {algorithms: [ucb-n, d-ucb], graphs: [shuffled], arms: 20, horizon: 1e5}
+      - {algorithms: [ucb-n, d-ucb, c-ucb], graphs: [shuffled], arms: 20, horizon: 1e5}

@@ -28,6 +28,9 @@ class GraphModel(Part):
     can_balloon: ClassVar[bool] = False  # whether its arms may arrive one by one
     joins_similar_means: ClassVar[bool] = False  # whether edges join exactly the ε-close means
     libraries: ClassVar[tuple[str, ...]] = ()  # whose release decides which graph a seed gives
+    is_drawn: ClassVar[bool] = (
+        True  # whether the same means may give another graph for another seed
+    )
     stores_edges: ClassVar[bool] = True
     # Roughly what it takes to build one stored edge, for a cluster's scheduler:
     seconds_per_edge: ClassVar[float] = 1e-6
@@ -46,6 +49,10 @@ class GraphModel(Part):
     def expected_edges(self, problem: "Problem") -> float:
         """Roughly how many edges there are, whether or not they are stored."""
         raise NotImplementedError
+
+    @property
+    def title(self) -> str:
+        return f"{super().title.removesuffix('_graph')} graph"
 
     @property
     def uses_epsilon(self) -> bool:
@@ -72,7 +79,7 @@ class GraphModel(Part):
         return None
 
     def axis_title(self, parameter: str) -> str:
-        return f"{parameter} (graph)"
+        return f"{super().axis_title(parameter)} (graph)"
 
 
 def graph_kinds() -> dict[str, type[GraphModel]]:
@@ -90,10 +97,12 @@ def parse_graph(entry: Any, folder: Path) -> Sequence[GraphModel]:
 
     entry = entry if isinstance(entry, dict) else {"name": entry}
     by_key = {kind.key: kind for kind in graph_kinds().values() if kind.key}
-    options = mapping(entry, ["name", *by_key], others=True)
+    options = mapping(entry, ["name", "label", *by_key], others=True)
+    label = options.pop("label", None)
     name = str(options.get("name")).strip().lower()
     keyed = [kind for key, kind in by_key.items() if key in options]
-    return (keyed[0] if keyed else named_kinds().get(name, Generated)).parse(entry, folder)
+    models = (keyed[0] if keyed else named_kinds().get(name, Generated)).parse(options, folder)
+    return [model.labelled(label, among=models) for model in models]
 
 
 def own_graph_name(value: Any) -> str:

@@ -13,7 +13,7 @@ from graphbandits.problems.problem import Problem
 
 
 class _DisjointCliques(GraphModel):
-    stores_edges = False
+    stores_edges = is_drawn = False
 
     def count(self, arms: int) -> int:
         raise NotImplementedError
@@ -27,7 +27,7 @@ class _DisjointCliques(GraphModel):
 
 
 class Cliques(_DisjointCliques):
-    kind, parsers = "cliques", {"count": whole}
+    kind, parsers, title = "cliques", {"count": whole}, "disjoint cliques"
 
     def count(self, arms: int) -> int:
         return self.parameters["count"]

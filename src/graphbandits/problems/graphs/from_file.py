@@ -26,6 +26,7 @@ class GraphFile(GraphModel):
     """Once it is joined to arms, `data` holds its edges as pairs of arms."""
 
     kind = key = "file"
+    is_drawn = False
 
     read: "NamedGraph | None" = None
 

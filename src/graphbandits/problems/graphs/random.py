@@ -26,6 +26,9 @@ class Random(GraphModel):
     def uses_epsilon(self) -> bool:
         return "p" not in self.parameters
 
+    def parameter_caption(self, key: str) -> str:
+        return f"{self.parameters[key]} p" if key == "formula" else super().parameter_caption(key)
+
     def independent_edge_probability(self, problem: Problem) -> float:
         if "p" in self.parameters:
             return float(self.parameters["p"])

@@ -15,7 +15,7 @@ class Similarity(GraphModel):
 
     kind = "similarity"
     uses_epsilon = can_balloon = joins_similar_means = True
-    stores_edges = False
+    stores_edges = is_drawn = False
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
         return similarity(means, problem.epsilon or 0)
@@ -30,6 +30,7 @@ class Shuffled(Similarity):
 
     kind = "shuffled"
     can_balloon = joins_similar_means = False
+    is_drawn = True
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
         return shuffled(means, problem.epsilon or 0, stream)

@@ -9,7 +9,7 @@ from graphbandits.problems.problem import Problem
 
 
 class Star(GraphModel):
-    kind = "star"
+    kind, is_drawn = "star", False
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
         leaves = np.arange(1, problem.arms)

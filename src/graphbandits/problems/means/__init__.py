@@ -34,6 +34,14 @@ class Distribution(Part):
         raise NotImplementedError
 
     @property
+    def title(self) -> str:
+        return f"{super().title} means"
+
+    def parameter_caption(self, key: str) -> str:
+        """Its name stands for its parameters."""
+        return ""
+
+    @property
     def span(self) -> tuple[float, float]:
         """The lowest and the highest mean that there can be."""
         raise NotImplementedError

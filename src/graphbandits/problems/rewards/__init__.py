@@ -8,14 +8,13 @@ from typing import ClassVar
 from graphbandits.common.arrays import Floats
 from graphbandits.common.discovery import kinds_in
 from graphbandits.common.values import one_of
+from graphbandits.problems.parts import Part
 
 
-@dataclass(frozen=True)
-class RewardModel:
+@dataclass(frozen=True, eq=False)
+class RewardModel(Part):
     """The defaults promise nothing, so that no bound applies to a new model unless it says so."""
 
-    kind: ClassVar[str]  # its name in configs
-    title: ClassVar[str]  # its name in a sentence
     support: ClassVar[tuple[float, float]] = (-math.inf, math.inf)  # of rewards, and so of means
     interior_means: ClassVar[bool] = False  # whether a mean must lie strictly inside the support
     subgaussian: ClassVar[float] = math.inf  # σ such that the rewards are σ-subgaussian
@@ -24,10 +23,15 @@ class RewardModel:
     divergence: ClassVar[Callable[["RewardModel", Floats, float], Floats] | None] = None
 
     @property
+    def title(self) -> str:
+        return f"{self.kind} rewards"
+
+    @property
     def in_unit_interval(self) -> bool:
         return self.support[0] >= 0 and self.support[1] <= 1
 
 
 def reward_model(name: object) -> RewardModel:
     kinds = kinds_in(__name__, RewardModel)
-    return kinds[one_of(name, kinds, "reward model")]()
+    kind = one_of(name, kinds, "reward model")
+    return kinds[kind](kind)

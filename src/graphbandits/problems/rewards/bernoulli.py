@@ -5,7 +5,7 @@ from graphbandits.problems.rewards import RewardModel
 
 
 class Bernoulli(RewardModel):
-    kind, title = "bernoulli", "Bernoulli"
+    kind, title = "bernoulli", "Bernoulli rewards"
     support, subgaussian = (0, 1), 0.5
 
     def divergence(self, means: Floats, other: float) -> Floats:

@@ -4,6 +4,6 @@ from graphbandits.problems.rewards import RewardModel
 
 
 class Beta(RewardModel):
-    kind, title = "beta", "Beta"
+    kind, title = "beta", "Beta rewards"
     support, subgaussian, interior_means = (0, 1), 0.5, True
     seconds_per_observation = 1e-7

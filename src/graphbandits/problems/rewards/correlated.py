@@ -4,6 +4,6 @@ from graphbandits.problems.rewards import RewardModel
 
 
 class Correlated(RewardModel):
-    kind = title = "correlated"
+    kind = "correlated"
     support, subgaussian = (0, 1), 0.5
     seconds_per_observation = 5e-9

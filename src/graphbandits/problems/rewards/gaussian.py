@@ -5,7 +5,7 @@ from graphbandits.problems.rewards import RewardModel
 
 
 class Gaussian(RewardModel):
-    kind, title = "gaussian", "Gaussian"
+    kind, title = "gaussian", "Gaussian rewards"
     subgaussian = 0.5
 
     def divergence(self, means: Floats, other: float) -> Floats:

@@ -1,0 +1,88 @@
+"""Comparisons of final regret, paired by seed: runs with the same seed meet the same means."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr
+
+from graphbandits.common.arrays import Floats
+from graphbandits.common.grouping import grouped
+from graphbandits.problems.cell import KEYS, Cell
+from graphbandits.results.frames import keyed
+from graphbandits.results.intervals import mean_interval
+
+if TYPE_CHECKING:
+    from graphbandits.results.experiment import Results
+
+_ALPHA = 0.05
+# What goes with a key: a graph may use no ε, and a distribution or a horizon may set the arms.
+_FOLLOWS = {"graph": ["epsilon"], "distribution": ["rewards", "arms"], "horizon": ["arms"]}
+
+
+def paired(finals: Sequence[Floats]) -> Floats:
+    """By seed and cell, on the seeds that all the cells share."""
+    seeds = min(map(len, finals))
+    return np.array([final[:seeds] for final in finals]).T
+
+
+def paired_differences(results: "Results") -> pd.DataFrame:
+    """A row for each cell and each key in which it differs from an earlier cell alone."""
+    cells, parts = results.manifest.cells, []
+    finals = {cell: results.runs_of(cell).regret[:, -1] for cell in cells}
+    for key in KEYS:
+        for cell, first in _pairs(cells, key):
+            regret = paired([finals[cell], finals[first]])
+            difference, low, high = mean_interval(regret[:, 0] - regret[:, 1])
+            row = {"differs_in": key, "against": str(first.keys[key]), "difference": difference}
+            parts.append((cell, pd.DataFrame([row | {"ci_low": low, "ci_high": high}])))
+    columns = [*KEYS, "differs_in", "against", "difference", "ci_low", "ci_high"]
+    return keyed(parts) if parts else pd.DataFrame(columns=columns)
+
+
+def _pairs(cells: Sequence[Cell], key: str) -> list[tuple[Cell, Cell]]:
+    """Each cell with the first that differs from it in that key, and in nothing else by choice."""
+    follows, pairs = _FOLLOWS.get(key, []), []
+    for group in grouped(cells, lambda c: [c.keys[k] for k in KEYS if k not in (key, *follows)]):
+        for place, cell in enumerate(group):
+            earlier = [other for other in group[:place] if other.keys[key] != cell.keys[key]]
+            alike = [
+                o for o in earlier if all(_agree(cell, o, each, group, key) for each in follows)
+            ]
+            pairs += [(cell, other) for other in alike[:1]]
+    return pairs
+
+
+def _agree(cell: Cell, other: Cell, follower: str, group: list[Cell], key: str) -> bool:
+    """Whether two cells have the same value of a key, or one of them could have no other."""
+
+    def has_no_choice(one: Cell) -> bool:
+        return len({c.keys[follower] for c in group if c.keys[key] == one.keys[key]}) == 1
+
+    same = cell.keys[follower] == other.keys[follower]
+    return same or has_no_choice(cell) or has_no_choice(other)
+
+
+def as_good_as_the_best(finals: Sequence[Floats]) -> list[bool]:
+    """Whether each has the least mean, or a paired t-test cannot tell it from the one that has.
+
+    The tests are two-sided, at the 5% level after Holm's correction.
+    """
+    best = int(np.argmin([final.mean() for final in finals]))
+    others = [place for place in range(len(finals)) if place != best]
+    p = {place: _p_value(paired([finals[place], finals[best]])) for place in others}
+    marked = [True] * len(finals)
+    for rank, place in enumerate(sorted(others, key=p.__getitem__)):
+        if p[place] > _ALPHA / (len(others) - rank):
+            break
+        marked[place] = False
+    return marked
+
+
+def _p_value(regret: Floats) -> float:
+    differences = regret[:, 0] - regret[:, 1]
+    if len(differences) < 2 or not differences.any():
+        return 1.0
+    error = differences.std(ddof=1) / np.sqrt(len(differences))
+    return float(2 * stdtr(len(differences) - 1, -abs(differences.mean()) / error)) if error else 0

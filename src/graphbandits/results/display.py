@@ -1,0 +1,80 @@
+"""How an experiment is to be shown. None of it has any bearing on the numbers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from graphbandits.common.files import read_text
+from graphbandits.common.values import between, located, mapping, one_of, whole
+from graphbandits.errors import UserError
+
+
+@dataclass(frozen=True)
+class FigureOptions:
+    """The keys of `figure:`. None leaves the choice to the figure."""
+
+    width: float | None = None  # in inches
+    font: str = "sans-serif"
+    columns: int | None = None
+    xscale: str | None = None
+    yscale: str | None = None
+    band: str = "interval"
+    highlight: str | None = None  # an algorithm's name
+    metric: str = "regret"
+    style: str = ""  # the text of a Matplotlib style file
+
+    def updated(self, entry: Any, folder: Path) -> "FigureOptions":
+        """With the keys of a config's entry, whose paths start from `folder`."""
+        scale = partial(one_of, choices=["linear", "log"], what="scale")
+        parsers: dict[str, Callable[[Any], Any]] = {
+            "width": partial(between, low=1.5, high=50),
+            "font": _font,
+            "columns": whole,
+            "xscale": scale,
+            "yscale": scale,
+            "band": partial(one_of, choices=["interval", "quantiles", "none"], what="band"),
+            "highlight": str,
+            "metric": partial(one_of, choices=["regret", "best_share"], what="metric"),
+            "style": lambda name: _style(folder / str(name)),
+        }
+        values = {}
+        for key, value in mapping(entry or {}, [each.name for each in fields(self)]).items():
+            with located(key):
+                values[key] = getattr(FigureOptions, key) if value is None else parsers[key](value)
+        return replace(self, **values)
+
+
+@dataclass(frozen=True)
+class Display:
+    figure: FigureOptions = field(default_factory=FigureOptions)
+    looks: Mapping[str, int] = field(default_factory=dict)  # each algorithm's colour and marker
+    readings: tuple[str, ...] = ()  # what was read from the user's data files
+
+    @classmethod
+    def described(cls, content: Mapping[str, Any]) -> "Display":
+        """The inverse of `dataclasses.asdict`."""
+        return cls(FigureOptions(**content["figure"]), content["looks"], tuple(content["readings"]))
+
+
+def _font(value: Any) -> str:
+    family = str(value).strip()
+    if family.lower() in ("serif", "sans-serif", "monospace"):
+        return family.lower()
+    from matplotlib.font_manager import fontManager
+
+    installed = {font.name.lower(): font.name for font in fontManager.ttflist}
+    return installed[one_of(family, [*sorted(installed), "serif", "sans-serif"], "installed font")]
+
+
+def _style(path: Path) -> str:
+    from matplotlib import rc_params_from_file
+
+    with located(path):
+        text = read_text(path)
+        try:
+            rc_params_from_file(path, fail_on_error=True, use_default_template=False)
+        except (KeyError, ValueError) as error:
+            raise UserError(f"Matplotlib refused it: {error}") from None
+    return text
