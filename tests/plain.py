@@ -3,9 +3,11 @@
 Arms are numbered by label, and `argmax` gives a tie to the lowest.
 """
 
+import functools
 import math
 
 import numpy as np
+from scipy.special import rel_entr, softmax
 
 
 class Finished(Exception):
@@ -13,7 +15,13 @@ class Finished(Exception):
 
 
 class Bandit:
-    """`near(arm)` gives a neighbourhood; `draw(arms, counts, t)` their next rewards."""
+    """`near(arm)` gives a neighbourhood; `draw(arms, counts, t)` their next rewards.
+
+    If the edges change, `graph_of(t)` gives a round's adjacency matrix.
+    """
+
+    every = batch = 1
+    graph_of = None
 
     def __init__(self, arms, near, draw, horizon, ballooning=False, rng=None):
         self.size, self.near, self.draw, self.horizon = arms, near, draw, horizon
@@ -23,7 +31,17 @@ class Bandit:
 
     @property
     def arrived(self):
-        return len(self.pulls) + 1 if self.ballooning else self.size
+        return self.arms_in(len(self.pulls) + 1)
+
+    def arms_in(self, t):
+        return math.ceil(t / self.every) * self.batch if self.ballooning else self.size
+
+    @functools.cached_property
+    def matrix(self):
+        return np.array([np.isin(range(self.size), self.near(arm)) for arm in range(self.size)])
+
+    def last_graph(self):
+        return self.graph_of(len(self.pulls) - 1) if self.graph_of else self.matrix
 
     def neighbours(self, arm):
         near = self.near(arm)
@@ -31,7 +49,10 @@ class Bandit:
 
     def pull(self, arm):
         seen = self.neighbours(arm)
+        if self.graph_of:
+            seen = seen[self.graph_of(len(self.pulls))[arm, seen]]
         rewards = self.draw(seen, self.n[seen], len(self.pulls))
+        self.seen, self.rewards = seen, rewards
         self.n[seen] += 1
         self.total[seen] += rewards
         if self.keep_wins:
@@ -74,9 +95,34 @@ def d_ucb(b, delta=None, sign=1):
         chosen = np.append(chosen, (b.n == 0).argmax())
         b.pull(chosen[-1])
     while True:
-        if b.ballooning and not np.isin(chosen, b.neighbours(b.arrived - 1)).any():
-            chosen = np.append(chosen, b.arrived - 1)
+        if b.ballooning:
+            chosen = extended(b, chosen, range(b.arms_in(len(b.pulls)), b.arrived))
         b.pull(b.highest(c, sign, b.neighbours(b.highest(c, 1, chosen))))
+
+
+def extended(b, chosen, newcomers):
+    for arm in newcomers:
+        if not np.isin(chosen, b.neighbours(arm)).any():
+            chosen = np.append(chosen, arm)
+    return chosen
+
+
+def u_ducb(b, delta=None, sign=1):
+    c, chosen, period, known = qi_c(b, delta), np.zeros(0, int), 1, 0
+    while True:
+        t = len(b.pulls) + 1
+        if t % period == 0:
+            earlier = max(b.arms_in(t - 1), 1)
+            chosen, known = extended(b, chosen, range(known, earlier)), earlier
+            period = min(2 * period, math.floor(20 * math.sqrt(b.horizon)))
+            for arm in chosen[::-1]:
+                b.pull(arm)
+        else:
+            b.pull(b.highest(c, sign, b.neighbours(b.highest(c, 1, chosen))))
+
+
+def u_cucb(b, delta=None):
+    u_ducb(b, delta, sign=-1)
 
 
 def c_ucb(b, delta=None):
@@ -90,13 +136,32 @@ def eliminate(b, active, c):
 def aae(b, delta=None):
     active = np.arange(b.size)
     while True:
-        independent, covered = [], np.zeros(b.size, bool)
+        covered = np.zeros(b.size, bool)
         for arm in active:
             if not covered[arm]:
-                independent.append(arm)
-                covered[b.neighbours(arm)] = True
-        for arm in independent:
+                b.pull(arm)
+                covered[b.seen] = True
+        active = eliminate(b, active, lykouris_c(b, delta))
+
+
+def aae_random(b, delta=None):
+    active = np.arange(b.size)
+    while True:
+        unseen = active
+        while len(unseen):
+            b.pull(unseen[int(b.rng.random() * len(unseen))])
+            unseen = np.setdiff1d(unseen, b.seen, assume_unique=True)
+        active = eliminate(b, active, lykouris_c(b, delta))
+
+
+def aae_dominating(b, delta=None):
+    active = np.arange(b.size)
+    while True:
+        unseen = active
+        while len(unseen):
+            arm = b.matrix[:, unseen].sum(axis=1).argmax()
             b.pull(arm)
+            unseen = unseen[~b.matrix[arm, unseen]]
         active = eliminate(b, active, lykouris_c(b, delta))
 
 
@@ -134,6 +199,76 @@ def ucb_maxn(b):
         b.pull(best_neighbour(b, b.index(2 * math.log(t)).argmax()))
 
 
+def by_index(b, formula):
+    """`formula(mean, n, t, arms)` takes arrays of the first two."""
+    for t in range(1, b.horizon + 1):
+        n = b.n[: b.arrived]
+        b.pull(
+            formula(b.total[: b.arrived] / n, n, t, b.arrived).argmax() if n.all() else n.argmin()
+        )
+
+
+def ucb_n_caron(b):
+    by_index(b, lambda mean, n, t, arms: mean + np.sqrt(2 * math.log(t) / n))
+
+
+def kl_ucb_n(b):
+    def bisection(mean, n, t, arms):
+        low, high = mean, np.ones(arms)
+        for _ in range(20):
+            q = (low + high) / 2
+            inside = rel_entr(mean, q) + rel_entr(1 - mean, 1 - q) <= math.log(t) / n
+            low, high = np.where(inside, q, low), np.where(inside, high, q)
+        return low
+
+    by_index(b, bisection)
+
+
+def sample(b, p):
+    b.pull(min(np.searchsorted(np.cumsum(p), b.rng.random(), side="right"), b.size - 1))
+    return p @ b.last_graph()
+
+
+def greedy_alpha(graph):
+    members = []
+    for arm in range(len(graph)):
+        if not (graph[arm, members] | graph[members, arm]).any():
+            members.append(arm)
+    return len(members)
+
+
+def exp3_ix(b):
+    losses, q_sum = np.zeros(b.size), 0
+    while True:
+        eta = math.sqrt(math.log(b.size) / (b.size + q_sum))
+        p = softmax(-eta * losses)
+        o = sample(b, p)
+        losses[b.seen] += (1 - b.rewards) / (o[b.seen] + eta)
+        q_sum += (p / (o + eta)).sum()
+
+
+def exp3_g(b, gamma=None, eta=None):
+    q = p = np.full(b.size, 1 / b.size)
+    while True:
+        o = sample(b, p)
+        if len(b.pulls) == 1:
+            usual = min(1 / math.sqrt(greedy_alpha(b.last_graph()) * b.horizon), 0.5)
+            gamma, eta = usual if gamma is None else gamma, eta or 2 * (gamma or usual)
+        q = q.copy()
+        q[b.seen] *= np.exp(-eta * (1 - b.rewards) / o[b.seen])
+        q /= q.sum()
+        p = (1 - gamma) * q + gamma / b.size
+
+
+def elp(b, z):
+    beta = math.sqrt(math.log(b.size) / (3 * greedy_alpha(b.matrix) * b.horizon))
+    w, gamma = np.ones(b.size), min(beta * z.sum(), 1)
+    while True:
+        o = sample(b, (1 - gamma) * w / w.sum() + gamma * z / z.sum())
+        w[b.seen] *= np.exp(beta * b.rewards / o[b.seen])
+        w /= w.max()
+
+
 def ucb_ne(b):
     for t in range(1, b.horizon + 1):
         if t == 1 or b.ballooning:
@@ -163,7 +298,7 @@ def ucb_lp(b, z):
         for arm in schedule:
             b.pull(arm)
         best = eliminate(b, best, math.log(b.horizon * gap**2) / 2)
-        active = np.unique(np.concatenate([b.neighbours(arm) for arm in best]))
+        active = np.flatnonzero(b.matrix[:, best].any(axis=1))
         gap, before = gap / 2, wanted
     while True:
         b.pull(best[(b.total[best] / np.maximum(b.n[best], 1)).argmax()])

@@ -20,6 +20,7 @@ from graphbandits.problems import adjacency as graphs
 from graphbandits.problems.graphs._gnp import random_graph
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.problems.means import parse_distribution
+from graphbandits.problems.settings import BALLOONING, STATIONARY
 
 
 @pytest.mark.parametrize("offset", [0, -3, 1000])
@@ -104,7 +105,7 @@ def test_a_pull_observes_its_arrived_neighbours_and_no_others(size, kind, balloo
         "similarity": (graphs.similarity(means, 0.2), abs(means[:, None] - means) < 0.2),
         "random": (graphs.from_pairs(size, np.argwhere(edges)), edges | edges.T | own),
     }[kind]
-    instance = Instance(means, graph, BERNOULLI, ballooning)
+    instance = Instance(means, graph, BERNOULLI, BALLOONING if ballooning else STATIONARY)
     ranks, adjacent, counts = probes.watch(probes.counts, instance, size, (3, size, size))
 
     labels = instance.labels(Seed(0, 0))

@@ -6,17 +6,18 @@ import pytest
 
 from graphbandits.common.digests import PACKAGE
 from graphbandits.compiling.numba_internals import dispatchers
-from graphbandits.engine.tree import new_tree
+from graphbandits.engine.tree import new_tree, tree_storage
 
 
 def test_struct_fields_work_without_reference_counts():
-    @numba.njit(**dispatchers.NO_REFERENCE_COUNTS)
     def inner(tree):
         tree.leader = 7
         tree.ceilings[1] = 2.5
         return tree.leader + tree.ceilings[1]
 
-    assert numba.njit(lambda: inner(new_tree(3)))() == 9.5
+    inner.__module__ = new_tree.__module__  # the fields are the engine's alone
+    inner = numba.njit(**dispatchers.NO_REFERENCE_COUNTS)(inner)
+    assert inner(new_tree(tree_storage(3, 1), 0)) == 9.5
     assert "NRT_incref" not in inner.inspect_llvm(inner.signatures[0])
 
 

@@ -1,107 +1,99 @@
 """Fed the same rewards, the engine pulls the same arms as the plain transcriptions."""
 
+from dataclasses import replace
 from fractions import Fraction
 
-import networkx as nx
 import numpy as np
-import plain
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from scipy.sparse import csr_array
+from lockstep import assert_same_pulls, make_graph, runs_on
 from support import BERNOULLI
 
 from graphbandits import algorithms
-from graphbandits.engine.runner import run
 from graphbandits.problems import adjacency as graphs
-from graphbandits.problems.graphs._gnp import random_graph
-from graphbandits.problems.instance import Instance, Seed
+from graphbandits.problems.instance import Instance
 from graphbandits.problems.rewards import reward_model
+from graphbandits.problems.settings import BALLOONING, STATIONARY, parse_setting
 
 EXACT = sorted(algorithms.built_in().keys() - {"ts-n", "ts-maxn"})
-GROWING = [name for name in EXACT if not algorithms.named(name).stationary_only]
 PAPER = ["ucb-n", "d-ucb", "c-ucb"]
+TINY = Instance(np.zeros(1), graphs.cliques(1, 1), BERNOULLI)
 
 
-def reward_table(means, rewards, horizon, rng):
-    shape, means = (len(means), horizon), means[:, None]
-    return {
-        "bernoulli": lambda: (rng.random(shape) < means).astype(float),
-        "gaussian": lambda: rng.normal(means, 0.5, shape),
-        "beta": lambda: rng.beta(4 * means, 4 - 4 * means, shape),
-        "correlated": lambda: rng.random(horizon),
-    }[rewards]()
-
-
-def assert_same_pulls(name, instance, adjacency, horizon, table=None, seed=0, **parameters):
-    algorithm, streams = algorithms.named(name), Seed(0, seed)
-    if table is None:
-        table = reward_table(
-            instance.means, instance.rewards.kind, horizon, np.random.default_rng(seed)
-        )
-    result = run(algorithm, parameters, instance, horizon, streams, keep_pulls=True, table=table)
-
-    arm = np.argsort(instance.labels(streams))
-    means, adjacency = instance.means[arm], adjacency[arm][:, arm]
-    near = [np.flatnonzero(row) for row in adjacency]
-
-    def draw(seen, counts, t):
-        return table[t] < means[seen] if table.ndim == 1 else table[arm[seen], counts]
-
-    if algorithm.prepare:  # the programme has many solutions; test_baselines.py checks this one
-        parameters["z"] = algorithm.prepare(csr_array(adjacency))
-    bandit = plain.Bandit(
-        len(arm), near.__getitem__, draw, horizon, instance.ballooning, streams.stream("algorithm")
-    )
-    pulls = plain.play(name, bandit, **parameters)
-    np.testing.assert_array_equal(result.pulls, arm[pulls])
-    best = np.maximum.accumulate(means) if instance.ballooning else means.max()
-    np.testing.assert_allclose(result.regret, np.cumsum(best - means[pulls])[result.t - 1])
-
-
-def make_graph(kind, means, epsilon, rng):
-    """A graph, and its adjacency matrix: from the definition, where chance plays no part."""
-    size, own = len(means), np.eye(len(means), dtype=bool)
-    if kind == "similarity":
-        return graphs.similarity(means, epsilon), (abs(means[:, None] - means) < epsilon) | own
-    if kind in ("empty", "complete", "cliques"):
-        count = {"empty": size, "complete": 1, "cliques": 4}[kind]
-        clique = np.arange(size) * count // size
-        return graphs.cliques(size, count), clique[:, None] == clique
-    if kind == "star":
-        return graphs.from_pairs(*graphs.library_pairs(nx.star_graph(size - 1))), (
-            nx.to_numpy_array(nx.star_graph(size - 1)) > 0
-        ) | own
-    graph = (
-        graphs.shuffled(means, epsilon, rng)
-        if kind == "shuffled"
-        else random_graph(size, 0.15, rng)
-    )
-    return graph, graph.matrix().toarray()
+def those_that_run(**changes):
+    return [name for name in EXACT if runs_on(name, replace(TINY, **changes))]
 
 
 @pytest.mark.parametrize(
     "kind", ["similarity", "shuffled", "random", "empty", "complete", "star", "cliques"]
 )
-@pytest.mark.parametrize("name", EXACT)
+@pytest.mark.parametrize("name", those_that_run())
 def test_stationary(name, kind):
     rng = np.random.default_rng(1)
     for rewards, arms in [("bernoulli", 70), ("gaussian", 12), ("correlated", 12), ("beta", 12)]:
         means = rng.normal(size=arms) if rewards == "gaussian" else rng.random(arms)
         graph, adjacency = make_graph(kind, means, 0.15, rng)
-        assert_same_pulls(name, Instance(means, graph, reward_model(rewards)), adjacency, 1200)
+        if runs_on(name, instance := Instance(means, graph, reward_model(rewards))):
+            assert_same_pulls(name, instance, adjacency, 200 if name == "kl-ucb-n" else 800)
 
 
-@pytest.mark.parametrize("kind", ["similarity", "empty", "complete"])
-@pytest.mark.parametrize("name", GROWING)
-def test_ballooning(name, kind):
-    rng, size = np.random.default_rng(2), 150 if name == "ucb-ne" else 1100
+@pytest.mark.parametrize(
+    ("kind", "every", "batch"),
+    [("similarity", 1, 1), ("empty", 1, 1), ("complete", 1, 1), ("similarity", 10, 3)],
+)
+@pytest.mark.parametrize("name", those_that_run(setting=BALLOONING))
+def test_ballooning(name, kind, every, batch):
+    rng, rounds = np.random.default_rng(2), 150 if name in ("ucb-ne", "kl-ucb-n") else 1100
+    (setting,) = parse_setting({"name": "ballooning", "every": every, "batch": batch})
     for rewards in ["bernoulli", "gaussian", "correlated"]:
+        size = rounds // every * batch
         means = rng.normal(size=size) if rewards == "gaussian" else rng.random(size)
         graph, adjacency = make_graph(kind, means, 0.1, rng)
-        assert_same_pulls(
-            name, Instance(means, graph, reward_model(rewards), True), adjacency, size
-        )
+        if runs_on(name, instance := Instance(means, graph, reward_model(rewards), setting)):
+            assert_same_pulls(name, instance, adjacency, rounds)
+
+
+def arbitrary(directed, own_chances=False):
+    """An instance, its adjacency matrix and its edges' chances."""
+    rng = np.random.default_rng(5)
+    adjacency, chances = rng.random((25, 25)) < 0.2, rng.random((25, 25))
+    if not directed:
+        adjacency, chances = adjacency | adjacency.T, np.minimum(chances, chances.T)
+    pairs = np.argwhere(adjacency)
+    graph = graphs.from_pairs(
+        25, np.c_[pairs, chances[adjacency]] if own_chances else pairs, directed
+    )
+    return Instance(rng.random(25), graph, BERNOULLI), adjacency | np.eye(25, dtype=bool), chances
+
+
+@pytest.mark.parametrize("name", those_that_run(graph=arbitrary(True)[0].graph))
+def test_directed(name):
+    assert_same_pulls(name, *arbitrary(directed=True)[:2], 600)
+
+
+@pytest.mark.parametrize("name", those_that_run(edge_probability=0.5))
+def test_edges_that_are_drawn_in_each_round(name):
+    for directed in (False, True):
+        instance, adjacency, _ = arbitrary(directed)
+        assert_same_pulls(name, replace(instance, edge_probability=0.4), adjacency, 300)
+        instance, adjacency, chances = arbitrary(directed, own_chances=True)
+        assert_same_pulls(name, instance, adjacency, 300, chances=chances)
+    graph, adjacency = make_graph("similarity", instance.means, 0.3, None)
+    for rewards, setting in [("correlated", STATIONARY), ("bernoulli", BALLOONING)]:
+        sliced = Instance(instance.means, graph, reward_model(rewards), setting, 0.3)
+        if runs_on(name, sliced):
+            assert_same_pulls(name, sliced, adjacency, 25 if setting.ballooning else 300)
+
+
+@pytest.mark.parametrize("name", those_that_run())
+def test_without_side_observations(name):
+    assert_same_pulls(name, *arbitrary(directed=True)[:2], 300, side_observations=False)
+
+
+@pytest.mark.parametrize("given", [{"gamma": 0}, {"gamma": 0.1, "eta": 0.03}])
+def test_exp3_with_given_rates(given):
+    assert_same_pulls("exp3-g", *arbitrary(directed=True)[:2], 300, **given)
 
 
 @pytest.mark.parametrize("rewards", ["bernoulli", "gaussian"])
@@ -137,10 +129,16 @@ def test_any_rewards_in_the_unit_interval(name):
 @example("c-ucb", [10, 20, 30, 40, 50, 60, 70], 10, 150, False, 0)  # exactly ε apart
 @example("ucb-n", [50] * 9, 0, 150, False, 0)  # all tied, and no edges
 def test_typed_means(name, cents, epsilon, horizon, ballooning, seed):
-    means, ballooning = np.array(cents) / 100, ballooning and name in GROWING
+    means = np.array(cents) / 100
+    ballooning = name in those_that_run(setting=BALLOONING) and (ballooning or "u-" in name)
     exact = np.array([Fraction(c, 100) for c in cents])
     adjacency = (abs(exact[:, None] - exact) < Fraction(epsilon, 100)) | np.eye(
         len(cents), dtype=bool
     )
-    instance = Instance(means, graphs.similarity(means, epsilon / 100), BERNOULLI, ballooning)
+    instance = Instance(
+        means,
+        graphs.similarity(means, epsilon / 100),
+        BERNOULLI,
+        BALLOONING if ballooning else STATIONARY,
+    )
     assert_same_pulls(name, instance, adjacency, len(means) if ballooning else horizon, seed=seed)

@@ -4,16 +4,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from graphbandits.api import repeat, similarity_graph, simulate
+    from graphbandits.api import instance, repeat, similarity_graph, simulate
     from graphbandits.errors import UserError
     from graphbandits.papers.lykouris2020.layering import layers
     from graphbandits.results.loading import load, plot
+    from graphbandits.theory.own_bounds import bound
+    from graphbandits.workflow.comparing import compare
 
-__all__ = ["UserError", "layers", "load", "plot", "repeat", "similarity_graph", "simulate"]
+__all__ = [
+    "UserError",
+    "bound",
+    "compare",
+    "instance",
+    "layers",
+    "load",
+    "plot",
+    "repeat",
+    "similarity_graph",
+    "simulate",
+]
 
 # Imported on first use, so that a job loads only the libraries that it needs.
 _HOMES = {
     "UserError": "errors",
+    "bound": "theory.own_bounds",
+    "compare": "workflow.comparing",
+    "instance": "api",
     "layers": "papers.lykouris2020.layering",
     "load": "results.loading",
     "plot": "results.loading",

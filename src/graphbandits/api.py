@@ -11,34 +11,40 @@ from numpy.typing import ArrayLike
 from graphbandits import algorithms
 from graphbandits.common.arrays import Floats
 from graphbandits.common.limits import check_size
-from graphbandits.common.values import between, located, whole
+from graphbandits.common.values import between, located, one_of, only, whole
 from graphbandits.config.problems import check_fit, make_problem
-from graphbandits.engine.algorithm import Algorithm
+from graphbandits.engine.algorithm import ALONE, Algorithm
 from graphbandits.engine.runner import run
 from graphbandits.errors import UserError
-from graphbandits.problems.adjacency import library_pairs, similarity
-from graphbandits.problems.graphs import GraphModel, parse_graph
-from graphbandits.problems.graphs.from_file import GraphFile
+from graphbandits.problems.adjacency import similarity
+from graphbandits.problems.cell import KEYS
+from graphbandits.problems.graphs import parse_graph
 from graphbandits.problems.instance import Seed
 from graphbandits.problems.means.listed import Listed
 from graphbandits.problems.parts import Data
 from graphbandits.problems.problem import Problem
 from graphbandits.problems.rewards import reward_model
-from graphbandits.problems.settings import BALLOONING, STATIONARY
+from graphbandits.problems.settings import parse_setting
+from graphbandits.results.manifest import Manifest
+from graphbandits.theory.facts import Facts
+from graphbandits.theory.own_bounds import InstanceView
 from graphbandits.workflow.job import Job
 from graphbandits.workflow.stages import planned_cell
 
 
 def simulate(
-    algorithm: str | Path | Algorithm,
+    algorithm: str | Path | Algorithm | type,
     means: ArrayLike,
     *,
     epsilon: float | None = None,
     horizon: float | None = None,
     seed: int = 0,
-    rewards: str = "bernoulli",
+    rewards: Any = "bernoulli",
     graph: Any = "similarity",
     ballooning: bool = False,
+    setting: Any = None,
+    hidden_graph: bool = False,
+    side_observations: bool = True,
     parameters: Mapping[str, float] | None = None,
     pulls: bool = False,
     debug: bool = False,
@@ -46,13 +52,19 @@ def simulate(
     """Run one algorithm on one set of arms, and return its cumulative pseudo-regret.
 
     Args:
-        algorithm: a built-in name, the path of a `.py` file, or an `@algorithm` function.
-        means: one for each arm. With `ballooning` they arrive in this order, one each round.
+        algorithm: a built-in name, the path of a `.py` file, an `@index` or `@algorithm` function,
+            or a class with `select` and `update`.
+        means: one for each arm. Ballooning arms arrive in this order.
         epsilon: for the graphs that use it.
-        horizon: the number of rounds. With `ballooning` it defaults to the number of means.
+        horizon: the number of rounds. With ballooning arms it defaults to as many as they last.
         seed: the same seed gives the same run.
-        rewards: "bernoulli", "gaussian", "correlated" or "beta".
+        rewards: "bernoulli", "gaussian", "correlated" or "beta", or an entry such as
+            `{"name": "gaussian", "sigma": 1}`.
         graph: an entry of `graphs:` as in a config, a NetworkX graph or a SciPy sparse matrix.
+        ballooning: short for `setting="ballooning"`.
+        setting: as in a config, such as `{"name": "ballooning", "every": 10, "batch": 5}`.
+        hidden_graph: refuse an algorithm that asks about the graph.
+        side_observations: if false, the algorithm observes only the arms that it pulls.
         parameters: the algorithm's, such as `{"delta": 0.01}`.
         pulls: return every round, with the index of the pulled mean in a column `arm`.
         debug: run the algorithm's own code uncompiled, so that a debugger can stop in it.
@@ -61,18 +73,59 @@ def simulate(
         The columns `t` and `regret`, at a few hundred rounds up to the horizon.
     """
     means = _checked(means)
+    arrivals = only(
+        parse_setting(setting or ("ballooning" if ballooning else "stationary")), "setting"
+    )
+    if arrivals.ballooning and horizon is None:
+        horizon = len(means) // arrivals.batch * arrivals.every
     with located("horizon"):
-        horizon = whole(len(means) if ballooning and horizon is None else horizon)
+        horizon = whole(horizon)
     with located("epsilon"):
         epsilon = None if epsilon is None else between(epsilon, 0)
     with located("seed"):
         streams = Seed(0, whole(seed, least=0))
-    model = _graph(graph, len(means))
+    with located("graph"):
+        model = only(list(parse_graph(graph, Path())), "simulate")
     if model.uses_epsilon and epsilon is None:
         raise UserError(f"The graph {model.full_name} needs ε. Pass `epsilon=0.1`, say.")
-    setting, listed = BALLOONING if ballooning else STATIONARY, Listed("means", data=Data.of(means))
-    problem = make_problem(setting, listed, reward_model(rewards), model, epsilon, None, horizon)
-    return _play(_algorithm(algorithm), parameters or {}, problem, streams, pulls, debug)
+    listed = Listed("means", data=Data.of(means))
+    problem = make_problem(arrivals, listed, reward_model(rewards), model, epsilon, None, horizon)
+    chosen, values = _algorithm(algorithm), {ALONE: side_observations, **(parameters or {})}
+    check_fit(chosen, values, problem, hidden_graph)
+    return _play(chosen, values, problem, streams, pulls, debug)
+
+
+def instance(folder: str | Path, *, seed: int, **keys: Any) -> InstanceView:
+    """Rebuild the instance on which a stored run was played.
+
+    Args:
+        folder: the experiment's folder, such as "results/figure1".
+        seed: the run's number.
+        **keys: values of the results' key columns, such as `epsilon=0.1`, which pick one problem
+            if the experiment has several.
+
+    Returns:
+        An object with `means`, `gaps`, `graph` (a SciPy sparse matrix), `epsilon`, `alpha` and
+        `gamma`.
+    """
+    cells = Manifest.read(Path(folder)).cells
+    for key, value in keys.items():
+        known = [cell.keys[one_of(key, KEYS, "key")] for cell in cells]
+        cells = [cell for cell, own in zip(cells, known, strict=True) if own == value]
+        if not cells:
+            raise UserError(
+                f"No run has {key}={value!r}. Choose from: {list(dict.fromkeys(known))}."
+            )
+    differing = [k for k in KEYS if k != "algorithm" and len({cell.keys[k] for cell in cells}) > 1]
+    if differing:
+        example = f"{differing[0]}={cells[0].keys[differing[0]]!r}"
+        raise UserError(
+            f"Its problems differ in {', '.join(differing)}. Pick one, as in {example}."
+        )
+    cell = max(cells, key=lambda cell: cell.seeds)
+    if whole(seed, least=0) >= cell.seeds:
+        raise UserError(f"There is no seed {seed}: they are 0 to {cell.seeds - 1}.")
+    return InstanceView(Facts(cell.problem, cell.seed(int(seed)), np.array([cell.problem.horizon])))
 
 
 def repeat(
@@ -119,7 +172,6 @@ def _play(
     pulls: bool,
     debug: bool,
 ) -> pd.DataFrame:
-    check_fit(algorithm, problem)
     if pulls:
         check_size("recorded pulls", problem.horizon)
     instance, horizon = problem.instance(seed), problem.horizon
@@ -127,16 +179,15 @@ def _play(
     if not pulls:
         return pd.DataFrame({"t": result.t, "regret": result.regret})
     means = instance.means
-    best = np.maximum.accumulate(means) if problem.ballooning else means.max()
+    arrived = problem.setting.arms_by(np.arange(1, horizon + 1))
+    best = np.maximum.accumulate(means)[arrived - 1] if problem.ballooning else means.max()
     regret = np.cumsum(best - means[result.pulls])
     return pd.DataFrame({"t": np.arange(1, horizon + 1), "regret": regret, "arm": result.pulls})
 
 
-def _algorithm(given: str | Path | Algorithm) -> Algorithm:
-    if isinstance(given, Algorithm):
-        return given
-    if callable(given):
-        raise UserError("That function is not yet an algorithm. Put @algorithm above it.")
+def _algorithm(given: Any) -> Algorithm:
+    if not isinstance(given, str | Path):
+        return algorithms.as_algorithm(given)
     is_file = str(given).endswith(".py")
     return algorithms.from_file(Path(given)) if is_file else algorithms.named(str(given))
 
@@ -152,18 +203,3 @@ def _checked(means: ArrayLike) -> Floats:
         arm = np.isfinite(array).argmin()
         raise UserError(f"means[{arm}] is {array[arm]}. Every mean must be finite.")
     return array
-
-
-def _graph(graph: Any, arms: int) -> GraphModel:
-    if isinstance(graph, str) or type(graph) is dict:
-        with located("graph"):
-            entry, *others = parse_graph(graph, Path())
-        if others:
-            raise UserError("graph: one run cannot sweep a parameter. Give it a single value.")
-        return entry
-    nodes, pairs = library_pairs(graph)
-    if nodes != arms:
-        raise UserError(
-            f"The graph has {nodes:,} nodes, but there are {arms:,} means. Make them equal."
-        )
-    return GraphFile("that you gave", data=Data.of(pairs))

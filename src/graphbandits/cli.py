@@ -8,13 +8,11 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from graphbandits.common.digests import PACKAGE
+from graphbandits.common.digests import BUNDLE
 from graphbandits.common.values import located
 from graphbandits.errors import UserError
 from graphbandits.workflow import schedulers
 
-# A wheel carries the workflow inside the package; a checkout has it at the top.
-BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
 DEFAULT_CONFIG = BUNDLE / "config" / "config.yaml"
 
 
@@ -71,6 +69,13 @@ def check(files: list[Path]) -> None:
         print(line, flush=True)
 
 
+def archive(file: Path) -> None:
+    """Pack a study, its results and all that it takes to rerun it into one anonymous zip."""
+    from graphbandits.workflow.archive import write_archive
+
+    print(f"Wrote {write_archive(file, DEFAULT_CONFIG)}")
+
+
 def job_status(scheduler: str, job: str) -> None:
     """For the cluster profile: print whether a job is running, has succeeded or has failed."""
     print(schedulers.STATUS[scheduler](job))
@@ -108,6 +113,7 @@ def _parser() -> argparse.ArgumentParser:
     add(run)
     add(init).add_argument("file", nargs="?", type=Path, default=Path("study.yaml"))
     add(check).add_argument("files", nargs="+", type=Path, metavar="file")
+    add(archive).add_argument("file", type=Path)
     add(copy).add_argument("folder", choices=["config", "profiles"])
     status = add(job_status)
     status.add_argument("scheduler", choices=list(schedulers.STATUS))

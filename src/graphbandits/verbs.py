@@ -1,10 +1,19 @@
 """What an algorithm's file imports. docs/own-algorithm.md describes each name."""
 
 from graphbandits.compiling.decorators import compiled
-from graphbandits.engine.algorithm import algorithm
+from graphbandits.engine.algorithm import ZERO_OR_MORE, algorithm
+from graphbandits.engine.domination import fractional_dominating_set
+from graphbandits.engine.graph_verbs import (
+    adjacent,
+    degree,
+    neighbours,
+    observation_chances,
+    observers,
+    was_adjacent,
+)
+from graphbandits.engine.index import index
 from graphbandits.engine.state import Bandit
 from graphbandits.engine.verbs import (
-    adjacent,
     arms,
     ballooning,
     count,
@@ -12,18 +21,22 @@ from graphbandits.engine.verbs import (
     highest_lower,
     highest_shortlisted,
     highest_upper,
+    highest_widened,
     horizon,
+    last_observed,
     mean,
-    neighbours,
     pull,
+    pull_and_observe,
     random_stream,
     rounds_left,
     shortlist,
     successes,
     total_arms,
+    widen,
 )
 
 __all__ = [
+    "ZERO_OR_MORE",
     "Bandit",
     "adjacent",
     "algorithm",
@@ -31,17 +44,27 @@ __all__ = [
     "ballooning",
     "compiled",
     "count",
+    "degree",
+    "fractional_dominating_set",
     "highest_draw",
     "highest_lower",
     "highest_shortlisted",
     "highest_upper",
+    "highest_widened",
     "horizon",
+    "index",
+    "last_observed",
     "mean",
     "neighbours",
+    "observation_chances",
+    "observers",
     "pull",
+    "pull_and_observe",
     "random_stream",
     "rounds_left",
     "shortlist",
     "successes",
     "total_arms",
+    "was_adjacent",
+    "widen",
 ]

@@ -1,6 +1,7 @@
 """Active arm elimination (Lykouris, Tardos and Wali), with the width sqrt(ln(2KT/δ)/(2n))."""
 
 from math import log, sqrt
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +13,19 @@ from graphbandits.verbs import (
     compiled,
     count,
     horizon,
+    last_observed,
     mean,
+    neighbours,
+    observers,
     pull,
+    random_stream,
     rounds_left,
 )
 
+_OPTIONS: Any = {"stationary_only": True, "limits": {"delta": (0, 1)}}
 
-@algorithm(label="AAE", stationary_only=True, limits={"delta": (0, 1)})
+
+@algorithm(label="AAE", **_OPTIONS)
 def aae(bandit: Bandit, delta: float) -> None:
     """Algorithm 1: pull a greedy maximal independent set of the active arms, then eliminate."""
     active, before = np.arange(arms(bandit)), np.zeros(arms(bandit), np.int64)
@@ -32,27 +39,96 @@ def aae(bandit: Bandit, delta: float) -> None:
         active = survivors(bandit, active, delta)
 
 
-@algorithm(label="AAE (least observed)", stationary_only=True, limits={"delta": (0, 1)})
+@algorithm(label="AAE (random order)", **_OPTIONS)
+def aae_random(bandit: Bandit, delta: float) -> None:
+    """Remark 3.1: each pass pulls random active arms that it has not yet observed."""
+    active, before = np.arange(arms(bandit)), np.zeros(arms(bandit), np.int64)
+    while rounds_left(bandit):
+        for arm in active:
+            before[arm] = count(bandit, arm)
+        unseen, size = active.copy(), len(active)
+        while size and rounds_left(bandit):
+            pull(bandit, unseen[int(random_stream(bandit).random() * size)])
+            waiting, size = unseen[:size], 0
+            for arm in waiting:
+                if count(bandit, arm) == before[arm]:
+                    unseen[size], size = arm, size + 1
+        active = survivors(bandit, active, delta)
+
+
+@algorithm(label="AAE (dominating set)", needs=["a fixed graph"], **_OPTIONS)
+def aae_dominating(bandit: Bandit, delta: float) -> None:
+    """Remark 3.1: each pass pulls a greedy set of arms that together observe the active ones."""
+    active = np.arange(arms(bandit))
+    chosen = dominating_set(bandit, active)
+    while rounds_left(bandit):
+        for arm in chosen[: rounds_left(bandit)]:
+            pull(bandit, arm)
+        size, active = len(active), survivors(bandit, active, delta)
+        if len(active) < size:
+            chosen = dominating_set(bandit, active)
+
+
+@algorithm(label="AAE (least observed)", scans_arms=False, **_OPTIONS)
 def aae_least_observed(bandit: Bandit, delta: float) -> None:
     """Remark 4.1: pull the least observed active arm, then eliminate."""
-    active = np.arange(arms(bandit))
+    c, active = width_constant(bandit, delta), np.arange(arms(bandit))
+    is_active, place, fewest = np.ones(arms(bandit), np.bool_), 0, 0
+    # No arm can be eliminated until an upper bound has been below a lower bound.
+    lowest_upper, highest_lower = np.inf, -np.inf
     while rounds_left(bandit):
-        least, fewest = active[0], horizon(bandit)
-        for arm in active:
-            if count(bandit, arm) < fewest:
-                least, fewest = arm, count(bandit, arm)
-        pull(bandit, least)
-        active = survivors(bandit, active, delta)
+        while count(bandit, active[place]) > fewest:  # counts only rise, so go round in order
+            place, fewest = (place + 1, fewest) if place + 1 < len(active) else (0, fewest + 1)
+        pull(bandit, active[place])
+        for arm in last_observed(bandit):
+            if is_active[arm]:
+                lower, upper = bounds(bandit, arm, c)
+                lowest_upper, highest_lower = min(lowest_upper, upper), max(highest_lower, lower)
+        if lowest_upper < highest_lower:
+            active, place = survivors(bandit, active, delta), 0
+            is_active[:], lowest_upper, highest_lower = False, np.inf, -np.inf
+            for arm in active:
+                is_active[arm], (lower, upper) = True, bounds(bandit, arm, c)
+                lowest_upper, highest_lower = min(lowest_upper, upper), max(highest_lower, lower)
+
+
+@compiled
+def width_constant(bandit: Bandit, delta: float) -> float:
+    return log(2 * arms(bandit) * horizon(bandit) / delta) / 2
+
+
+@compiled
+def bounds(bandit: Bandit, arm: Any, c: float) -> tuple[float, float]:
+    n = count(bandit, arm)
+    centre, width = mean(bandit, arm), sqrt(c / n) if n else np.inf
+    return centre - width, centre + width
 
 
 @compiled
 def survivors(bandit: Bandit, active: Ints, delta: float) -> Ints:
     """The active arms whose upper bound reaches the highest lower bound among them."""
-    c = log(2 * arms(bandit) * horizon(bandit) / delta) / 2
-    uppers, highest_lower = np.full(len(active), np.inf), -np.inf
-    for i, arm in enumerate(active):
-        n = count(bandit, arm)
-        if n:
-            centre, width = mean(bandit, arm), sqrt(c / n)
-            uppers[i], highest_lower = centre + width, max(highest_lower, centre - width)
+    c, uppers, highest_lower = width_constant(bandit, delta), np.empty(len(active)), -np.inf
+    for place, arm in enumerate(active):
+        lower, uppers[place] = bounds(bandit, arm, c)
+        highest_lower = max(highest_lower, lower)
     return active[uppers >= highest_lower]
+
+
+@compiled
+def dominating_set(bandit: Bandit, active: Ints) -> Ints:
+    """Take the arm that observes the most active arms not yet observed, until there are none."""
+    unseen, gains = np.zeros(arms(bandit), np.bool_), np.zeros(arms(bandit), np.int64)
+    for arm in active:
+        unseen[arm] = True
+        for observer in observers(bandit, arm):
+            gains[observer] += 1
+    chosen, size = np.empty(len(active), np.int64), 0
+    while gains.any():
+        best = gains.argmax()
+        chosen[size], size = best, size + 1
+        for arm in neighbours(bandit, best):
+            if unseen[arm]:
+                unseen[arm] = False
+                for observer in observers(bandit, arm):
+                    gains[observer] -= 1
+    return chosen[:size]

@@ -4,7 +4,6 @@ Both explore in proportion to z, a smallest fractional dominating set of the gra
 """
 
 from math import ceil, e, floor, inf, log, log2, sqrt
-from typing import Any
 
 import numpy as np
 
@@ -15,28 +14,21 @@ from graphbandits.verbs import (
     arms,
     compiled,
     count,
+    fractional_dominating_set,
     highest_lower,
     horizon,
     mean,
-    neighbours,
+    observers,
     pull,
     random_stream,
     rounds_left,
 )
 
 
-def fractional_dominating_set(adjacency: Any) -> Floats:
-    """Minimise Σz over z ≥ 0, such that z adds up to at least 1 in every neighbourhood."""
-    from scipy.optimize import linprog
-
-    ones = np.ones(adjacency.shape[0])
-    z = linprog(ones, A_ub=-adjacency.astype(float), b_ub=-ones).x
-    return np.floor(z * 1e9 + 1e-3).clip(0) / 1e9  # the solver's noise must not add a pull
-
-
 @algorithm(
     label="ε-greedy-LP",
     prepare=fractional_dominating_set,
+    needs=["a fixed graph"],
     limits={"c": (0, inf), "d": (0, inf)},
     scans_arms=False,
 )
@@ -51,11 +43,13 @@ def greedy_lp(bandit: Bandit, z: Floats, c: float = 5.0, d: float = 0.2) -> None
             pull(bandit, highest_lower(bandit, 0.0))
 
 
-@algorithm(label="UCB-LP", prepare=fractional_dominating_set, scans_arms=False)
+@algorithm(
+    label="UCB-LP", prepare=fractional_dominating_set, needs=["a fixed graph"], scans_arms=False
+)
 def ucb_lp(bandit: Bandit, z: Floats) -> None:
     """Eliminate in phases, observing the candidates through z while that takes fewer pulls."""
     rounds = horizon(bandit)
-    candidates, observers = np.arange(arms(bandit)), np.arange(arms(bandit))
+    candidates, watchers = np.arange(arms(bandit)), np.arange(arms(bandit))
     gap, observed = 1.0, 0
     for _ in range(floor(log2(rounds / e) / 2) + 1):
         if len(candidates) == 1 or not rounds_left(bandit):
@@ -63,7 +57,7 @@ def ucb_lp(bandit: Bandit, z: Floats) -> None:
         confidence = log(rounds * gap**2)
         wanted = ceil(2 * confidence / gap**2)
         through_z = z.sum() <= 2 * len(candidates) * gap
-        for arm in observers if through_z else candidates:
+        for arm in watchers if through_z else candidates:
             times = ceil(z[arm] * (wanted - observed)) if through_z else wanted - observed
             for _ in range(min(times, rounds_left(bandit))):
                 pull(bandit, arm)
@@ -72,7 +66,7 @@ def ucb_lp(bandit: Bandit, z: Floats) -> None:
         counts = np.array([max(count(bandit, arm), 1) for arm in candidates])
         radii = np.array([sqrt(confidence / (2 * n)) for n in counts])
         candidates = candidates[means + radii >= (means - radii).max()]
-        observers = observers_of(bandit, candidates)
+        watchers = observers_of(bandit, candidates)
         gap, observed = gap / 2, wanted
 
     while rounds_left(bandit):
@@ -83,6 +77,6 @@ def ucb_lp(bandit: Bandit, z: Floats) -> None:
 def observers_of(bandit: Bandit, candidates: Ints) -> Ints:
     observes = np.zeros(arms(bandit), np.bool_)
     for arm in candidates:
-        for other in neighbours(bandit, arm):
+        for other in observers(bandit, arm):
             observes[other] = True
     return np.flatnonzero(observes)

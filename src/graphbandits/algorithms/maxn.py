@@ -17,15 +17,17 @@ from graphbandits.verbs import (
     pull,
 )
 
+_NEEDS = ["a fixed graph", "an undirected graph"]
 
-@algorithm(label="UCB-MaxN")
+
+@algorithm(label="UCB-MaxN", needs=_NEEDS, scans_arms=False)
 def ucb_maxn(bandit: Bandit) -> None:
     """j has the highest mean + sqrt(2·ln t/n)."""
     for t in range(1, horizon(bandit) + 1):
         pull_best_neighbour(bandit, highest_upper(bandit, 2 * log(t)))
 
 
-@algorithm(label="TS-MaxN", scans_arms=False)
+@algorithm(label="TS-MaxN", needs=_NEEDS, scans_arms=False)
 def ts_maxn(bandit: Bandit) -> None:
     """j has the highest posterior draw."""
     for _ in range(horizon(bandit)):

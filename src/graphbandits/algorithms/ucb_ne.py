@@ -1,6 +1,6 @@
 """UCB-NE (Hu, Mehta and Pan, UAI 2019)."""
 
-from math import log, sqrt
+from math import log
 
 import numpy as np
 
@@ -8,32 +8,29 @@ from graphbandits.verbs import (
     Bandit,
     algorithm,
     arms,
-    count,
+    ballooning,
+    degree,
+    highest_widened,
     horizon,
-    mean,
     neighbours,
     pull,
     total_arms,
+    widen,
 )
 
 
-@algorithm(label="UCB-NE")
+@algorithm(label="UCB-NE", needs=["a fixed graph", "an undirected graph"], scans_arms=False)
 def ucb_ne(bandit: Bandit) -> None:
     """Pull the highest mean + sqrt(2·ln(|N(i)|^¼·t)/n)."""
-    sizes, bonus, known = np.zeros(total_arms(bandit)), np.zeros(total_arms(bandit)), 0
+    sizes, known = np.zeros(total_arms(bandit)), 0
     for t in range(1, horizon(bandit) + 1):
         for newcomer in range(known, arms(bandit)):
-            near = neighbours(bandit, newcomer)
-            sizes[near[near < known]] += 1
-            sizes[newcomer] = len(near)
-        if known < arms(bandit):
-            known = arms(bandit)
-            bonus = np.log(sizes[:known]) / 4
-
-        choice, best, log_t = 0, -np.inf, log(t)
-        for arm in range(arms(bandit)):
-            n = count(bandit, arm)
-            index = mean(bandit, arm) + sqrt(2 * (bonus[arm] + log_t) / n) if n else np.inf
-            if index > best:
-                choice, best = arm, index
-        pull(bandit, choice)
+            sizes[newcomer] = degree(bandit, newcomer)
+            widen(bandit, newcomer, log(sizes[newcomer]) / 2)
+            if ballooning(bandit):  # it adds to the neighbourhoods of the arms that were there
+                for arm in neighbours(bandit, newcomer):
+                    if arm < known:
+                        sizes[arm] += 1
+                        widen(bandit, arm, log(sizes[arm]) / 2)
+        known = arms(bandit)
+        pull(bandit, highest_widened(bandit, 2 * log(t)))

@@ -131,3 +131,15 @@ def mapping(value: Any, keys: Iterable[str], others: bool = False) -> dict[str, 
             raise UserError(f"The key '{typed}' is there twice. Keep one.")
         result[key] = item
     return result
+
+
+def positive(value: Any) -> int | float:
+    if (result := number(value)) <= 0:
+        raise UserError(f"{value} is not allowed. Give a number above 0.")
+    return result
+
+
+def only(parts: list[Any], what: str) -> Any:
+    if len(parts) > 1:
+        raise UserError(f"{what}: a parameter cannot be swept here. Give it a single value.")
+    return parts[0]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -28,10 +29,12 @@ class CheckedCopy:
     folder: Path | None  # where to keep the machine code
     _helpers: dict[Any, Any] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        self.function = numba.njit(boundscheck=True, nogil=True)(self._renamed(self.original))
+    @cached_property
+    def function(self) -> Any:
+        function = numba.njit(boundscheck=True, nogil=True)(self._renamed(self.original))
         if self.folder:
-            dispatchers.cache_in(self.function, self.folder)
+            dispatchers.cache_in(function, self.folder)
+        return function
 
     def compile(self, *arguments: object) -> None:
         """Have the machine code for arguments of these types ready."""

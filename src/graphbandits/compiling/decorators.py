@@ -21,6 +21,11 @@ def unchecked(function: Function) -> Function:
     return _engine_code(function)
 
 
+def unlocked(function: Function) -> Function:
+    """Like `unchecked`, for code that plays a whole run while Python waits for Ctrl-C."""
+    return _engine_code(function, nogil=True)
+
+
 def hot(function: Function) -> Function:
     """Compile engine code that neither makes nor returns an array, so needs no reference counts."""
     return _engine_code(function, **NO_REFERENCE_COUNTS)
@@ -29,6 +34,11 @@ def hot(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Like `hot`, and copied into each caller: for what a scan of all arms calls for each."""
     return _engine_code(function, **NO_REFERENCE_COUNTS, forceinline=True)
+
+
+def compile_for(function: Any, *arguments: object) -> Callable[..., Any]:
+    """Compile it now. The result takes only such arguments, and is quick to call from Python."""
+    return function.compile(tuple(map(numba.typeof, arguments)))
 
 
 def _engine_code(function: Function, **options: Any) -> Function:

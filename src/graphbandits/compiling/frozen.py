@@ -20,6 +20,15 @@ _FIXED = {"graphbandits", "numba", "numpy", "scipy", *sys.stdlib_module_names}
 
 def frozen_digest(function: FunctionType) -> str:
     """A digest of the bytecode and the constants of a function, and of all that it calls."""
+    return digest(_walk(function)[0])
+
+
+def reachable_functions(function: FunctionType) -> list[FunctionType]:
+    """Itself, the helpers that it calls, and the library functions that any of those call."""
+    return [function, *_walk(function)[1].values()]
+
+
+def _walk(function: FunctionType) -> tuple[list[object], dict[int, Any]]:
     found: list[object] = []
     seen: dict[int, Any] = {}
     waiting = _used_by(function)
@@ -38,7 +47,7 @@ def frozen_digest(function: FunctionType) -> str:
             found.append(value.__qualname__)
             if not _is_fixed(value.__module__):
                 waiting += _used_by(value)
-    return digest(found)
+    return found, seen
 
 
 def _used_by(function: FunctionType) -> list[Any]:
@@ -48,16 +57,21 @@ def _used_by(function: FunctionType) -> list[Any]:
     used += [cell.cell_contents for cell in function.__closure__ or ()]
     modules = set()
     for value in used:  # it grows as it is read, which follows `package.module.CONSTANT`
-        if isinstance(value, ModuleType) and value not in modules and not _is_fixed(value.__name__):
+        if isinstance(value, ModuleType) and value not in modules and _may_hold_more(value):
             modules.add(value)
             used += [vars(value).get(name) for name in names]
     text = [(code.co_code, code.co_names, code.co_consts) for code in codes]
     return [*text, function.__defaults__, *used]
 
 
+def _may_hold_more(module: ModuleType) -> bool:
+    return module.__name__.startswith("graphbandits") or not _is_fixed(module.__name__)
+
+
 def _is_fixed(module: str | None) -> bool:
     """Whether a module's values are settled by the versions that name the cache's folder."""
-    return str(module).partition(".")[0] in _FIXED
+    is_built_in = str(module).startswith("graphbandits.algorithms")
+    return str(module).partition(".")[0] in _FIXED and not is_built_in
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

@@ -6,16 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from graphbandits import algorithms
+from graphbandits.common.digests import digest
 from graphbandits.common.text import parse_label
 from graphbandits.common.values import (
+    boolean,
     display_name,
     located,
+    loosely_typed,
     mapping,
     number_or_boolean,
     several,
     swept,
 )
-from graphbandits.engine.algorithm import Algorithm
+from graphbandits.engine.algorithm import ALONE, Algorithm
+from graphbandits.engine.runner import without_alone
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Policy
 
@@ -26,32 +30,65 @@ def parse_algorithm(entry: Any, folder: Path, root: Path) -> list[Policy]:
     The entry's paths start from `folder`. Results know a user's file by its path from `root`.
     """
     if not isinstance(entry, dict):
-        entry = {"file" if str(entry).endswith(".py") else "name": entry}
-    options = mapping(entry, ["name", "file", "label", "depends_on"], others=True)
-    name, file, label = (options.pop(key, None) for key in ("name", "file", "label"))
-    if file is not None:
-        algorithm = algorithms.from_file(folder / str(file), None if name is None else str(name))
-        with located("depends_on"):
-            declared = _declared(options.pop("depends_on", None), folder, algorithm.file.parent)
-        source = os.path.relpath(algorithm.file, root.resolve())
-        policy = Policy(_own_name(name, algorithm), {}, source, depends_on=declared)
-        policy = replace(policy, file=algorithm.file)
-    elif name is not None:
-        algorithm = algorithms.named(str(name).strip())
-        policy = Policy(algorithm.name)
-    else:
-        raise UserError(f"{entry} names no algorithm. Add `name` or `file`.")
-
+        is_text = isinstance(entry, str | Path | None)
+        entry = {
+            ("file" if str(entry).endswith(".py") else "name") if is_text else "algorithm": entry
+        }
+    options = mapping(entry, ["name", "file", "class", "label", "depends_on", ALONE], others=True)
+    label, alone = options.pop("label", None), options.pop(ALONE, None)
+    algorithm, policy = _chosen(options, folder, root)
     for key in options:
         algorithm.check_parameter(key)
-    combinations = swept(options, dict.fromkeys(options, number_or_boolean))
-    for parameters in combinations:
-        algorithm.check_parameters(parameters)
-    policy = replace(policy, algorithm=algorithm.name, digest=algorithm.digest)
-    if algorithm.label and policy.name == algorithm.name:
-        policy = replace(policy, label=parse_label(algorithm.label))
-    policies = [replace(policy, parameters=parameters) for parameters in combinations]
-    return [each.labelled(label, among=policies) for each in policies]
+    parsers: dict[str, Any] = dict.fromkeys(
+        options, number_or_boolean if algorithm.is_compiled else loosely_typed
+    )
+    policies = []
+    for parameters in swept(
+        options | {ALONE: True if alone is None else alone}, parsers | {ALONE: boolean}
+    ):
+        algorithm.check_parameters(without_alone(parameters))
+        usual = without_alone(parameters) if parameters[ALONE] else parameters
+        policies.append(
+            replace(policy, parameters=usual, algorithm=algorithm.name, digest=algorithm.digest)
+        )
+    return [_with_own_label(each, algorithm).labelled(label, among=policies) for each in policies]
+
+
+def _chosen(options: dict[str, Any], folder: Path, root: Path) -> tuple[Algorithm, Policy]:
+    """Take from the options those that choose the algorithm."""
+    name, file = options.pop("name", None), options.pop("file", None)
+    if not isinstance(options.get("algorithm", ""), str | int | float | list):
+        algorithm = algorithms.as_algorithm(options.pop("algorithm"))
+        return algorithm, Policy(_own_name(name, algorithm), source="Python", given=algorithm)
+    if file is None and name is None:
+        raise UserError(f"{options} names no algorithm. Add `name` or `file`.")
+    if file is None:
+        algorithm = algorithms.named(str(name).strip())
+        return algorithm, Policy(algorithm.name)
+    if "class" in options:
+        algorithm = algorithms.class_from_file(folder / str(file), str(options.pop("class")))
+    else:
+        algorithm = algorithms.from_file(folder / str(file), None if name is None else str(name))
+    with located("depends_on"):
+        declared = _declared(options.pop("depends_on", None), folder, algorithm.file.parent)
+    source = source_name(algorithm.file, root)
+    return algorithm, Policy(
+        _own_name(name, algorithm), {}, source, file=algorithm.file, depends_on=declared
+    )
+
+
+def source_name(file: Path, root: Path) -> str:
+    """How results know a user's file. It names no folder outside the config's."""
+    path = os.path.relpath(file, root.resolve())
+    return f"{digest(path)}/{file.name}" if path.startswith("..") else path
+
+
+def _with_own_label(policy: Policy, algorithm: Algorithm) -> Policy:
+    if policy.name != algorithm.name:
+        return policy
+    if algorithm.label_alone and not policy.sees_neighbours:
+        return replace(policy, label=parse_label(algorithm.label_alone), unshown=(ALONE,))
+    return replace(policy, label=parse_label(algorithm.label)) if algorithm.label else policy
 
 
 def _own_name(given: Any, algorithm: Algorithm) -> str:

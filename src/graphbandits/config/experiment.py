@@ -1,34 +1,39 @@
 """Expands one experiment's keys into panels of cells."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, product
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from graphbandits.algorithms import algorithm_of
 from graphbandits.common.grouping import grouped
 from graphbandits.common.limits import check_size
-from graphbandits.common.values import between, located, mapping, several, whole
+from graphbandits.common.values import between, boolean, located, mapping, several, whole
 from graphbandits.config.algorithms import parse_algorithm
+from graphbandits.config.bounds import parse_bounds
 from graphbandits.config.problems import check_fit, make_problem
+from graphbandits.engine.runner import stage_of
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.graphs import parse_graph
 from graphbandits.problems.means import Distribution, parse_distribution
 from graphbandits.problems.problem import Problem
-from graphbandits.problems.rewards import RewardModel, reward_model
-from graphbandits.problems.settings import setting_named
+from graphbandits.problems.rewards import RewardModel, parse_rewards
+from graphbandits.problems.settings import parse_setting
 from graphbandits.results.display import FigureOptions
 from graphbandits.results.manifest import Panel
+
+if TYPE_CHECKING:
+    from graphbandits.theory.own_bounds import OwnBound
 
 Value = TypeVar("Value")
 
 _REQUIRED = {"algorithms": "[ucb-n]", "distributions": "[uniform]", "horizon": "1e4"}
 _DEFAULTS = {"setting": "stationary", "graphs": "similarity", "seeds": 50}
-_GRID_KEYS = [*_REQUIRED, *_DEFAULTS, "epsilons", "rewards", "arms"]
+_GRID_KEYS = [*_REQUIRED, *_DEFAULTS, "epsilons", "rewards", "arms", "hidden_graph"]
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ class Experiment:
     panels: list[Panel]
     seeds_per_job: int
     figure: FigureOptions
+    bounds: Sequence["OwnBound"] = ()
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -57,12 +63,21 @@ class Experiment:
         return [max(same, key=lambda cell: cell.seeds) for same in repeats]
 
     @property
+    def slow_notes(self) -> list[str]:
+        """Why some of its algorithms cannot use the engine's ceilings."""
+        own = [(algorithm_of(c.policy), c) for c in self.cells if c.policy.source]
+        notes = (a.why_slow(stage_of(a, c.policy.parameters, c.problem)) for a, c in own)
+        return list(dict.fromkeys(filter(None, notes)))
+
+    @property
     def readings(self) -> list[str]:
         return list(dict.fromkeys(line for cell in self.cells for line in cell.readings))
 
 
 def parse_experiment(name: str, entry: Any, context: Context) -> Experiment:
-    options = mapping(entry, [*_GRID_KEYS, "panels", "question", "seed", "seeds_per_job", "figure"])
+    options = mapping(
+        entry, [*_GRID_KEYS, "panels", "question", "seed", "seeds_per_job", "figure", "bounds"]
+    )
     with located("seeds_per_job"):
         seeds_per_job = whole(options.get("seeds_per_job", context.seeds_per_job))
     with located("seed"):
@@ -82,7 +97,12 @@ def parse_experiment(name: str, entry: Any, context: Context) -> Experiment:
     question = str(options.get("question") or "").strip()
     experiment = Experiment(name, question, panels, seeds_per_job, figure)
     _check_names(experiment)
-    return experiment
+    if options.get("bounds") is None:
+        return experiment
+    with located("bounds"):
+        return replace(
+            experiment, bounds=parse_bounds(options["bounds"], context.folder, experiment.cells)
+        )
 
 
 def _expand(options: dict[str, Any], context: Context) -> list[Cell]:
@@ -97,35 +117,34 @@ def _expand(options: dict[str, Any], context: Context) -> list[Cell]:
         options, "algorithms", lambda e: parse_algorithm(e, context.folder, context.root)
     )
     problems = _problems(options, context.folder, len(policies))
+    with located("hidden_graph"):
+        hidden_graph = boolean(options.get("hidden_graph", False))
     cells = []
     for policy in policies:
         algorithm = algorithm_of(policy)
         for problem in problems:
-            check_fit(algorithm, problem)
+            check_fit(algorithm, policy.parameters, problem, hidden_graph)
             cells.append(Cell(policy, problem, context.seed, seeds))
     # An axis that a cell does not use, such as ε on a star, gives that cell more than once.
     return list({cell.digest: cell for cell in cells}.values())
 
 
 def _problems(options: dict[str, Any], folder: Path, policies: int) -> list[Problem]:
-    with located("setting"):
-        setting = setting_named(options["setting"])
+    settings = _joined(options, "setting", parse_setting)
     graphs = _joined(options, "graphs", lambda entry: parse_graph(entry, folder))
-    distributions = _each(options, "distributions", lambda entry: _distribution(entry, folder))
-    rewards = _each(options, "rewards", reward_model)
+    distributions = _joined(options, "distributions", lambda entry: _distribution(entry, folder))
+    rewards = _joined(options, "rewards", parse_rewards)
     epsilons = _each(options, "epsilons", lambda value: between(value, 0))
     arms, horizons = _each(options, "arms", whole), _each(options, "horizon", whole)
-    if arms and setting.ballooning:
-        raise UserError(
-            f"arms: {arms[0]} is not used, as one arm arrives each round. Leave it out."
-        )
+    if arms and all(setting.ballooning for setting in settings):
+        raise UserError(f"arms: {arms[0]} is not used, as the arms arrive over time. Leave it out.")
 
-    given: list[Any] = [distributions, rewards, graphs, epsilons, arms, horizons]
+    given: list[Any] = [settings, distributions, rewards, graphs, epsilons, arms, horizons]
     axes = [axis or [None] for axis in given]
     check_size("jobs", policies * math.prod(map(len, axes)))
     problems = [
         make_problem(setting, distribution, own_rewards or model, *rest)
-        for (distribution, own_rewards), model, *rest in product(*axes)
+        for setting, (distribution, own_rewards), model, *rest in product(*axes)
     ]
     if unused := set(arms) - {problem.arms for problem in problems}:
         raise UserError(
@@ -155,13 +174,16 @@ def _joined(options: dict[str, Any], key: str, parse: Callable[[Any], Any]) -> l
     return list(chain.from_iterable(_each(options, key, counted)))
 
 
-def _distribution(entry: Any, folder: Path) -> tuple[Distribution, RewardModel | None]:
-    """A distribution, and the reward model that its entry names."""
+def _distribution(entry: Any, folder: Path) -> list[tuple[Distribution, RewardModel | None]]:
+    """A distribution, with each reward model that its entry names."""
     entry = entry if isinstance(entry, dict) else {"name": entry}
     options = mapping(entry, ["rewards", "label"], others=True)
     rewards, label = options.pop("rewards", None), options.pop("label", None)
     distribution = parse_distribution(options, folder).labelled(label, among=[])
-    return distribution, None if rewards is None else reward_model(rewards)
+    models: list[Any] = (
+        [None] if rewards is None else _joined({"rewards": rewards}, "rewards", parse_rewards)
+    )
+    return [(distribution, model) for model in models]
 
 
 def _check_names(experiment: Experiment) -> None:

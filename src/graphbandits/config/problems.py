@@ -1,8 +1,12 @@
 """Checks that a distribution, a graph and a setting fit together, before anything is run."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from graphbandits.common.limits import check_size
 from graphbandits.common.values import located
-from graphbandits.engine.algorithm import Algorithm
+from graphbandits.engine.algorithm import ALONE, Algorithm
+from graphbandits.engine.runner import stage_of
 from graphbandits.errors import UserError
 from graphbandits.problems.graphs import GraphModel, named_kinds
 from graphbandits.problems.means import Distribution
@@ -26,9 +30,13 @@ def make_problem(
     if graph.uses_epsilon and epsilon is None:
         raise UserError(f"The graph {graph.full_name} needs ε. Add `epsilons: [0.1]`, say.")
     if setting.ballooning:
-        _check_ballooning(distribution, graph, horizon)
+        _check_ballooning(distribution, graph, horizon, setting.arms_by(horizon))
     with located("graphs"):
-        size = horizon if setting.ballooning else distribution.size or arms or graph.size
+        size = (
+            setting.arms_by(horizon)
+            if setting.ballooning
+            else distribution.size or arms or graph.size
+        )
     if size is None:
         raise UserError(f"'{distribution.name}' needs a number of arms. Add `arms: 100`, say.")
     check_size("arms", size)
@@ -40,26 +48,37 @@ def make_problem(
     return problem
 
 
-def check_fit(algorithm: Algorithm, problem: Problem) -> None:
-    if problem.ballooning and algorithm.stationary_only:
+def check_fit(
+    algorithm: Algorithm, parameters: Mapping[str, Any], problem: Problem, hidden_graph: bool
+) -> None:
+    """Refuse an algorithm that makes no sense on a problem."""
+    if reason := algorithm.refusal(stage_of(algorithm, parameters, problem)):
         raise UserError(
-            f"algorithms: {algorithm.name} needs all its arms from the start. "
-            "Take it out, or use `setting: stationary`."
+            f"algorithms: {algorithm.name} {reason}. Take it out, or change the problem."
         )
-    if algorithm.prepare:
+    if not parameters.get(ALONE, True):  # it is shown a graph with no edges
+        return
+    if hidden_graph and (way := algorithm.asks_about_graph):
+        raise UserError(
+            f"algorithms: {algorithm.name} asks about the graph, through {way}, but `hidden_graph` "
+            "is true. Take it out."
+        )
+    if algorithm.takes_matrix:
         with located(f"algorithms: {algorithm.name} is handed the whole adjacency matrix"):
             check_size("edges in a matrix", problem.graph.expected_edges(problem), roughly=True)
 
 
-def _check_ballooning(distribution: Distribution, graph: GraphModel, horizon: int) -> None:
+def _check_ballooning(
+    distribution: Distribution, graph: GraphModel, horizon: int, arms: int
+) -> None:
     if not graph.can_balloon:
         others = [name for name, kind in named_kinds().items() if kind.can_balloon]
         raise UserError(
             f"graphs: {graph.full_name} needs all its arms from the start, so it does not go with "
             f"`setting: ballooning`. Choose from: {', '.join(others)}."
         )
-    if distribution.size is not None and horizon > distribution.size:
+    if distribution.size is not None and arms > distribution.size:
         raise UserError(
-            f"horizon: {horizon:,} is too long, as one arm arrives each round and "
-            f"'{distribution.name}' has {distribution.size:,}. Give at most that."
+            f"horizon: {horizon:,} is too long, as {arms:,} arms arrive by then and "
+            f"'{distribution.name}' has {distribution.size:,}. Shorten it."
         )

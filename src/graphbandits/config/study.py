@@ -31,6 +31,7 @@ class Study:
     results: Path
     experiments: list[Experiment]
     layering: dict[str, Any] | None  # the edges and pulls of a layering diagram
+    root: Path  # the folder of its first config
     config: str  # the merged keys that bear on the results, as YAML
 
     @property
@@ -80,7 +81,7 @@ def read_study(files: Sequence[Path], overrides: Mapping[str, Any], default: Pat
     with located("layering"):
         layering = _layering(options["layering"]) if options.get("layering") else None
     config = as_yaml(_to_show({k: v for k, v in options.items() if k not in ("results", "papers")}))
-    study = Study(_results(options["results"]), list(experiments.values()), layering, config)
+    study = Study(_results(options["results"]), list(experiments.values()), layering, root, config)
     _check_highlights(study)
     check_size("jobs", sum(math.ceil(c.seeds / size) for c, size in study.seeds_per_job.items()))
     return study

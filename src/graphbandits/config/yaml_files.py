@@ -5,6 +5,7 @@ YAML's own guesses would turn the folder `007` into 7 and leave `no` as a word.
 
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -90,3 +91,23 @@ def as_yaml(value: Any) -> str:
     return yaml.dump(
         plain, Dumper=dumper, sort_keys=False, allow_unicode=True, default_flow_style=None
     )
+
+
+def with_values_replaced(text: str, replacement: Callable[[str, str], str]) -> str:
+    """The same text, comments and all, but with `replacement(key, value)` for each single value."""
+    edits = {}
+    waiting = [("", YAML(typ="safe", pure=True).compose(text))]
+    while waiting:
+        key, node = waiting.pop()
+        if _is_mapping(node):
+            waiting += [(name.value, item) for name, item in node.value]
+        elif not isinstance(node, ScalarNode):
+            waiting += [(key, item) for item in node.value]
+        elif node.tag != _NULL and (new := replacement(key, node.value)) != node.value:
+            anchor = f"&{node.anchor} " if node.anchor else ""
+            edits[node.start_mark.index, node.end_mark.index] = anchor + json.dumps(
+                new, ensure_ascii=False
+            )
+    for (start, end), new in sorted(edits.items(), reverse=True):
+        text = text[:start] + new + text[end:]
+    return text

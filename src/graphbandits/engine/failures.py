@@ -6,13 +6,14 @@ import re
 import textwrap
 
 from graphbandits.engine.algorithm import Algorithm
-from graphbandits.engine.state import Bandit
-from graphbandits.engine.verbs import VerbError, progress
+from graphbandits.engine.state import Bandit, VerbError
+from graphbandits.engine.verbs import progress
 from graphbandits.errors import UserError
 from graphbandits.provenance.user_code import line_of
 
 # Numba's words, and what to do about them.
 _FIXES = {
+    r"`(\w+)` of a run belongs": r"An algorithm may not read `\1`. Use the verbs.",
     r"Untyped global name '(\w+)'.*'function'": r"Put @compiled above \1.",
     r"Unknown attribute '(\w+)' of .*Bandit": r"Verbs are functions: write \1(bandit).",
     r"No implementation of function.*\n*.*\n* >>> \w+\(list\(": "Wrap the list in np.array.",
@@ -34,7 +35,8 @@ def compile_failure(algorithm: Algorithm, error: Exception) -> UserError:
         f"{algorithm.file}, line {line}: {algorithm.name} does not compile.\n"
         f"    {linecache.getline(str(algorithm.file), int(line or 0)).strip()}\n"
         f"{fix or 'It may use the verbs, numbers, NumPy arrays and @compiled helpers.'}\n"
-        f"Numba says: {textwrap.shorten(said, 140)}"
+        f"Numba says: {textwrap.shorten(said, 140)}\n"
+        "For code that cannot be compiled, write a plain Python class with `select` and `update`."
     )
 
 

@@ -6,7 +6,8 @@ import zlib
 import numpy as np
 
 from graphbandits.compiling.decorators import hot, inlined
-from graphbandits.engine.state import Bandit, neighbour, observations
+from graphbandits.engine.edges import GOLDEN, observed_at, observed_places, scrambled
+from graphbandits.engine.state import Bandit, observations
 
 
 def model_code(kind: str) -> int:
@@ -21,7 +22,6 @@ GAUSSIAN = model_code("gaussian")
 
 _CONCENTRATION = 4.0  # a Beta reward with mean m is Beta(4m, 4(1 - m))
 _FEW = 512  # Bernoulli rewards that are quicker drawn one by one than as a binomial
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _SURPRISE = 64.0  # a bound on unbounded rewards fails with probability exp(-64), about 2e-28
 
 
@@ -30,6 +30,17 @@ def settle(bandit: Bandit, position: int) -> float:
     """Draw the rewards that an arm is owed, and return their sum."""
     owed = observations(bandit, position) - bandit.arms[position].drawn
     return _draw(bandit, position, owed) if owed else 0.0
+
+
+@hot
+def last_reward(bandit: Bandit, position: int) -> float:
+    """The reward of the last round, for an arm other than the pulled one that it observed."""
+    if bandit.model == CORRELATED:
+        return 1.0 if bandit.shared < bandit.arms[position].true_mean else 0.0
+    earlier = observations(bandit, position) - bandit.arms[position].drawn - 1
+    if earlier:
+        _draw(bandit, position, earlier)
+    return settle(bandit, position)
 
 
 @hot
@@ -71,10 +82,8 @@ def _coins(bandit: Bandit, tosses: int, chance: float) -> int:
     threshold, heads = np.uint64(chance * 2.0**53), 0
     counter = np.uint64(bandit.counter)
     for _ in range(tosses):
-        counter += _GOLDEN
-        bits = (counter ^ (counter >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-        bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        heads += int((bits ^ (bits >> np.uint64(31))) >> np.uint64(11) < threshold)
+        counter += GOLDEN
+        heads += int(scrambled(counter) < threshold)
     bandit.counter = np.int64(counter)  # type: ignore[assignment]
     return heads
 
@@ -89,8 +98,9 @@ def _beta(stream: np.random.Generator, mean: float) -> float:
 def draw_correlated(bandit: Bandit, pulled: int) -> float:
     """Reward a whole neighbourhood from one uniform number, now: it cannot be put off."""
     shared = bandit.table[bandit.played] if len(bandit.table) else bandit.reward_stream.random()
-    for entry in range(bandit.starts[pulled], bandit.stops[pulled]):
-        arm = bandit.arms[neighbour(bandit, entry)]
+    bandit.shared = shared
+    for place in observed_places(bandit):
+        arm = bandit.arms[observed_at(bandit, place)]
         if arm.label < bandit.arrived:
             arm.drawn += 1
             reward = 1 if shared < arm.true_mean else 0

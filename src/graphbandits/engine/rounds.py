@@ -3,9 +3,10 @@
 import numpy as np
 
 from graphbandits.compiling.decorators import hot
+from graphbandits.engine.edges import draw_edges
 from graphbandits.engine.lanes import ALL, WIDTH, count_down, last_lane, within
 from graphbandits.engine.rewards import CORRELATED, draw_correlated, settle
-from graphbandits.engine.state import FAR_OFF, Bandit, admit
+from graphbandits.engine.state import FAR_OFF, Bandit, admit, arms_by
 from graphbandits.engine.tree import reopen
 
 
@@ -13,7 +14,11 @@ from graphbandits.engine.tree import reopen
 def play(bandit: Bandit, position: int) -> float:
     """Pull the arm at a position, and return its reward."""
     settle(bandit, position)
-    _observe(bandit, bandit.starts[position], bandit.stops[position])
+    bandit.last_pulled = position
+    if bandit.changing:
+        _observe_by_chance(bandit, position)
+    else:
+        _observe(bandit, bandit.starts[position], bandit.stops[position])
     if bandit.model == CORRELATED:
         reward = draw_correlated(bandit, position)
     else:
@@ -32,7 +37,8 @@ def play(bandit: Bandit, position: int) -> float:
         bandit.recorded += 1
 
     if bandit.ballooning and bandit.played < bandit.horizon:
-        _expire_ceilings(bandit, admit(bandit))
+        for _ in range(arms_by(bandit, bandit.played + 1) - bandit.arrived):
+            _expire_ceilings(bandit, admit(bandit))
     return reward
 
 
@@ -57,6 +63,15 @@ def _observe(bandit: Bandit, start: int, stop: int) -> None:
 
 
 @hot
+def _observe_by_chance(bandit: Bandit, pulled: int) -> None:
+    draw_edges(bandit, pulled)
+    for position in bandit.seen[: bandit.seen_count]:
+        bandit.countdowns[position] -= 1
+        if bandit.countdowns[position] < 0:
+            _expire_ceilings(bandit, np.int64(position))  # type: ignore[arg-type]
+
+
+@hot
 def expire_after(bandit: Bandit, position: int, patience: int) -> None:
     """Let the arm's ceilings expire once it has had more than `patience` further observations."""
     if patience < bandit.countdowns[position]:
@@ -73,5 +88,6 @@ def _expire_ceilings(bandit: Bandit, position: int) -> None:
         reopen(bandit.upper, position)
         reopen(bandit.lower, position)
         reopen(bandit.posterior, position)
+        reopen(bandit.moving, position)
         if bandit.arms[position].shortlisted:
             reopen(bandit.shortlist, position)

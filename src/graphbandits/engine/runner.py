@@ -6,24 +6,21 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numba
 import numpy as np
 
-from graphbandits.common.arrays import Floats, Int32s, Ints
+from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.checked import bounds_checks
-from graphbandits.compiling.decorators import unchecked
-from graphbandits.engine.algorithm import Algorithm, Number
+from graphbandits.compiling.decorators import compile_for, unchecked
+from graphbandits.engine.algorithm import ALONE, Algorithm, Number, Stage
 from graphbandits.engine.failures import compile_failure, prepare_failure, run_failure
-from graphbandits.engine.lanes import WIDTH
-from graphbandits.engine.rewards import model_code
-from graphbandits.engine.state import ARM, FAR_OFF, Bandit, new_bandit
-from graphbandits.engine.verbs import VerbError, progress, withdraw_arms
-from graphbandits.problems.adjacency import Slices
+from graphbandits.engine.starting import start
+from graphbandits.engine.state import Bandit, VerbError
+from graphbandits.engine.verbs import progress, withdraw_arms
 from graphbandits.problems.instance import Instance, Seed
+from graphbandits.problems.problem import Problem
 
 _SHORT = 10**6  # rounds times arms that can be played again uncompiled in a few seconds
 
@@ -43,6 +40,18 @@ def checkpoints(horizon: int) -> Ints:
     return np.unique(np.round(rounds).clip(1).astype(np.int64))
 
 
+def stage_of(algorithm: Algorithm, parameters: Mapping[str, Any], problem: Problem) -> Stage:
+    """For checks that are made before any run."""
+    graph, alone = problem.graph, not parameters.get(ALONE, True)
+    arguments = algorithm.arguments(without_alone(parameters), problem.horizon)
+    edges = (False, False) if alone else (graph.directed, not graph.is_fixed)
+    return Stage(arguments, problem.arms, problem.horizon, problem.setting, problem.rewards, *edges)
+
+
+def without_alone(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in parameters.items() if name != ALONE}
+
+
 def run(
     algorithm: Algorithm,
     parameters: Mapping[str, Number],
@@ -59,60 +68,77 @@ def run(
     `table[arm, k]`, if given, replaces the arm's k-th reward; for correlated rewards `table[t]`
     replaces round t's uniform number. `debug` runs the algorithm's own code uncompiled.
     """
-    t = checkpoints(horizon)
+    if not parameters.get(ALONE, True):
+        instance = instance.without_edges()
+    t, labels = checkpoints(horizon), instance.labels(seed)
     curve, pulls = np.empty(2 * len(t)), np.empty(horizon if keep_pulls else 0, np.int32)
-    labels = instance.labels(seed)
     by_label = np.empty(len(labels), np.int64)
     by_label[labels] = np.arange(len(labels))
-    arguments: list[object] = list(algorithm.arguments(parameters, horizon).values())
-    seconds = -time.process_time()
-    if algorithm.prepare:
-        adjacency = instance.graph.matrix()[by_label][:, by_label].sorted_indices()
-        try:
-            with _global_generators_seeded(seed), bounds_checks():
-                arguments.insert(0, algorithm.call(algorithm.prepare, adjacency))
-        except Exception as error:
-            raise prepare_failure(algorithm, error) from error
-
-    seconds += time.process_time()
+    stage = _stage(algorithm, parameters, instance, horizon, seed, by_label)
+    started = time.process_time()
+    stage = _prepared(algorithm, stage, seed)
+    seconds = time.process_time() - started
 
     with algorithm.compiling() as copy:
-        bandit = _start(instance, labels, seed, table, (t, curve, pulls))
-        _compile_for(bandit, progress, withdraw_arms)
-        _compile_for(0, _seed_compiled_generators)
+        bandit = start(instance, labels, seed, stage.stream, table, (t, curve, pulls))
+        for function, argument in [(progress, bandit), (withdraw_arms, bandit), (_seed_numba, 0)]:
+            compile_for(function, argument)
         try:
-            if not debug:
-                copy.compile(bandit, *arguments)
+            player = algorithm.player(copy, bandit, stage, debug)
         except Exception as error:
             raise compile_failure(algorithm, error) from error
 
-    def play(function: Callable[..., None]) -> None:
+    def play() -> None:
         with _global_generators_seeded(seed):
-            function(bandit, *arguments)
+            player()
 
-    seconds -= time.process_time()
+    started = time.process_time()
     try:
-        if debug:
+        if debug or not algorithm.is_compiled:
             with bounds_checks():
-                algorithm.call(play, algorithm.function)
+                algorithm.call(play)
         else:
-            algorithm.call(_interruptibly, partial(play, copy.function), bandit)
+            algorithm.call(_interruptibly, play, bandit)
         if progress(bandit)[0] < horizon:
             raise VerbError(f"too few pulls: it returned, but the horizon is {horizon:,}")
     except Exception as error:
+        if not algorithm.is_compiled:  # its own traceback says the most
+            raise
         played, arrived, _ = progress(bandit)
         if not debug and played * arrived < _SHORT:
             # Compiled code leaves no traceback. The same run, uncompiled, names the line.
             run(algorithm, parameters, instance, horizon, seed, debug=True, table=table)
         raise run_failure(algorithm, bandit, error) from error
-    seconds += time.process_time()
+    seconds += time.process_time() - started
     return Run(t, curve[::2], curve[1::2] / t, seconds, by_label[pulls])
 
 
-def _compile_for(argument: object, *functions: Any) -> None:
-    for function in functions:
-        if not function.signatures:
-            function.compile((numba.typeof(argument),))
+def _stage(
+    algorithm: Algorithm,
+    parameters: Mapping[str, Any],
+    instance: Instance,
+    horizon: int,
+    seed: Seed,
+    by_label: Ints,
+) -> Stage:
+    matrix = None
+    if algorithm.takes_matrix:
+        matrix = instance.graph.matrix()[by_label][:, by_label].sorted_indices()
+    arguments = algorithm.arguments(without_alone(parameters), horizon)
+    problem = instance.setting, instance.rewards, instance.graph.directed, not instance.is_fixed
+    return Stage(arguments, len(by_label), horizon, *problem, matrix, seed.stream("algorithm"))
+
+
+def _prepared(algorithm: Algorithm, stage: Stage, seed: Seed) -> Stage:
+    """With what `prepare` returns as the first argument."""
+    if algorithm.prepare is None:
+        return stage
+    try:
+        with _global_generators_seeded(seed), bounds_checks():
+            prepared = algorithm.call(algorithm.prepare, stage.matrix)
+    except Exception as error:
+        raise prepare_failure(algorithm, error) from error
+    return replace(stage, arguments={"": prepared, **stage.arguments})
 
 
 def _interruptibly(play: Callable[[], None], bandit: Bandit) -> None:
@@ -139,7 +165,7 @@ def _global_generators_seeded(seed: Seed) -> Iterator[None]:
     """An algorithm that calls `np.random` or `random` must be repeatable too."""
     number = int(seed.stream("globals").integers(2**32))
     numpy_state, python_state = np.random.get_state(), random.getstate()
-    _seed_compiled_generators(number)
+    _seed_numba(number)
     np.random.seed(number)
     random.seed(number ^ 1)
     try:
@@ -150,37 +176,6 @@ def _global_generators_seeded(seed: Seed) -> Iterator[None]:
 
 
 @unchecked
-def _seed_compiled_generators(number: int) -> None:
+def _seed_numba(number: int) -> None:
     np.random.seed(number)
     random.seed(number ^ 1)
-
-
-def _start(
-    instance: Instance,
-    labels: Ints,
-    seed: Seed,
-    table: Floats | None,
-    record: tuple[Ints, Floats, Int32s],
-) -> Bandit:
-    graph, size, model = instance.graph, len(labels), instance.rewards
-    if isinstance(graph, Slices):
-        order, layout = graph.order, (graph.starts, graph.stops, np.empty(0, np.int32))
-    else:
-        order, layout = np.arange(size), (graph.offsets[:-1], graph.offsets[1:], graph.edges)
-    positions = np.empty(size, np.int32)
-    positions[labels[order]] = np.arange(size)
-    arms = np.zeros(size, ARM)
-    arms["true_mean"], arms["label"] = instance.means[order], labels[order]
-    countdowns = np.full(size + WIDTH, FAR_OFF, np.int16)
-    if table is None:
-        table = np.empty(0)
-    stream = seed.stream("rewards")
-    return new_bandit(
-        (arms, countdowns, positions, np.zeros(size, np.int64)),
-        layout,
-        (model_code(model.kind), model.in_unit_interval, float(model.subgaussian)),
-        (table[order].ravel() if table.ndim == 2 else table, stream, int(stream.integers(2**63))),
-        record,
-        seed.stream("algorithm"),
-        instance.ballooning,
-    )

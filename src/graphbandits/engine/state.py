@@ -12,10 +12,11 @@ from numba.experimental import structref
 from numpy.typing import NDArray
 
 from graphbandits.common.arrays import Floats, Int16s, Int32s, Ints
-from graphbandits.compiling.decorators import hot, unchecked
+from graphbandits.compiling.decorators import hot, inlined, unchecked
 from graphbandits.compiling.numba_internals.structs import define, define_records
 from graphbandits.engine.tree import Tree, new_tree
 
+TREES = 5
 FAR_OFF = 2**15 - 1  # the longest countdown. 16 bits keep a round's sweep over them short
 
 ARM = np.dtype(
@@ -34,6 +35,13 @@ Arms = NDArray[Any]
 define_records(Arms, ARM)
 
 
+Arm = int | np.integer
+
+
+class VerbError(Exception):
+    """A verb was misused. Compiled code cannot format text, so the runner fills in the braces."""
+
+
 class Bandit(structref.StructRefProxy):
     """What an algorithm hands to the verbs. Its fields belong to the engine."""
 
@@ -41,6 +49,8 @@ class Bandit(structref.StructRefProxy):
     played: int
     arrived: int  # the labels below this can be pulled
     ballooning: bool
+    every: int  # if so, `batch` arms arrive after every so many rounds
+    batch: int
     arms: Arms  # by position
     countdowns: Int16s  # by position, the observations left until the arm's ceilings expire
     positions: Int32s  # by label
@@ -50,6 +60,21 @@ class Bandit(structref.StructRefProxy):
     starts: Ints
     stops: Ints
     edges: Int32s
+    directed: bool  # if so, the observers of i are in_edges[in_offsets[i]:in_offsets[i + 1]]
+    in_offsets: Ints
+    in_edges: Int32s
+
+    # For edges.py, where each edge is there in a round only with some probability:
+    changing: bool
+    edge_probability: float
+    edge_chances: Floats  # if not empty, one for each entry of `edges`
+    edge_stream: np.random.Generator
+    edge_key: int
+    round_key: int
+    seen: Int32s  # the first `seen_count` are the positions that the last pull observed
+    seen_count: int
+    seen_in: Ints  # by position, the last round in which another arm's pull observed it
+    last_pulled: int
 
     model: int  # the reward model's code
     unit_rewards: bool  # whether every reward lies in [0, 1]
@@ -57,6 +82,7 @@ class Bandit(structref.StructRefProxy):
     table: Floats  # if not empty, the rewards: `horizon` of them for each position
     reward_stream: np.random.Generator
     counter: int  # the state of the quick stream for Bernoulli rewards
+    shared: float  # the last round's uniform number, for correlated rewards
     algorithm_stream: np.random.Generator
 
     upper: Tree
@@ -65,6 +91,19 @@ class Bandit(structref.StructRefProxy):
     posterior: Tree
     sampled: Ints  # by position, the last Thompson question for which the arm was sampled
     questions: int
+
+    # For moving.py and deadlines.py:
+    moving: Tree
+    extra_c: Floats  # by position
+    widened: bool  # whether any of those is set
+    formula: int  # its address, or 0
+    formula_arguments: Floats
+    rises_with_t: bool
+    rises_with_arms: bool
+    slack: float  # by how much the formula may fail to be monotone
+    next_due: Int32s
+    previous_due: Int32s
+    due_levels: int  # a bit for each list that may hold an arm
 
     best_mean: float
     regret: float
@@ -85,31 +124,62 @@ BANDIT = define(Bandit, BanditKind)
 
 @unchecked
 def new_bandit(
-    arms: tuple[Arms, Int16s, Int32s, Ints],
-    graph: tuple[Ints, Ints, Int32s],
+    arms: tuple[Arms, Int16s, Int32s],
+    arrivals: tuple[bool, int, int],
+    graph: tuple[Ints, Ints, Int32s, Ints, Int32s],
+    edges: tuple[float, Floats, np.random.Generator, int],
     model: tuple[int, bool, float],
     rewards: tuple[Floats, np.random.Generator, int],
     record: tuple[Ints, Floats, Int32s],
+    scratch: tuple[Ints, Ints, Int32s, Floats, Int32s, Int32s],
+    trees: tuple[Ints, Floats, Int32s, Ints],
     algorithm_stream: np.random.Generator,
-    ballooning: bool,
 ) -> Bandit:
+    """NumPy makes the arrays, since Numba is slow to compile the making of each kind.
+
+    Numba fills a new structure with zeros, so only the other values are set here.
+    """
     bandit: Bandit = structref.new(BANDIT)
-    bandit.arms, bandit.countdowns, bandit.positions, bandit.sampled = arms
-    bandit.starts, bandit.stops, bandit.edges = graph
+    bandit.arms, bandit.countdowns, bandit.positions = arms
+    bandit.ballooning, bandit.every, bandit.batch = arrivals
+    bandit.starts, bandit.stops, bandit.edges, bandit.in_offsets, bandit.in_edges = graph
+    bandit.edge_probability, bandit.edge_chances, bandit.edge_stream, bandit.edge_key = edges
     bandit.model, bandit.unit_rewards, bandit.sigma = model
     bandit.table, bandit.reward_stream, bandit.counter = rewards
     bandit.checkpoints, bandit.curve, bandit.pulls = record
-    bandit.algorithm_stream, bandit.ballooning = algorithm_stream, ballooning
+    bandit.sampled, bandit.seen_in, bandit.seen, bandit.extra_c = scratch[:4]
+    bandit.next_due, bandit.previous_due = scratch[4:]
+    bandit.algorithm_stream, bandit.formula_arguments = algorithm_stream, bandit.extra_c
 
-    size = len(bandit.arms)
     bandit.horizon, bandit.sliced = bandit.checkpoints[-1], len(bandit.edges) == 0
-    bandit.played = bandit.arrived = bandit.recorded = bandit.questions = bandit.best_pulls = 0
-    bandit.best_mean, bandit.regret, bandit.culprit = -np.inf, 0.0, np.nan
-    bandit.upper, bandit.lower = new_tree(size), new_tree(size)
-    bandit.shortlist, bandit.posterior = new_tree(size), new_tree(size)
-    for _ in range(1 if ballooning else size):
+    bandit.directed = len(bandit.in_edges) > 0
+    bandit.changing = bandit.edge_probability < 1 or len(bandit.edge_chances) > 0
+    bandit.best_mean, bandit.culprit = -np.inf, np.nan
+    first = bandit.played  # 0, but not as a constant, for each of which Numba would compile again
+    bandit.upper, bandit.lower = new_tree(trees, first), new_tree(trees, first + 1)
+    bandit.shortlist, bandit.posterior = new_tree(trees, first + 2), new_tree(trees, first + 3)
+    bandit.moving = new_tree(trees, first + 4)
+    for _ in range(arms_by(bandit, first + 1)):
         admit(bandit)
     return bandit
+
+
+@hot
+def arms_by(bandit: Bandit, t: int) -> int:
+    """How many arms there are in a round."""
+    if not bandit.ballooning:
+        return len(bandit.arms)
+    return min(bandit.batch * -(-t // bandit.every), len(bandit.arms))
+
+
+@inlined
+def position_of(bandit: Bandit, arm: Arm) -> int:
+    if not 0 <= arm < bandit.arrived:
+        bandit.culprit = float(arm)
+        if 0 <= arm < len(bandit.arms):
+            raise VerbError("arm {culprit} has not arrived yet: only arms 0 to {last} have")
+        raise VerbError("there is no arm {culprit}: the arms are 0 to {last}")
+    return int(bandit.positions[arm])
 
 
 @hot

@@ -50,19 +50,21 @@ class TreeKind(types.StructRef):
 TREE = define(Tree, TreeKind)
 
 
-@unchecked
-def new_tree(arms: int) -> Tree:
-    tree: Tree = structref.new(TREE)
+def tree_storage(arms: int, trees: int) -> tuple[Ints, Floats, Int32s, Ints]:
+    """The levels' offsets, and room for so many trees. It costs no memory until a tree is used."""
     levels = 1
     while 1 << SHIFT * levels < arms:
         levels += 1
-    tree.offsets, tree.waiting = np.empty(levels + 1, np.int64), np.empty(levels + 1, np.int64)
-    size = 0
-    for level in range(levels + 1):
-        tree.offsets[level] = size
-        size += WIDTH * ((arms >> SHIFT * (level + 1)) + 1)
-    tree.ceilings = np.empty(size)  # costs no memory until the tree is used
-    tree.labels = np.empty(size, np.int32)
+    ends = np.cumsum([WIDTH * ((arms >> SHIFT * (level + 1)) + 1) for level in range(levels + 1)])
+    nodes, waiting = (trees, ends[-1]), np.empty((trees, levels + 1), np.int64)
+    return np.r_[0, ends[:-1]], np.empty(nodes), np.empty(nodes, np.int32), waiting
+
+
+@unchecked
+def new_tree(storage: tuple[Ints, Floats, Int32s, Ints], which: int) -> Tree:
+    tree: Tree = structref.new(TREE)
+    tree.offsets, ceilings, labels, waiting = storage
+    tree.ceilings, tree.labels, tree.waiting = ceilings[which], labels[which], waiting[which]
     tree.in_use, tree.c = False, np.nan
     return tree
 

@@ -5,41 +5,38 @@ Each takes the run's `bandit` first. Arms are numbered 0, 1, ... and ties go to 
 
 import numpy as np
 
-from graphbandits.common.arrays import Ints
+from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.decorators import hot, inlined, unchecked
 from graphbandits.engine.confidence import EVERY_ARM, SHORTLIST, highest
-from graphbandits.engine.rewards import settle
+from graphbandits.engine.edges import observed_at, observed_places
+from graphbandits.engine.moving import highest_moving
+from graphbandits.engine.rewards import last_reward, settle
 from graphbandits.engine.rounds import play
-from graphbandits.engine.state import Bandit, neighbour, observations
+from graphbandits.engine.sorting import ascending
+from graphbandits.engine.state import Arm, Bandit, VerbError, arms_by, observations, position_of
 from graphbandits.engine.thompson import highest_sample
 from graphbandits.engine.tree import reopen
-
-Arm = int | np.integer
-
-
-class VerbError(Exception):
-    """A verb was misused. Compiled code cannot format text, so the runner fills in the braces."""
-
-
-@inlined
-def _position(bandit: Bandit, arm: Arm) -> int:
-    if not 0 <= arm < bandit.arrived:
-        bandit.culprit = float(arm)
-        if 0 <= arm < len(bandit.arms):
-            raise VerbError("arm {culprit} has not arrived yet: only arms 0 to {last} have")
-        raise VerbError("there is no arm {culprit}: the arms are 0 to {last}")
-    return int(bandit.positions[arm])
 
 
 @hot
 def _highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
-    if not 0 <= c < np.inf:
-        bandit.culprit = c
-        raise VerbError("c is {culprit}, but the width sqrt(c/n) needs a finite c of 0 or more")
+    _check_c(bandit, c)
     winner = highest(bandit, float(c), sign, np.int64(among))  # type: ignore[arg-type]
     if winner < 0:
         raise VerbError("the shortlist is empty: call shortlist(bandit, arm) first")
-    return np.int64(bandit.arms[winner].label)  # type: ignore[return-value]
+    return _label(bandit, winner)
+
+
+@inlined
+def _check_c(bandit: Bandit, c: float) -> None:
+    if not 0 <= c < np.inf:
+        bandit.culprit = c
+        raise VerbError("c is {culprit}, but the width sqrt(c/n) needs a finite c of 0 or more")
+
+
+@inlined
+def _label(bandit: Bandit, position: int) -> int:
+    return np.int64(bandit.arms[position].label)  # type: ignore[return-value]
 
 
 @hot
@@ -56,7 +53,7 @@ def rounds_left(bandit: Bandit) -> int:
 
 @hot
 def arms(bandit: Bandit) -> int:
-    """The number of arms that can be pulled now. When ballooning, it grows after each pull."""
+    """The number of arms that can be pulled now. With ballooning arms, a pull may raise it."""
     return bandit.arrived
 
 
@@ -68,7 +65,7 @@ def total_arms(bandit: Bandit) -> int:
 
 @hot
 def ballooning(bandit: Bandit) -> bool:
-    """Whether a new arm arrives before each round."""
+    """Whether arms arrive as the rounds go by."""
     return bandit.ballooning
 
 
@@ -77,19 +74,43 @@ def pull(bandit: Bandit, arm: Arm) -> float:
     """Play one round: observe the arm and its neighbours, and return the arm's reward."""
     if bandit.played == bandit.horizon:
         raise VerbError("too many pulls: stop when rounds_left(bandit) is 0")
-    return play(bandit, _position(bandit, arm))
+    return play(bandit, position_of(bandit, arm))
+
+
+@unchecked
+def pull_and_observe(bandit: Bandit, arm: Arm) -> tuple[Ints, Floats]:
+    """Play one round, and return the observed arms in ascending order, and their rewards."""
+    own = pull(bandit, arm)
+    observed = last_observed(bandit)
+    rewards = np.empty(len(observed))
+    for place, other in enumerate(observed):
+        rewards[place] = own if other == arm else last_reward(bandit, bandit.positions[other])
+    return observed, rewards
+
+
+@unchecked
+def last_observed(bandit: Bandit) -> Ints:
+    """The arms that the last pull observed, in ascending order. There are none before the first."""
+    places, present = observed_places(bandit), arms_by(bandit, bandit.played)
+    found, size = np.empty(len(places), np.int64), 0
+    for place in places:
+        label = bandit.arms[observed_at(bandit, place)].label
+        if label < present and bandit.played:
+            found[size] = label
+            size += 1
+    return ascending(found[:size], present)
 
 
 @inlined
 def count(bandit: Bandit, arm: Arm) -> int:
     """How often the arm has been observed, by its own pulls and its neighbours'."""
-    return observations(bandit, _position(bandit, arm))
+    return observations(bandit, position_of(bandit, arm))
 
 
 @inlined
 def mean(bandit: Bandit, arm: Arm) -> float:
     """The average of the arm's observed rewards, or 0 before the first."""
-    position = _position(bandit, arm)
+    position = position_of(bandit, arm)
     settle(bandit, position)
     return float(bandit.arms[position].total / max(bandit.arms[position].drawn, 1))
 
@@ -99,54 +120,48 @@ def successes(bandit: Bandit, arm: Arm) -> int:
     """The arm's successes, with one Bernoulli trial for each observed reward in [0, 1]."""
     if not bandit.unit_rewards:
         raise VerbError("only rewards in [0, 1] have successes: use mean and count")
-    position = _position(bandit, arm)
+    position = position_of(bandit, arm)
     settle(bandit, position)
     return int(bandit.arms[position].successes)
-
-
-@unchecked
-def neighbours(bandit: Bandit, arm: Arm) -> Ints:
-    """The arms that a pull of this one observes, itself included, in ascending order."""
-    position = _position(bandit, arm)
-    found, size = np.empty(bandit.stops[position] - bandit.starts[position], np.int64), 0
-    for entry in range(bandit.starts[position], bandit.stops[position]):
-        label = bandit.arms[neighbour(bandit, entry)].label
-        if label < bandit.arrived:
-            found[size] = label
-            size += 1
-    found[:size].sort()
-    return found[:size]
-
-
-@hot
-def adjacent(bandit: Bandit, arm: Arm, other: Arm) -> bool:
-    """Whether a pull of one arm observes the other. An arm is adjacent to itself."""
-    position, wanted = _position(bandit, arm), _position(bandit, other)
-    start, stop = bandit.starts[position], bandit.stops[position]
-    if bandit.sliced:
-        return bool(start <= wanted < stop)
-    while stop - start > 1:
-        middle = (start + stop) // 2
-        start, stop = (middle, stop) if bandit.edges[middle] <= wanted else (start, middle)
-    return bool(bandit.edges[start] == wanted)
 
 
 @hot
 def highest_upper(bandit: Bandit, c: float, near: Arm | None = None) -> int:
     """The arm with the highest mean + sqrt(c/n), of all arms or of the neighbours of `near`."""
-    return _highest(bandit, c, 1.0, EVERY_ARM if near is None else _position(bandit, near))
+    if near is not None:
+        return _highest(bandit, c, 1.0, position_of(bandit, near))
+    has_grown = c >= bandit.moving.c if bandit.moving.in_use else c > bandit.upper.c
+    if has_grown and not bandit.widened:
+        return highest_widened(bandit, c)
+    return _highest(bandit, c, 1.0, EVERY_ARM)
+
+
+@hot
+def widen(bandit: Bandit, arm: Arm, extra: float) -> None:
+    """Set the number that `highest_widened` adds to c for this arm. At first it is 0."""
+    position = position_of(bandit, arm)
+    _check_c(bandit, extra)
+    bandit.extra_c[position], bandit.widened = extra, True
+    reopen(bandit.moving, position)
+
+
+@hot
+def highest_widened(bandit: Bandit, c: float) -> int:
+    """The arm with the highest mean + sqrt((c + extra)/n). It is quick unless c falls."""
+    _check_c(bandit, c)
+    return _label(bandit, highest_moving(bandit, c + 0.0))
 
 
 @hot
 def highest_lower(bandit: Bandit, c: float, near: Arm | None = None) -> int:
     """Likewise for mean - sqrt(c/n). With c = 0 it is the best mean among the observed arms."""
-    return _highest(bandit, c, -1.0, EVERY_ARM if near is None else _position(bandit, near))
+    return _highest(bandit, c, -1.0, EVERY_ARM if near is None else position_of(bandit, near))
 
 
 @hot
 def shortlist(bandit: Bandit, arm: Arm) -> None:
     """Add the arm to the set that `highest_shortlisted` chooses from."""
-    position = _position(bandit, arm)
+    position = position_of(bandit, arm)
     bandit.arms[position].shortlisted = True
     reopen(bandit.shortlist, position)
 
@@ -165,7 +180,7 @@ def highest_draw(bandit: Bandit) -> int:
     """
     if bandit.sigma == np.inf:
         raise VerbError("highest_draw has no posterior for rewards that are not subgaussian")
-    return np.int64(bandit.arms[highest_sample(bandit)].label)  # type: ignore[return-value]
+    return _label(bandit, highest_sample(bandit))
 
 
 @unchecked

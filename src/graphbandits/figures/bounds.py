@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from graphbandits.common.grouping import grouped
-from graphbandits.common.text import as_label
 from graphbandits.figures.plots import Line, Overlay, Plot, by_round
 from graphbandits.problems.cell import Cell
 from graphbandits.results.captions import captions
@@ -59,7 +58,7 @@ def _plot(results: Results, title: str, cells: list[Cell], options: FigureOption
 def _overlay(cell: Cell, rows: pd.DataFrame) -> Overlay:
     """Results in format 1 have neither medians nor titles."""
     last, values = rows.iloc[-1], rows.get("median", rows["value"]).to_numpy()
-    label = as_label(last.get("title", last["bound"]))
+    label = last.get("title", last["bound"])
     if last["kind"] != "upper":
         label += " (lower)" if last["kind"] == "lower" else " (no constant)"
     positive = np.where(np.isfinite(values) & (values > 0), values, np.nan)

@@ -121,7 +121,9 @@ def _draw(axes: Axes, plot: Plot, styles: list[dict[str, Any]]) -> None:
         axis.set_major_locator(
             LogLocator(numticks=6) if is_log else MaxNLocator(5, steps=[1, 2, 2.5, 5, 10])
         )
-    axes.set(**{key: value for key, value in plot.axes.items() if not key.endswith(("scale", "lim"))})
+    axes.set(
+        **{key: value for key, value in plot.axes.items() if not key.endswith(("scale", "lim"))}
+    )
     for axis in (axes.xaxis, axes.yaxis):
         low, high = axis.get_view_interval()
         if axis.get_scale() == "log" and high > 10 * low:

@@ -46,18 +46,24 @@ def edge_list_graph(table: Table, options: Mapping[str, Any]) -> NamedGraph:
         raise rows.fault(place, f"{rows.row(place)} is not an edge. Fix the row.{_OTHER_FORMATS}")
     if any(" ".join(row).startswith("% bip") for row in table.comments):
         # KONECT numbers each side of a bipartite graph from 1.
-        codes, used = pd.factorize(codes + np.repeat([0, len(names)], size))
-        names = ("left " + names.astype(str)).append("right " + names.astype(str))[used]
+        codes, present = pd.factorize(codes + np.repeat([0, len(names)], size))
+        names = ("left " + names.astype(str)).append("right " + names.astype(str))[present]
         words.append("bipartite")
-    pairs = codes.reshape(2, size).T
-    if (weight := _weight(table, ends, options.get("weight"))) is not None:
-        pairs = pairs[finite_numbers(rows, weight, table.title_of(weight)) != 0]
+    pairs, chances, used = codes.reshape(2, size).T, None, list(ends)
+    if options.get("edge_probability") is not None:
+        used.append(table.place_of(options["edge_probability"]))
+        chances = _probabilities(table, used[-1])
+    if (weight := _weight(table, used, options.get("weight"))) is not None:
+        kept = finite_numbers(rows, weight, table.title_of(weight)) != 0
+        pairs, chances = pairs[kept], None if chances is None else chances[kept]
         words.append(f"without the {size - len(pairs):,} rows whose {table.title_of(weight)} is 0")
 
     def first_line(node: int) -> int:
         return int(rows.lines[(np.flatnonzero(codes == node) % size).min()])
 
-    return NamedGraph(names, pairs, ", ".join(words), lists_nodes=False, lines=first_line)
+    return NamedGraph(
+        names, pairs, ", ".join(words), lists_nodes=False, chances=chances, lines=first_line
+    )
 
 
 def _checked(table: Table) -> Table:
@@ -248,7 +254,15 @@ def _could_be_nodes(names: set[str]) -> bool:
     return all(map(str.isdecimal, names)) or not all(map(is_number, names))
 
 
-def _weight(table: Table, ends: tuple[int, int], asked: Any) -> int | None:
+def _probabilities(table: Table, place: int) -> Any:
+    values = finite_numbers(table.rows, place, table.title_of(place))
+    if (outside := (values < 0) | (values > 1)).any():
+        row = int(outside.argmax())
+        raise table.rows.fault(row, f"{values[row]:g} is no probability. Give one from 0 to 1.")
+    return values
+
+
+def _weight(table: Table, ends: list[int], asked: Any) -> int | None:
     """The column in which a 0 means that there is no edge, if any column has such a 0."""
     if asked is not None:
         return None if str(asked).lower() in ("false", "no", "off") else table.place_of(asked)

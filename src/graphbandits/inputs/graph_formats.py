@@ -46,7 +46,9 @@ def _adjacency_list(source: Source) -> Any:
         text = re.sub(r"(?m)^([^\s:]+): *", r"\1," if "," in text else r"\1 ", text)  # as in 1: 2 3
     split = split_text(text, [], comments=False if by_networkx else None, ragged=True)
     rows = [[cell for cell in split.rows.row(p) if cell] for p in range(len(split.rows))]
-    graph = nx.parse_adjlist(("\t".join(row) for row in rows), comments="\0", delimiter="\t")
+    graph = nx.parse_adjlist(
+        ("\t".join(row) for row in rows), comments="\0", delimiter="\t", create_using=nx.DiGraph
+    )
     heads = [row[0] for row in rows]
     if re.search(r"(?m)[ \t,]\{.*\}$", text) or (by_networkx and sorted(heads) != sorted(graph)):
         raise UserError(
@@ -74,7 +76,9 @@ def library_graph(source: Source, format: str, directed: bool | None) -> NamedGr
     place = {node: index for index, node in enumerate(graph)}
     pairs = np.array([(place[a], place[b]) for a, b in weighted_edges(graph)], np.int64)
     pairs = pairs.reshape(-1, 2)
-    if graph.is_directed():
+    if directed and not graph.is_directed():
+        raise UserError("It says that its graph is undirected. Leave `directed` out.")
+    if graph.is_directed() and format != "adjacency-list":  # that format does not say
         check_direction(pairs, len(graph), directed)
     labels = [[value for _, value in graph.nodes(data=key)] for key in ("label", "name", "id")]
     labels = [values for values in labels if None not in values]

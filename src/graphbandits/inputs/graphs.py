@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from graphbandits.common.values import one_of, several
@@ -12,7 +13,15 @@ from graphbandits.inputs.named_graph import NamedGraph
 from graphbandits.inputs.sources import ARRAYS, Source, chosen, refused_as
 from graphbandits.inputs.tables import TABLE_KEYS, Table, of_array, optional_boolean, read_table
 
-GRAPH_KEYS = ["format", "columns", "weight", "directed", "match_case", *TABLE_KEYS]
+GRAPH_KEYS = [
+    "format",
+    "columns",
+    "weight",
+    "directed",
+    "match_case",
+    "edge_probability",
+    *TABLE_KEYS,
+]
 _TABLES = ["edge-list", "adjacency-matrix"]
 # For each other format: its suffixes, and how its files begin.
 _FORMATS = {
@@ -27,9 +36,15 @@ _FORMATS = {
 
 def read_graph(source: Source, options: Mapping[str, Any]) -> NamedGraph:
     """`options` has the config's `GRAPH_KEYS`."""
-    format, directed = _format(source, options), optional_boolean(options, "directed")
-    if directed:
-        raise UserError("directed: feedback goes both ways, so only `false` is allowed.")
+    directed = optional_boolean(options, "directed")
+    graph = _read(source, options, directed)
+    if options.get("edge_probability") is not None and graph.chances is None:
+        raise UserError("edge_probability: only an edge list has columns. Give a number.")
+    return replace(graph, directed=bool(directed))
+
+
+def _read(source: Source, options: Mapping[str, Any], directed: bool | None) -> NamedGraph:
+    format = _format(source, options)
     if format == "matrix-market":
         from scipy.io import mmread
 

@@ -124,6 +124,6 @@ def check_direction(pairs: Any, size: int, directed: bool | None) -> None:
     forwards, backwards = pairs[:, 0] * size + pairs[:, 1], pairs[:, 1] * size + pairs[:, 0]
     if directed is None and not np.isin(backwards, forwards).all():
         raise UserError(
-            "Some of its edges go one way only, so it is directed. Add `directed: false` to let "
-            "every edge go both ways."
+            "Some of its edges go one way only, so it is directed. Add `directed: true`, or "
+            "`directed: false` to let every edge go both ways."
         )

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from graphbandits.common.arrays import Ints
+from graphbandits.common.arrays import Floats, Ints
 from graphbandits.errors import UserError
 from graphbandits.inputs.means import Means
 from graphbandits.inputs.names import are_numbers, places_in, ranks
@@ -22,6 +23,8 @@ class NamedGraph:
     lists_nodes: bool = True  # whether the file gives all nodes in an order, as no edge list does
     other_names: Sequence[pd.Index] = ()  # by which a file of means may know the same nodes
     unnamed: bool = False  # whether the names are only the numbers of a matrix's rows
+    directed: bool = False
+    chances: Floats | None = None  # for each pair, of being there in a round
     lines: Callable[[int], int] | None = None  # gives the first row that names a node
 
     def arms_by_id(self, ids: pd.Index) -> Ints:
@@ -75,17 +78,31 @@ class NamedGraph:
         self._check_names()
         return ranks(self.names)
 
-    def edges_between(self, arm_of: Ints, arms: int) -> Ints:
-        """Each edge once, as a pair of arms in ascending order."""
+    def edges_between(self, arm_of: Ints, arms: int) -> Any:
+        """Each edge once, as a pair of arms, and then its chance if it has one."""
         a, b = arm_of.astype(np.int32)[self.pairs.T]
-        keys = np.multiply(np.minimum(a, b), arms, dtype=np.int64)
-        keys += np.maximum(a, b)
+        if not self.directed:
+            a, b = np.minimum(a, b), np.maximum(a, b)
+        keys = np.multiply(a, arms, dtype=np.int64)
+        keys += b
         keys[a == b] = -1
+        if self.chances is not None:
+            return self._with_chances(keys, arms)
         keys.sort()
         keys = keys[np.diff(keys, prepend=-1) > 0]
         edges = np.empty((len(keys), 2), np.int64)
         np.divmod(keys, arms, out=(edges[:, 0], edges[:, 1]))
         return edges
+
+    def _with_chances(self, keys: Ints, arms: int) -> Floats:
+        rows = (
+            pd.DataFrame({"key": keys, "chance": self.chances}).query("key >= 0").drop_duplicates()
+        )
+        if (repeats := rows["key"].duplicated()).any():
+            a, b = self.names[self.pairs[repeats.idxmax()]]
+            raise UserError(f"The edge from '{a}' to '{b}' has two different probabilities.")
+        rows = rows.sort_values("key")
+        return np.column_stack([*np.divmod(rows["key"].to_numpy(), arms), rows["chance"]])
 
     def _by_row(self, arms: int) -> Ints | None:
         if self.lists_nodes and len(self.names) == arms:

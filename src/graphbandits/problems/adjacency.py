@@ -1,8 +1,8 @@
-"""Undirected graphs in which every arm is its own neighbour, in memory linear in their edges."""
+"""Graphs in which every arm is its own neighbour, in memory linear in their edges."""
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ class Slices:
     order: Ints
     starts: Ints
     stops: Ints
+    directed: ClassVar[bool] = False
 
     @classmethod
     def from_stops(cls, order: Ints, stops: Ints) -> "Slices":
@@ -50,6 +51,14 @@ class Sparse:
 
     offsets: Ints
     edges: Int32s
+    directed: bool = False
+    chances: Floats | None = None  # for each entry of `edges`, of being there in a round
+
+    def pairs(self) -> Ints:
+        return np.c_[np.repeat(np.arange(len(self.offsets) - 1), self.degrees()), self.edges]
+
+    def reversed(self) -> "Sparse":
+        return from_pairs(len(self.offsets) - 1, self.pairs()[:, ::-1], directed=True)
 
     @property
     def stored_edges(self) -> int:
@@ -99,12 +108,26 @@ def cliques(arms: int, count: int) -> Slices:
     return Slices.from_stops(np.arange(arms), np.searchsorted(clique, clique, side="right"))
 
 
-def from_pairs(arms: int, pairs: Ints) -> Sparse:
-    """From rows (i, j), in which repeats, direction and self-loops make no difference."""
+def from_pairs(arms: int, pairs: Any, directed: bool = False) -> Sparse:
+    """From rows (j, i), which mean that a pull of j observes i. Repeats and loops do not matter.
+
+    A third column gives each edge's chance of being there in a round.
+    """
     check_size("edges", len(pairs))
-    i, j = pairs.astype(np.int64).T
-    keys = np.unique(np.r_[i * arms + j, j * arms + i, np.arange(arms) * (arms + 1)])
-    return Sparse(np.searchsorted(keys, np.arange(arms + 1) * arms), (keys % arms).astype(np.int32))
+    rows = pairs if directed else np.r_[pairs, pairs[:, [1, 0, *range(2, pairs.shape[1])]]]
+    keys = np.r_[
+        np.arange(arms) * (arms + 1),
+        rows[:, 0].astype(np.int64) * arms + rows[:, 1].astype(np.int64),
+    ]
+    chances = None
+    if pairs.shape[1] > 2:
+        keys, firsts = np.unique(keys, return_index=True)
+        chances = np.r_[np.ones(arms), rows[:, 2]][firsts]
+    else:
+        keys.sort()
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+    offsets = np.searchsorted(keys, np.arange(arms + 1) * arms)
+    return Sparse(offsets, (keys % arms).astype(np.int32), directed, chances)
 
 
 def numbered_nodes(graph: Any) -> list[Any]:
@@ -123,25 +146,23 @@ def weighted_edges(graph: Any) -> list[tuple[Any, Any]]:
     return [(a, b) for a, b, data in edges if data.get("weight", data.get("value")) not in (0, "0")]
 
 
-def check_library_graph(graph: Any) -> None:
-    """Refuse what is not an undirected NetworkX graph or a symmetric SciPy sparse matrix."""
+def is_directed(graph: Any) -> bool:
+    """Of a NetworkX graph or a square SciPy sparse matrix. Anything else is refused."""
     if hasattr(graph, "is_directed"):
-        if graph.is_directed():
-            raise UserError("The graph is directed. Feedback goes both ways: make it undirected.")
-    elif not hasattr(graph, "tocsr"):
+        return bool(graph.is_directed())
+    if not hasattr(graph, "tocsr"):
         raise UserError(
             f"The graph is a {type(graph).__name__}. Give a NetworkX graph or "
             "a SciPy sparse matrix."
         )
-    elif graph.shape[0] != graph.shape[-1]:
+    if graph.shape[0] != graph.shape[-1]:
         raise UserError(f"The adjacency matrix has shape {graph.shape}. It must be square.")
-    elif ((graph.tocsr() != 0) != (graph.tocsr() != 0).T).nnz:
-        raise UserError("The adjacency matrix is not symmetric, so the graph is directed.")
+    pattern = graph.tocsr() != 0
+    return bool((pattern != pattern.T).nnz)
 
 
 def library_pairs(graph: Any) -> tuple[int, Ints]:
     """The number of nodes and the edges of a NetworkX graph or a SciPy sparse matrix."""
-    check_library_graph(graph)
     if hasattr(graph, "tocsr"):
         return graph.shape[0], np.c_[(graph.tocsr() != 0).nonzero()]
     number = {node: i for i, node in enumerate(numbered_nodes(graph))}

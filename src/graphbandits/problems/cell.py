@@ -20,11 +20,21 @@ class Policy(Part):
 
     algorithm: str = ""  # the name of its function, with - for _
     digest: str = ""  # of its file
+    given: Any = None  # the algorithm itself, if Python code handed it over
     depends_on: tuple[str, ...] = ()  # what it reads where Python cannot see, from its folder
 
     def is_built_in(self, *algorithms: str) -> bool:
         """Whether it is one of these built-in algorithms."""
         return not self.source and self.algorithm in algorithms
+
+    @property
+    def sees_neighbours(self) -> bool:
+        return bool(self.parameters.get("side_observations", True))
+
+    def parameter_caption(self, key: str) -> str:
+        if key == "side_observations":
+            return "" if self.sees_neighbours else "no side observations"
+        return super().parameter_caption(key)
 
     @property
     def kind(self) -> str:  # type: ignore[override]

@@ -1,14 +1,15 @@
 """An instance, which is the means and the graph of one run, and that run's random streams."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from graphbandits.common.arrays import Floats, Ints
-from graphbandits.problems.adjacency import Graph
+from graphbandits.problems.adjacency import Graph, cliques
 from graphbandits.problems.rewards import RewardModel
+from graphbandits.problems.settings import STATIONARY, Setting
 
-_PURPOSES = ("means", "graph", "labels", "rewards", "algorithm", "globals")
+_PURPOSES = ("means", "graph", "labels", "rewards", "algorithm", "globals", "edges")
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,20 @@ class Instance:
     means: Floats  # by node of the graph; with ballooning arms, in order of arrival
     graph: Graph
     rewards: RewardModel
-    ballooning: bool = False
+    setting: Setting = STATIONARY
+    edge_probability: float = 1.0  # with which each edge is there in each round
+
+    @property
+    def ballooning(self) -> bool:
+        return self.setting.ballooning
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether every edge is there in every round."""
+        return self.edge_probability == 1 and getattr(self.graph, "chances", None) is None
+
+    def without_edges(self) -> "Instance":
+        return replace(self, graph=cliques(len(self.means), len(self.means)), edge_probability=1.0)
 
     def labels(self, seed: Seed) -> Ints:
         """The number by which an algorithm knows each arm. Ties go by it, so it hides the means."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from graphbandits.common.digests import digest
 from graphbandits.common.text import as_label, parse_label
-from graphbandits.common.values import located
+from graphbandits.common.values import located, mapping, one_of, swept
 from graphbandits.errors import UserError
 
 _GREEK = {
@@ -75,6 +75,7 @@ class Part:
     """A policy, setting, distribution, reward model or graph model, with a config's values."""
 
     kind: ClassVar[str]  # the name of its class in stored results
+    parsers: ClassVar[Mapping[str, Callable[[Any], Any]]] = {}  # one for each of its parameters
 
     name: str  # the user's, or else the kind
     parameters: Mapping[str, Any] = field(default_factory=dict)
@@ -124,7 +125,9 @@ class Part:
             return self
         with located("label"):
             fixed = [
-                k for k, v in self.parameters.items() if all(p.parameters[k] == v for p in among)
+                k
+                for k, v in self.parameters.items()
+                if all(p.parameters.get(k) == v for p in among)
             ]
             return replace(self, label=parse_label(label), unshown=tuple(fixed))
 
@@ -136,6 +139,10 @@ class Part:
         """All that defines it, as JSON."""
         named = {"name": self.name, "kind": self.kind, "parameters": dict(self.parameters)}
         return named | {"source": self.source, "data": self.data and self.data.name}
+
+    def as_entry(self) -> Any:
+        """As a config names a setting or a reward model, which is how results store those."""
+        return {"name": self.kind, **self.parameters} if self.parameters else self.kind
 
     @classmethod
     def described(cls, description: Mapping[str, Any], results: Path) -> Self:
@@ -152,3 +159,12 @@ class Part:
 
     def __hash__(self) -> int:
         return hash(self._identity)
+
+
+def parse_by_name(entry: Any, kinds: Mapping[str, Any], what: str) -> list[Any]:
+    """From a name, or a name with parameters: one part for each combination that is swept."""
+    entry = entry if isinstance(entry, dict) else {"name": entry}
+    kind = kinds[one_of(mapping(entry, ["name"], others=True).get("name"), kinds, what)]
+    options = mapping(entry, ["name", *kind.parsers])
+    del options["name"]
+    return [kind(kind.kind, parameters) for parameters in swept(options, kind.parsers)]

@@ -11,7 +11,7 @@ from graphbandits.problems.graphs import GraphModel, graph_kinds
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.problems.means import Distribution, distribution_kinds
 from graphbandits.problems.rewards import RewardModel, reward_model
-from graphbandits.problems.settings import Setting, setting_named
+from graphbandits.problems.settings import Setting, parse_setting
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Problem:
         means = self.means(seed)
         graph = self.graph.build(self, means, seed.stream("graph"))
         self.check_nodes(len(graph.degrees()))
-        return Instance(means, graph, self.rewards, self.ballooning)
+        return Instance(means, graph, self.rewards, self.setting, self.graph.edge_probability)
 
     def means(self, seed: Seed) -> Floats:
         return self.distribution.draw(self.arms, seed.stream("means"))
@@ -52,9 +52,9 @@ class Problem:
     def describe(self) -> dict[str, Any]:
         """All that defines it, as JSON."""
         return {
-            "setting": self.setting.name,
+            "setting": self.setting.as_entry(),
             "distribution": self.distribution.describe(),
-            "rewards": self.rewards.kind,
+            "rewards": self.rewards.as_entry(),
             "graph": self.graph.describe(),
             "epsilon": self.epsilon,
             "arms": self.arms,
@@ -66,7 +66,7 @@ class Problem:
         """The inverse of `describe`."""
         distribution, graph = description["distribution"], description["graph"]
         return cls(
-            setting_named(description["setting"]),
+            parse_setting(description["setting"])[0],
             distribution_kinds()[distribution["kind"]].described(distribution, results),
             reward_model(description["rewards"]),
             graph_kinds()[graph["kind"]].described(graph, results),

@@ -1,15 +1,29 @@
 """The setting says when the arms arrive."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from graphbandits.common.values import one_of
-from graphbandits.problems.parts import Part
+from graphbandits.common.values import whole
+from graphbandits.problems.parts import Part, parse_by_name
 
 
 @dataclass(frozen=True, eq=False)
 class Setting(Part):
     ballooning: ClassVar[bool] = False  # whether arms arrive as the rounds go by
+
+    @property
+    def every(self) -> int:
+        """The rounds from one arrival to the next."""
+        return self.parameters.get("every", 1)
+
+    @property
+    def batch(self) -> int:
+        """The arms that arrive together."""
+        return self.parameters.get("batch", 1)
+
+    def arms_by(self, t: Any) -> Any:
+        """How many ballooning arms there are in a round, or in each of an array of rounds."""
+        return self.batch * -(-t // self.every)
 
 
 class Stationary(Setting):
@@ -20,12 +34,14 @@ class Stationary(Setting):
 
 
 class Ballooning(Setting):
+    """A batch of arms arrives before round 1, and another after every so many rounds."""
+
     kind, ballooning, title = "ballooning", True, "ballooning arms"
+    parsers = {"every": whole, "batch": whole}
 
 
 STATIONARY, BALLOONING = Stationary("stationary"), Ballooning("ballooning")
 
 
-def setting_named(name: object) -> Setting:
-    settings = {setting.kind: setting for setting in (STATIONARY, BALLOONING)}
-    return settings[one_of(name, settings, "setting")]
+def parse_setting(entry: Any) -> list[Setting]:
+    return parse_by_name(entry, {kind.kind: kind for kind in (Stationary, Ballooning)}, "setting")

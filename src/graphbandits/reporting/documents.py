@@ -2,6 +2,7 @@
 
 import base64
 import io
+import shlex
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -29,6 +30,7 @@ def render(template: str, folder: Path = TEMPLATES, **values: Any) -> str:
     filters: Mapping[str, Any] = {
         "label": _html_label if is_html else markdown_label,
         "text": markdown,
+        "quoted": shlex.quote,
         "embedded": lambda path: _data_url("image/png", path.read_bytes()),
     }
     environment.filters.update(filters)

@@ -78,7 +78,7 @@ def bounds_table(results: Results, verdicts: pd.DataFrame) -> Table:
                 [
                     *place,
                     rounded(regret),
-                    as_label(bound["title"]),
+                    bound["title"],
                     bound["kind"],
                     value,
                     share,

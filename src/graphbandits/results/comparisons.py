@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 
 _ALPHA = 0.05
 # What goes with a key: a graph may use no ε, and a distribution or a horizon may set the arms.
-_FOLLOWS = {"graph": ["epsilon"], "distribution": ["rewards", "arms"], "horizon": ["arms"]}
+_FOLLOWS = {
+    "graph": ["epsilon"],
+    "distribution": ["rewards", "arms"],
+    "horizon": ["arms"],
+    "setting": ["arms"],
+}
 
 
 def paired(finals: Sequence[Floats]) -> Floats:

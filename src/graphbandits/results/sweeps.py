@@ -31,12 +31,12 @@ def coordinates(cell: Cell) -> dict[Axis, float]:
 
 def keys_without(cell: Cell, axis: Axis) -> dict[str, Any]:
     """What the cell has in common with the others along an axis."""
+    keys = cell.keys | ({"arms": None} if cell.problem.ballooning else {})  # they follow the rest
     if axis.parameter:
         part = cell.parts[axis.key]
         others = {name: value for name, value in part.parameters.items() if name != axis.parameter}
-        return cell.keys | {axis.key: replace(part, parameters=others).full_name}
-    also = {"arms": None} if axis == HORIZON and cell.problem.ballooning else {}
-    return cell.keys | {axis.key: None} | also
+        return keys | {axis.key: replace(part, parameters=others).full_name}
+    return keys | {axis.key: None}
 
 
 def series(cells: Sequence[Cell], axis: Axis) -> list[list[Cell]]:

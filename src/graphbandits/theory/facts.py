@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from graphbandits.common.arrays import Floats
-from graphbandits.problems.adjacency import Slices
+from graphbandits.problems.adjacency import Slices, Sparse
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.problems.problem import Problem
 from graphbandits.theory import quantities
@@ -48,6 +48,8 @@ class Facts:
         model, graph = self.problem.graph, self.instance.graph
         if model.joins_similar_means and isinstance(graph, Slices):
             return quantities.of_similarity(self.means, graph, self.problem.epsilon or 0)
+        if isinstance(graph, Sparse) and graph.directed:
+            return quantities.of_directed(self.means, graph)
         p = model.independent_edge_probability(self.problem)
         return quantities.of_graph(self.means, graph, p)
 
@@ -61,13 +63,17 @@ class Facts:
         """Δmax: the range of the means that have arrived by each horizon."""
         if not self.problem.ballooning:
             return np.full(len(self.t), np.ptp(self.means))
-        return np.array([np.ptp(self.means[: int(t)]) for t in self.t])
+        return np.array([np.ptp(self.means[:arms]) for arms in self._arrived])
 
     @cached_property
     def closest(self) -> Floats:
         """The smallest distance between two of those means."""
-        arrived = (np.sort(self.means[: int(t)]) for t in self.t)
+        arrived = (np.sort(self.means[:arms]) for arms in self._arrived)
         return np.array([np.diff(means).min(initial=np.inf) for means in arrived])
+
+    @property
+    def _arrived(self) -> Any:
+        return self.problem.setting.arms_by(self.t.astype(int))
 
     def once(self, function: Callable[[Instance], Value]) -> Value:
         """`function(instance)`, computed once for all the algorithms that met the instance."""

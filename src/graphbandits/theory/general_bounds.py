@@ -24,6 +24,7 @@ def _suits_all_means(cell: Cell) -> bool:
         has_usual_delta(cell)
         and not cell.policy.is_built_in("d-ucb", "c-ucb", "greedy-lp", "bl-moss")
         and not cell.problem.ballooning
+        and cell.problem.graph.is_fixed
         and cell.problem.rewards.divergence is not None
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from graphbandits.common.arrays import Floats
-from graphbandits.problems.adjacency import Graph, Slices, Sparse, reach
+from graphbandits.problems.adjacency import Graph, Slices, Sparse, from_pairs, reach
 from graphbandits.theory import independent_sets as sets
 
 EXACT = "exact"
@@ -78,6 +78,13 @@ def of_graph(means: Floats, graph: Graph, p: float | None = None) -> Quantities:
         if weight is not None:
             found = replace(found, heaviest_set=weight, heaviest_set_is=EXACT)
     return found
+
+
+def of_directed(means: Floats, graph: Sparse) -> Quantities:
+    """An independent set has no edge either way. A dominating set must observe every arm."""
+    found = of_graph(means, from_pairs(len(means), graph.pairs()))
+    gamma = sets.greedy_independent(graph, np.argsort(-graph.degrees(), kind="stable"))
+    return replace(found, gamma=gamma, gamma_is=CERTIFIED)
 
 
 def _sliced(means: Floats, graph: Slices, heaviest_set: float) -> Quantities:

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from graphbandits.config.algorithms import source_name
 from graphbandits.config.experiment import Experiment
 from graphbandits.config.study import Study
 from graphbandits.figures.fonts import fallback_fonts
 from graphbandits.figures.looks import assign_looks
 from graphbandits.problems.cell import Cell
+from graphbandits.provenance.user_code import UserCode
 from graphbandits.results.display import Display
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.sweeps import swept_axes
@@ -30,7 +32,11 @@ class Plan:
         looks = assign_looks([[cell.policy.name for cell in e.cells] for e in study.experiments])
         self.manifests = [self._manifest(experiment, looks) for experiment in study.experiments]
         jobs = [job for blocks in self.blocks.values() for job in blocks.jobs]
-        reported = [job for manifest in self.manifests for job in _experiment_jobs(manifest)]
+        reported = [
+            job
+            for experiment, manifest in zip(study.experiments, self.manifests, strict=True)
+            for job in _experiment_jobs(manifest, _bound_files(experiment, study))
+        ]
         jobs += [*reported, *self._study_jobs(reported)]
         self.jobs = {job.outputs[0]: job for job in jobs}
 
@@ -55,7 +61,12 @@ class Plan:
         yield _job("overview", [*summaries, "claims.md", *picture], ["overview.ipynb"], arguments)
 
 
-def _experiment_jobs(manifest: Manifest) -> Iterator[Job]:
+def _bound_files(experiment: Experiment, study: Study) -> dict[str, UserCode]:
+    codes = [bound.code for bound in experiment.bounds if bound.code]
+    return {source_name(code.path, study.root): code for code in codes}
+
+
+def _experiment_jobs(manifest: Manifest, bound_files: dict[str, UserCode]) -> Iterator[Job]:
     def here(*files: str) -> list[str]:
         return [f"{manifest.name}/{file}" for file in files]
 
@@ -66,8 +77,10 @@ def _experiment_jobs(manifest: Manifest) -> Iterator[Job]:
 
     bounds = here("bounds.parquet", "verdicts.parquet", "quantities.parquet")
     numbers = described | {"question": "", "panels": [], "labels": {}, "display": asdict(Display())}
-    job = _job("bounds", runs, bounds, {"manifest": numbers}, bounds_request(manifest.cells))
-    yield replace(job, user_files=user_files(manifest.cells))
+    arguments = {"manifest": numbers, "own": [[k, code.digest] for k, code in bound_files.items()]}
+    job = _job("bounds", runs, bounds, arguments, bounds_request(manifest.cells))
+    files = {name: str(code.path) for name, code in bound_files.items()}
+    yield replace(job, user_files=user_files(manifest.cells) | files)
 
     fonts = {"fonts": fallback_fonts(manifest.shown_text)[0]}  # a newly installed one redraws
     figures = here("regret.pdf", "regret.png", "bounds.pdf", "bounds.png")

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from graphbandits.algorithms import algorithm_of
+from graphbandits.engine.runner import stage_of
 from graphbandits.problems.cell import Cell
 from graphbandits.workflow.job import Request
 
@@ -24,13 +25,24 @@ class Estimate:
         problem, graph, algorithm = cell.problem, cell.problem.graph, algorithm_of(cell.policy)
         edges = graph.expected_edges(problem)
         observing = 2 * edges / problem.arms * problem.rewards.seconds_per_observation
-        choosing = problem.arms * (1e-8 if algorithm.scans_arms else 1e-10)
+        slow = (
+            algorithm.why_slow(stage_of(algorithm, cell.policy.parameters, problem))
+            if cell.policy.source
+            else ""
+        )
+        choosing = problem.arms * (1e-8 if algorithm.scans_arms or slow else 1e-10)
+        if not algorithm.is_compiled:  # plain Python may call any library
+            choosing = 2e-4 + 100 * choosing
+        if not graph.is_fixed and algorithm.scans_arms and algorithm.asks_about_graph:
+            choosing += edges * 1e-8
         seconds = problem.horizon * (1e-6 + observing + choosing) + problem.arms * 1e-5
         size = 400.0 * problem.arms
         if graph.stores_edges:
             seconds += edges * graph.seconds_per_edge
             size += edges * graph.bytes_per_edge
-        if algorithm.prepare:  # it is handed the adjacency matrix, and may well solve a programme
+        if (
+            algorithm.takes_matrix
+        ):  # it is handed the adjacency matrix, and may well solve a programme
             seconds += edges * 1e-6
             size += edges * 400
         return cls(seconds, size / 1e6)

@@ -61,6 +61,7 @@ class Session:
                 f"No installed font has the characters {missing}, so the figures show boxes for "
                 "them. Install one that does, such as Noto Sans CJK, and run again."
             )
+        words += [note for each in self.plan.study.experiments for note in each.slow_notes]
         words = list(dict.fromkeys(words))
         more = len(words) - _MOST_NAMED
         return words[:_MOST_NAMED] + ([f"There are {more:,} more of these."] if more > 0 else [])

@@ -50,6 +50,7 @@ class Work:
 
 def simulate(work: Work) -> None:
     from graphbandits.algorithms import algorithm_of
+    from graphbandits.engine.runner import stage_of
     from graphbandits.results.run_files import Runs, seeds_in, write_runs
     from graphbandits.workflow.simulation import simulate_seeds
 
@@ -73,7 +74,7 @@ def simulate(work: Work) -> None:
                 f"seed={number})"
             )
             raise
-    arguments = algorithm.arguments(cell.policy.parameters, cell.problem.horizon)
+    arguments = stage_of(algorithm, cell.policy.parameters, cell.problem).arguments
     about = {"arguments": arguments, "engine_digest": work.job.code}
     write_runs(path, cell, Runs.joined(runs), about)
 
@@ -126,6 +127,7 @@ def bounds(work: Work) -> None:
     from graphbandits.results.frames import write_frame
     from graphbandits.results.manifest import Manifest
     from graphbandits.theory.evaluation import evaluate
+    from graphbandits.theory.own_bounds import bounds_from_file
 
     def repeat(cell: Cell, times: int, number: int) -> Floats:
         from graphbandits.workflow.simulation import repeat_instance
@@ -133,7 +135,15 @@ def bounds(work: Work) -> None:
         return repeat_instance(_with_file(cell, work.job), times, number)
 
     results = Results(Manifest.described(work.job.arguments["manifest"], work.folder))
-    for frame, path in zip(evaluate(results, all_bounds(), repeat), work.outputs, strict=True):
+    own = []
+    for source, planned in work.job.arguments["own"]:
+        found = bounds_from_file(Path(work.job.user_files[source]))
+        work.code += filter(None, [found[0].code])
+        if work.code[-1].digest != planned:
+            raise UserError(f"{work.code[-1].path} {_CHANGED}")
+        own += [bound.as_bound() for bound in found]
+    frames = evaluate(results, [*all_bounds(), *own], repeat)
+    for frame, path in zip(frames, work.outputs, strict=True):
         write_frame(frame, path)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numba import from_dtype, typeof, types
-from numba.core import cgutils, imputils
+from numba.core import cgutils, errors, imputils
 from numba.core.runtime.nrtdynmod import _meminfo_struct_type
 from numba.experimental import structref
 from numba.extending import lower_getattr, lower_setattr
@@ -39,6 +39,12 @@ def define(proxy: type, kind: type) -> Any:
     return _FIELD_TYPES[proxy]
 
 
+def _require_engine(context: Any, name: str) -> None:
+    """The fields hold the true means, so no other code may touch them."""
+    if not context.fndesc.modname.startswith("graphbandits.engine."):
+        raise errors.TypingError(f"The field `{name}` of a run belongs to the engine.")
+
+
 def _define_access(kind: type, name: str, field_type: Any) -> None:
     """Numba's own accessors refuse to work without reference counts, which `hot` turns off."""
 
@@ -53,6 +59,7 @@ def _define_access(kind: type, name: str, field_type: Any) -> None:
 
     @lower_getattr(kind, name)
     def read(context: Any, builder: Any, struct: Any, value: Any) -> Any:
+        _require_engine(context, name)
         field = getattr(payload(context, builder, struct, value), name)
         return imputils.impl_ret_borrowed(context, builder, field_type, field)
 
@@ -60,5 +67,6 @@ def _define_access(kind: type, name: str, field_type: Any) -> None:
 
         @lower_setattr(kind, name)
         def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+            _require_engine(context, name)
             value = context.cast(builder, arguments[1], signature.args[1], field_type)
             setattr(payload(context, builder, signature.args[0], arguments[0]), name, value)

@@ -21,6 +21,8 @@ def _about(*algorithms: str, any_delta: bool = False) -> Callable[[Cell], bool]:
         cell.policy.is_built_in(*algorithms)
         and (any_delta or has_usual_delta(cell))
         and not cell.problem.ballooning
+        and cell.policy.sees_neighbours
+        and cell.problem.graph.is_fixed
         and not cell.problem.graph.directed
         and cell.problem.rewards.in_unit_interval
     )

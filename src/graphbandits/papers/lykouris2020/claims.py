@@ -6,7 +6,11 @@ from graphbandits.theory.evidence import Claim, Finding, Outcome, families, slop
 def _chosen(outcomes: list[Outcome], kind: str) -> list[Outcome]:
     wanted = {"algorithm": ("ucb-n-lykouris", "ts-n"), "horizon": 20_000, "rewards": "bernoulli"}
     chosen = [o for o in outcomes if o.has(**wanted, distribution="one-best(best=0.7, others=0.4)")]
-    return [outcome for outcome in chosen if outcome.cell.problem.graph.kind == kind]
+    return [
+        outcome
+        for outcome in chosen
+        if outcome.cell.problem.graph.kind == kind and outcome.cell.problem.graph.is_fixed
+    ]
 
 
 def follows_alpha(outcomes: list[Outcome]) -> list[Finding]:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from graphbandits.errors import UserError
-from graphbandits.problems.adjacency import check_library_graph
+from graphbandits.problems.adjacency import is_directed
 
 
 def layers(graph: Any, pulls: Iterable[Hashable]) -> list[int]:
@@ -20,7 +20,8 @@ def layers(graph: Any, pulls: Iterable[Hashable]) -> list[int]:
     """
     import networkx as nx
 
-    check_library_graph(graph)
+    if is_directed(graph):
+        raise UserError("Layers are defined for undirected graphs, and this one is directed.")
     if not isinstance(graph, nx.Graph):
         graph = nx.from_scipy_sparse_array(graph != 0)
     observed_in: dict[Hashable, set[int]] = defaultdict(set)

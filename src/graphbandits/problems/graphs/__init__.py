@@ -1,7 +1,8 @@
 """Graph models, which give an instance its feedback graph."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.discovery import kinds_in
-from graphbandits.common.values import display_name, mapping, swept
+from graphbandits.common.values import between, display_name, loosely_typed, mapping, swept
 from graphbandits.errors import UserError
 from graphbandits.problems.adjacency import Graph
 from graphbandits.problems.means import Distribution
@@ -24,7 +25,6 @@ class GraphModel(Part):
     """A subclass must give `kind`, `build` and `expected_edges`."""
 
     key: ClassVar[str | None] = None  # the key that chooses it in a config, if its name does not
-    parsers: ClassVar[Mapping[str, Callable[[Any], Any]]] = {}  # one for each of its parameters
     can_balloon: ClassVar[bool] = False  # whether its arms may arrive one by one
     joins_similar_means: ClassVar[bool] = False  # whether edges join exactly the ε-close means
     libraries: ClassVar[tuple[str, ...]] = ()  # whose release decides which graph a seed gives
@@ -60,7 +60,23 @@ class GraphModel(Part):
 
     @property
     def directed(self) -> bool:
-        return False
+        return bool(self.parameters.get("directed", False))
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether every edge is there in every round."""
+        return bool(self.parameters.get("edge_probability", 1) == 1)
+
+    @property
+    def edge_probability(self) -> float:
+        """With which each edge is there in a round. It is 1 if the edges have their own."""
+        given = self.parameters.get("edge_probability", 1)
+        return 1.0 if isinstance(given, str) else float(given)
+
+    def parameter_caption(self, key: str) -> str:
+        if key == "directed":
+            return "directed" if self.directed else ""
+        return super().parameter_caption(key).replace("edge_probability", "edge probability")
 
     @property
     def size(self) -> int | None:
@@ -92,17 +108,33 @@ def named_kinds() -> dict[str, type[GraphModel]]:
 
 
 def parse_graph(entry: Any, folder: Path) -> Sequence[GraphModel]:
-    """From an entry of `graphs:`."""
+    """From an entry of `graphs:`. From Python, that or its `graph` may be a library's graph."""
+    from graphbandits.problems.graphs.from_file import GraphFile
     from graphbandits.problems.graphs.generated import Generated
 
-    entry = entry if isinstance(entry, dict) else {"name": entry}
+    if type(entry) is not dict:
+        entry = {"name" if isinstance(entry, str | None) else "graph": entry}
     by_key = {kind.key: kind for kind in graph_kinds().values() if kind.key}
-    options = mapping(entry, ["name", "label", *by_key], others=True)
-    label = options.pop("label", None)
+    options = mapping(entry, ["name", "label", "edge_probability", *by_key], others=True)
+    label, chances = options.pop("label", None), options.get("edge_probability")
+    if not ("file" in options and _is_word(chances)):  # a word names a column of the file
+        options.pop("edge_probability", None)
     name = str(options.get("name")).strip().lower()
     keyed = [kind for key, kind in by_key.items() if key in options]
-    models = (keyed[0] if keyed else named_kinds().get(name, Generated)).parse(options, folder)
+    if "graph" in options and not isinstance(options["graph"], str):
+        models: Sequence[GraphModel] = [GraphFile.given(**mapping(options, ["graph", "name"]))]
+    else:
+        models = (keyed[0] if keyed else named_kinds().get(name, Generated)).parse(options, folder)
+    if chances is not None and "edge_probability" not in options:
+        sweep = swept(
+            {"edge_probability": chances}, {"edge_probability": partial(between, low=0, high=1)}
+        )
+        models = [replace(m, parameters={**m.parameters, **each}) for m in models for each in sweep]
     return [model.labelled(label, among=models) for model in models]
+
+
+def _is_word(value: Any) -> bool:
+    return isinstance(value, str) and isinstance(loosely_typed(value), str)
 
 
 def own_graph_name(value: Any) -> str:

@@ -22,7 +22,7 @@ import numpy as np
 
 from graphbandits.common.limits import check_size
 from graphbandits.errors import UserError
-from graphbandits.problems.adjacency import check_library_graph, numbered_nodes
+from graphbandits.problems.adjacency import numbered_nodes
 from graphbandits.problems.graphs._networkx import generate
 
 _ENOUGH = 30_000  # nodes and edges in a trial, from which the growth can be judged
@@ -34,6 +34,7 @@ _SPARE_BYTES, _BYTES_PER_ITEM = 500e6, 1000
 class Size:
     nodes: int
     edges: float
+    directed: bool
     names: list[str] = field(default_factory=list)  # of the nodes, if they were asked for
 
 
@@ -84,13 +85,12 @@ def _measure(source: str, arguments: dict[str, Any], with_names: bool) -> Size:
     check_size("arms", nodes, roughly=True)
     counts_nodes = trials and all(size.nodes == scaled.get("n") for _, scaled, size in trials[-2:])
     if counts_nodes and nodes + edges > 3 * _ENOUGH and not with_names:
-        return Size(arguments["n"], edges)
+        return Size(arguments["n"], edges, trials[-1][2].directed)
     with _capped(_SPARE_BYTES + _BYTES_PER_ITEM * (nodes + edges), seconds=0):
         graph = generate(source, arguments, seed=0)
-    check_library_graph(graph)
     check_size("edges from NetworkX", graph.number_of_edges())
     names = [str(node) for node in numbered_nodes(graph)] if with_names else []
-    return Size(len(graph), graph.number_of_edges(), names)
+    return Size(len(graph), graph.number_of_edges(), graph.is_directed(), names)
 
 
 def _trials(source: str, arguments: dict[str, Any]) -> Iterator[tuple[float, dict[str, Any], Size]]:
@@ -108,8 +108,7 @@ def _trials(source: str, arguments: dict[str, Any]) -> Iterator[tuple[float, dic
             continue
         except (MemoryError, _OutOfTime):
             return
-        check_library_graph(graph)
-        yield scale, scaled, Size(len(graph), graph.number_of_edges())
+        yield scale, scaled, Size(len(graph), graph.number_of_edges(), graph.is_directed())
         if len(graph) + graph.number_of_edges() > _ENOUGH:
             return
 
@@ -120,7 +119,7 @@ def _predicted(trials: list[tuple[float, dict[str, Any], Size]]) -> tuple[float,
         return 0, 0
     scales, _, sizes = zip(*trials[-3:], strict=True)
     nodes = _at_full_scale(scales, [size.nodes for size in sizes])
-    return nodes, min(_at_full_scale(scales, [size.edges for size in sizes]), nodes**2 / 2)
+    return nodes, min(_at_full_scale(scales, [size.edges for size in sizes]), nodes**2)
 
 
 def _at_full_scale(scales: Sequence[float], counts: Sequence[float]) -> float:

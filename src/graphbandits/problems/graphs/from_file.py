@@ -10,7 +10,8 @@ import numpy as np
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.values import located, mapping
-from graphbandits.problems.adjacency import Graph, from_pairs
+from graphbandits.errors import UserError
+from graphbandits.problems.adjacency import Graph, from_pairs, is_directed, library_pairs
 from graphbandits.problems.graphs import GraphModel, own_graph_name
 from graphbandits.problems.means import Distribution
 from graphbandits.problems.parts import Data
@@ -29,6 +30,7 @@ class GraphFile(GraphModel):
     is_drawn = False
 
     read: "NamedGraph | None" = None
+    nodes: int | None = None  # of a graph that Python code handed over
 
     @classmethod
     def parse(cls, entry: dict[str, Any], folder: Path) -> Sequence[GraphModel]:
@@ -39,21 +41,36 @@ class GraphFile(GraphModel):
         options = mapping(entry, ["file", "name", *GRAPH_KEYS])
         path = folder / str(options.pop("file"))
         name = own_graph_name(options.pop("name", stem_of(path)))
-        return [cls(name, file=path, read=read_once(read_graph, path, options))]
+        read = read_once(read_graph, path, options)
+        stated = {"directed": read.directed, "edge_probability": options.get("edge_probability")}
+        return [cls(name, {k: v for k, v in stated.items() if v}, file=path, read=read)]
+
+    @classmethod
+    def given(cls, graph: Any, name: str = "given") -> GraphModel:
+        """From a NetworkX graph or a SciPy sparse matrix."""
+        parameters = {"directed": True} if is_directed(graph) else {}
+        nodes, pairs = library_pairs(graph)
+        return cls(
+            own_graph_name(name), parameters, data=Data.of(pairs.astype(np.int64)), nodes=nodes
+        )
 
     @property
     def size(self) -> int | None:
-        return len(self.read.names) if self.read else None
+        return len(self.read.names) if self.read else self.nodes
 
     def joined(self, distribution: Distribution, arms: int) -> GraphModel:
         if self.read is None:
+            if self.nodes != arms:
+                raise UserError(
+                    f"The graph has {self.nodes:,} nodes, but there are {arms:,} means."
+                )
             return self
         with located(self.file):
             data, summary = _join(self.read, distribution.table, bool(distribution.size), arms)
         return replace(self, data=data, summary=summary)
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
-        return from_pairs(problem.arms, self.values)
+        return from_pairs(problem.arms, self.values, self.directed)
 
     def expected_edges(self, problem: Problem) -> float:
         return len(self.values)
@@ -67,9 +84,10 @@ def _join(graph: "NamedGraph", table: "Means | None", listed: bool, arms: int) -
     else:
         arm_of = graph.arms_by_row(arms, table) if listed else graph.arms_in_any_order(arms)
     edges = graph.edges_between(arm_of, arms)
-    degrees = np.bincount(edges.ravel(), minlength=arms)
+    degrees = np.bincount(edges[:, :2].ravel().astype(np.int64, copy=False), minlength=arms)
+    kind = "directed edges" if graph.directed else "edges"
     summary = (
-        f"{arms:,} nodes, {len(edges):,} edges, {(degrees == 0).sum():,} isolated nodes, degrees "
+        f"{arms:,} nodes, {len(edges):,} {kind}, {(degrees == 0).sum():,} isolated nodes, degrees "
         f"from {degrees.min():,} to {degrees.max():,} (read as {graph.read_as})"
     )
     return Data.of(edges), summary

@@ -49,7 +49,8 @@ class Generated(GraphModel):
         with located(self.full_name):
             graph = _networkx.generate(self.source, arguments, int(stream.integers(2**32)))
         nodes, pairs = library_pairs(graph)
-        return from_pairs(nodes, self.values[pairs] if self.data else pairs)
+        directed = self.directed and graph.is_directed()
+        return from_pairs(nodes, self.values[pairs] if self.data else pairs, directed)
 
     def expected_edges(self, problem: Problem) -> float:
         return self._trial(problem.arms).edges
@@ -58,6 +59,13 @@ class Generated(GraphModel):
         problem.check_nodes(self._trial(problem.arms).nodes)
 
     def joined(self, distribution: Distribution, arms: int) -> GraphModel:
+        is_directed = self._trial(arms).directed
+        if self.directed and not is_directed:
+            raise UserError(f"NetworkX's {self.source} is undirected. Leave `directed` out.")
+        stated = {"directed": True} if is_directed else {}
+        return replace(self, parameters=stated | dict(self.parameters))._placed(distribution, arms)
+
+    def _placed(self, distribution: Distribution, arms: int) -> GraphModel:
         """The nodes join the arms by id if the ids name them, and by row if no id does."""
         table = distribution.table
         if table is None or (table.ids is None and not any(table.id_like_columns())):
@@ -81,7 +89,9 @@ class Generated(GraphModel):
         return "n" in _networkx.parameter_names(self.source) and "n" not in self.parameters
 
     def _arguments(self, arms: int) -> dict[str, Any]:
-        return ({"n": arms} if self._takes_arms else {}) | dict(self.parameters)
+        ours = {"edge_probability", "directed"} - set(_networkx.parameter_names(self.source))
+        given = {key: value for key, value in self.parameters.items() if key not in ours}
+        return ({"n": arms} if self._takes_arms else {}) | given
 
     def _trial(self, arms: int, with_names: bool = False) -> Size:
         filled = f" with n = {arms:,}, the number of arms" if self._takes_arms else ""

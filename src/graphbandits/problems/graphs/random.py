@@ -7,9 +7,9 @@ import numpy as np
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.limits import check_size
-from graphbandits.common.values import between, one_of
+from graphbandits.common.values import between, boolean, one_of
 from graphbandits.errors import UserError
-from graphbandits.problems.adjacency import Graph
+from graphbandits.problems.adjacency import Graph, from_pairs
 from graphbandits.problems.graphs import GraphModel
 from graphbandits.problems.problem import Problem
 
@@ -17,10 +17,15 @@ from graphbandits.problems.problem import Problem
 class Random(GraphModel):
     kind = "random"
     parsers = {
+        "directed": boolean,
         "p": partial(between, low=0, high=1),
         "formula": partial(one_of, choices=["correct", "printed"], what="formula"),
     }
-    seconds_per_edge, bytes_per_edge = 1e-7, 30
+    seconds_per_edge = 1e-7
+
+    @property
+    def bytes_per_edge(self) -> int:  # type: ignore[override]
+        return 200 if self.directed else 30
 
     @property
     def uses_epsilon(self) -> bool:
@@ -39,10 +44,17 @@ class Random(GraphModel):
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
         from graphbandits.problems.graphs._gnp import random_graph
 
-        return random_graph(problem.arms, self.independent_edge_probability(problem), stream)
+        p = self.independent_edge_probability(problem)
+        if not self.directed:
+            return random_graph(problem.arms, p, stream)
+        # One graph gives the edges that go up to a higher arm, and another those that go down.
+        up, down = (random_graph(problem.arms, p, stream).pairs() for _ in range(2))
+        pairs = np.r_[up[up[:, 0] < up[:, 1]], down[down[:, 0] > down[:, 1]]]
+        return from_pairs(problem.arms, pairs, directed=True)
 
     def expected_edges(self, problem: Problem) -> float:
-        return math.comb(problem.arms, 2) * self.independent_edge_probability(problem)
+        pairs = math.perm(problem.arms, 2) if self.directed else math.comb(problem.arms, 2)
+        return pairs * self.independent_edge_probability(problem)
 
     def check(self, problem: Problem) -> None:
         if {"p", "formula"} <= self.parameters.keys():

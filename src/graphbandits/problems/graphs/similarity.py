@@ -1,23 +1,38 @@
 """The graph of Qi, Fei and Zhu, and our control for it."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from graphbandits.common.arrays import Floats
+from graphbandits.common.values import between
 from graphbandits.problems.adjacency import Graph, shuffled, similarity
 from graphbandits.problems.graphs import GraphModel
 from graphbandits.problems.problem import Problem
 
 
 class Similarity(GraphModel):
-    """Two arms are neighbours if their means differ by less than ε."""
+    """Two arms are neighbours if their features differ by less than ε.
 
-    kind = "similarity"
-    uses_epsilon = can_balloon = joins_similar_means = True
-    stores_edges = is_drawn = False
+    An arm's feature is its mean, plus Gaussian noise if `noise` gives that a standard deviation.
+    """
+
+    kind, parsers = "similarity", {"noise": partial(between, low=0)}
+    uses_epsilon = can_balloon = True
+    stores_edges = False
+
+    @property
+    def is_drawn(self) -> bool:  # type: ignore[override]
+        return bool(self.parameters.get("noise"))
+
+    @property
+    def joins_similar_means(self) -> bool:  # type: ignore[override]
+        return not self.is_drawn and self.is_fixed
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
+        if noise := self.parameters.get("noise"):
+            means = means + noise * stream.standard_normal(len(means))
         return similarity(means, problem.epsilon or 0)
 
     def expected_edges(self, problem: Problem) -> float:
@@ -28,8 +43,8 @@ class Similarity(GraphModel):
 class Shuffled(Similarity):
     """The same graph, with the arms dealt out to its nodes at random."""
 
-    kind = "shuffled"
-    can_balloon = joins_similar_means = False
+    kind, parsers = "shuffled", {}
+    can_balloon = False
     is_drawn = True
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:

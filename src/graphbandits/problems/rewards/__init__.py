@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.discovery import kinds_in
-from graphbandits.common.values import one_of
-from graphbandits.problems.parts import Part
+from graphbandits.common.values import only
+from graphbandits.problems.parts import Part, parse_by_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,9 @@ class RewardModel(Part):
         return self.support[0] >= 0 and self.support[1] <= 1
 
 
-def reward_model(name: object) -> RewardModel:
-    kinds = kinds_in(__name__, RewardModel)
-    kind = one_of(name, kinds, "reward model")
-    return kinds[kind](kind)
+def parse_rewards(entry: Any) -> list[RewardModel]:
+    return parse_by_name(entry, kinds_in(__name__, RewardModel), "reward model")
+
+
+def reward_model(entry: Any) -> RewardModel:
+    return only(parse_rewards(entry), "rewards")

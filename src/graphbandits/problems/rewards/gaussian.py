@@ -1,12 +1,17 @@
-"""The arm's mean plus Gaussian noise, with σ = ½."""
+"""The arm's mean plus Gaussian noise, with σ = ½ unless `sigma` is given."""
 
 from graphbandits.common.arrays import Floats
+from graphbandits.common.values import positive
 from graphbandits.problems.rewards import RewardModel
 
 
 class Gaussian(RewardModel):
     kind, title = "gaussian", "Gaussian rewards"
-    subgaussian = 0.5
+    parsers = {"sigma": positive}
+
+    @property
+    def subgaussian(self) -> float:  # type: ignore[override]
+        return self.parameters.get("sigma", 0.5)
 
     def divergence(self, means: Floats, other: float) -> Floats:
         return (other - means) ** 2 / (2 * self.subgaussian**2)

@@ -1,0 +1,78 @@
+"""Graphs whose edges are each there, in each round, with some probability.
+
+Only the pulled arm's edges are drawn, by jumping from one that is there to the next. Any other
+edge of the round is a hash of the round and its ends, so it costs nothing unless it is asked about.
+"""
+
+import math
+
+import numpy as np
+
+from graphbandits.compiling.decorators import hot, inlined
+from graphbandits.engine.state import Bandit, neighbour
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+@inlined
+def scrambled(bits: np.uint64) -> np.uint64:
+    """SplitMix64's output function: 53 bits that look random."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return (bits ^ (bits >> np.uint64(31))) >> np.uint64(11)
+
+
+@hot
+def draw_edges(bandit: Bandit, pulled: int) -> None:
+    """Fill `bandit.seen` with the arms that this pull observes."""
+    bandit.seen[0], bandit.seen_count = pulled, 1
+    bandit.round_key = np.int64(scrambled(np.uint64(bandit.edge_key + bandit.played) * GOLDEN))  # type: ignore[assignment]
+    # Where edges have chances of their own, or a test feeds the rewards, each is asked in turn.
+    one_by_one = len(bandit.edge_chances) > 0 or len(bandit.table) > 0
+    spacing = 0.0 if one_by_one else -1 / math.log1p(-bandit.edge_probability)
+    entry, stop = bandit.starts[pulled] - 1, bandit.stops[pulled]
+    while bandit.edge_probability > 0:
+        entry += 1 + int(min(spacing * bandit.edge_stream.standard_exponential(), stop))
+        if entry >= stop:
+            break
+        position = neighbour(bandit, entry)
+        is_there = not one_by_one or _hashed(bandit, pulled, position, entry)
+        if is_there and position != pulled and bandit.arms[position].label < bandit.arrived:
+            bandit.seen[bandit.seen_count] = position
+            bandit.seen_count += 1
+            bandit.seen_in[position] = bandit.played + 1
+
+
+@inlined
+def observed_places(bandit: Bandit) -> range:
+    """The places from which `observed_at` gives each position that the last pull reached."""
+    if bandit.changing:
+        return range(bandit.seen_count)
+    return range(bandit.starts[bandit.last_pulled], bandit.stops[bandit.last_pulled])
+
+
+@inlined
+def observed_at(bandit: Bandit, place: int) -> int:
+    return bandit.seen[place] if bandit.changing else neighbour(bandit, place)
+
+
+@inlined
+def was_there(bandit: Bandit, start: int, end: int, entry: int) -> bool:
+    """Whether an edge of the graph, which is that entry of `start`'s, was there last round."""
+    if start == end or not bandit.changing:
+        return True
+    if start == bandit.last_pulled:
+        return bool(bandit.seen_in[end] == bandit.played)
+    if end == bandit.last_pulled and not bandit.directed:
+        return bool(bandit.seen_in[start] == bandit.played)
+    return _hashed(bandit, start, end, entry)
+
+
+@inlined
+def _hashed(bandit: Bandit, start: int, end: int, entry: int) -> bool:
+    first, second = np.int64(bandit.arms[start].label), np.int64(bandit.arms[end].label)
+    if second < first and not bandit.directed:
+        first, second = second, first
+    chance = bandit.edge_chances[entry] if len(bandit.edge_chances) else bandit.edge_probability
+    bits = scrambled(np.uint64(bandit.round_key + (first << 32) + second) * GOLDEN)
+    return bool(bits < np.uint64(chance * 2.0**53))

@@ -1,0 +1,167 @@
+"""The arm with the highest index, where every index moves with a clock.
+
+The index is a user's formula of (mean, n, t) or, if there is none, mean + sqrt((c + extra)/n). It
+must not fall as the mean rises, nor rise with n. Its value at a higher mean, the present n and a
+later reading is then a ceiling until either of those two could be passed.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from graphbandits.compiling.decorators import hot, inlined
+from graphbandits.engine.confidence import fill_tree
+from graphbandits.engine.deadlines import advance, clear_deadlines, drop_deadline, set_deadline
+from graphbandits.engine.rewards import reward_envelope, settle
+from graphbandits.engine.rounds import expire_after
+from graphbandits.engine.state import FAR_OFF, Bandit, VerbError, arms_by
+from graphbandits.engine.tree import (
+    NOBODY,
+    UNKNOWN,
+    beats,
+    begin_search,
+    end_search,
+    next_contender,
+    set_ceiling,
+)
+
+# How far towards the winner's index the clock, and then the mean, may lift a ceiling. As in
+# confidence.py, these only set the speed.
+_CLOCK_SHARE, _MEAN_SHARE = 0.15, 0.25
+
+
+@intrinsic
+def call_formula(typing: Any, address: Any, mean: Any, n: Any, t: Any, arms: Any, rest: Any) -> Any:
+    """Call a compiled formula by its address, so that the engine need not be compiled for each."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        function = ir.FunctionType(ir.DoubleType(), [each.type for each in arguments[1:]])
+        return builder.call(builder.inttoptr(arguments[0], function.as_pointer()), arguments[1:])
+
+    return types.float64(types.int64, types.float64, *[types.int64] * 3, types.uintp), generate
+
+
+@inlined
+def _at(bandit: Bandit, position: int, mean: float, clock: float) -> float:
+    """The arm's index for a mean and a reading, or the most that it can be up to that reading."""
+    n = bandit.arms[position].drawn
+    if not bandit.formula:
+        return mean + math.sqrt((clock + bandit.extra_c[position]) / n)
+    t = int(clock if bandit.rises_with_t else bandit.moving.c)
+    arms = arms_by(bandit, int(clock)) if bandit.rises_with_arms else bandit.arrived
+    return call_formula(bandit.formula, mean, n, t, arms, bandit.formula_arguments.ctypes.data)
+
+
+@hot
+def _index(bandit: Bandit, position: int) -> float:
+    settle(bandit, position)
+    arm = bandit.arms[position]
+    if arm.drawn == 0:
+        return np.inf
+    value = _at(bandit, position, arm.total / arm.drawn, bandit.moving.c)
+    if math.isnan(value):
+        bandit.culprit = arm.drawn
+        raise VerbError("its index raised an error, or is not a number, for n = {culprit}")
+    return value
+
+
+@hot
+def highest_by_scan(bandit: Bandit, clock: float) -> int:
+    """The same answer as `highest_moving`, for any formula at all."""
+    bandit.moving.c = clock
+    winner, best = bandit.positions[0], -np.inf
+    for label in range(bandit.arrived):
+        value = _index(bandit, bandit.positions[label])
+        if value > best:
+            winner, best = bandit.positions[label], value
+    return int(winner)
+
+
+@hot
+def highest_moving(bandit: Bandit, clock: float) -> int:
+    """The position with the highest index at this reading."""
+    tree = bandit.moving
+    if not tree.in_use or clock < tree.c:
+        clear_deadlines(bandit, clock)
+        fill_tree(bandit, tree, False)
+    advance(bandit, clock)
+    winner, best, best_label = tree.leader, -np.inf, NOBODY
+    if winner >= 0:
+        best, best_label = _index(bandit, winner), bandit.arms[winner].label
+        if best > tree.rival_ceiling:
+            return winner
+
+    begin_search(tree, 0, len(bandit.arms))
+    while True:
+        position = next_contender(tree, best, best_label)
+        if position < 0:
+            break
+        value, label = _index(bandit, position), bandit.arms[position].label
+        if value > tree.ceilings[position] and tree.labels[position] != UNKNOWN:
+            raise VerbError("its index passed a value that it seemed unable to: use @algorithm")
+        if beats(value, label, best, best_label):
+            winner, best, best_label = position, value, label
+        set_ceiling(tree, position, _ceiling(bandit, position, value, best), label)
+    end_search(tree, winner)
+    return winner
+
+
+@hot
+def _ceiling(bandit: Bandit, position: int, value: float, best: float) -> float:
+    """A ceiling on an index that is now `value`. This also sets when the ceiling expires."""
+    arm = bandit.arms[position]
+    if arm.drawn == 0:
+        expire_after(bandit, position, 0)
+        return value
+    mean, room = arm.total / arm.drawn, best - value if best > value else 0.0
+    until = _last_reading(bandit, position, mean, value, _CLOCK_SHARE * room)
+    rise = _rise_of_mean(bandit, position, mean, value, _MEAN_SHARE * room)
+    if rise == 0 and until == bandit.moving.c:
+        return value
+    ceiling = _at(
+        bandit, position, min(mean + rise, 1.0) if bandit.unit_rewards else mean + rise, until
+    )
+    if math.isnan(ceiling):  # the formula fails at a point that the run may never reach
+        return np.inf
+    if rise == 0 and ceiling == value:  # an exact tie stays one, for the labels to settle
+        return value
+    return ceiling + bandit.slack + 1e-12 * (1 + abs(ceiling))
+
+
+@hot
+def _last_reading(bandit: Bandit, position: int, mean: float, value: float, room: float) -> float:
+    """A reading by which the index will have risen by about `room`, set as the arm's deadline."""
+    now = bandit.moving.c
+    if bandit.formula and not (bandit.rises_with_t or bandit.rises_with_arms):
+        return now
+    far = float(bandit.horizon) if bandit.formula else 2 * now + 1
+    rise = _at(bandit, position, mean, far) - value
+    if rise <= room and bandit.formula:
+        drop_deadline(bandit, position)
+        return far
+    share = min(room / rise, 1.0) if rise > 0 else 0.0
+    # Most indices grow with the logarithm of the round, and a width grows nearly in step with c.
+    wanted = now * (far / now) ** share if bandit.formula else now + (far - now) * share
+    return set_deadline(bandit, position, wanted)
+
+
+@hot
+def _rise_of_mean(bandit: Bandit, position: int, mean: float, value: float, room: float) -> float:
+    """A rise of the mean that adds about `room`. The ceiling expires before it could be passed."""
+    n, rise, patience = bandit.arms[position].drawn, 0.0, 0.0
+    step = (1 - mean) / (n + 1) if bandit.unit_rewards else bandit.sigma / math.sqrt(n)
+    if step == 0 and bandit.slack == 0:  # no reward can lift a mean of 1
+        patience = FAR_OFF
+    elif 0 < room < np.inf and 0 < step < np.inf:
+        gain = _at(bandit, position, mean + step, bandit.moving.c) - value - bandit.slack
+        rise = step * min(room / gain, n + 1) if gain > 0 else step
+        # After k more rewards the sum is at most total + head_start + rate·k.
+        head_start, rate = reward_envelope(bandit, position, rise * n)
+        excess = rate - mean - rise
+        patience = (1 - 1e-9) * (rise * n - head_start) / excess if excess > 0 else FAR_OFF
+    expire_after(bandit, position, int(min(patience, FAR_OFF)))
+    return rise if patience >= 1 else 0.0

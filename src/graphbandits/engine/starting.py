@@ -1,0 +1,57 @@
+"""Lays an instance out as the state of a run."""
+
+import numpy as np
+
+from graphbandits.common.arrays import Floats, Int32s, Ints
+from graphbandits.engine.lanes import WIDTH
+from graphbandits.engine.rewards import model_code
+from graphbandits.engine.state import ARM, FAR_OFF, TREES, Bandit, new_bandit
+from graphbandits.engine.tree import tree_storage
+from graphbandits.problems.adjacency import Graph, Slices
+from graphbandits.problems.instance import Instance, Seed
+
+_LEVELS = 64  # of deadlines
+
+
+def start(
+    instance: Instance,
+    labels: Ints,
+    seed: Seed,
+    algorithm_stream: np.random.Generator,
+    table: Floats | None,
+    record: tuple[Ints, Floats, Int32s],
+) -> Bandit:
+    """`table` is as for `run`. `record` holds the checkpoints, and room for the curve and pulls."""
+    graph, size, model, setting = instance.graph, len(labels), instance.rewards, instance.setting
+    order = graph.order if isinstance(graph, Slices) else np.arange(size)
+    positions = np.empty(size, np.int32)
+    positions[labels[order]] = np.arange(size)
+    arms = np.zeros(size, ARM)
+    arms["true_mean"], arms["label"] = instance.means[order], labels[order]
+    table = np.empty(0) if table is None else table
+    rewards, edges = seed.stream("rewards"), seed.stream("edges")
+    chances = np.empty(0) if isinstance(graph, Slices) or graph.chances is None else graph.chances
+    # None of these costs any memory until it is used.
+    by_arm = [np.zeros(size, kind) for kind in (np.int64, np.int64, np.int32, float)]
+    lists = [np.empty(size + _LEVELS, np.int32) for _ in range(2)]
+    return new_bandit(
+        (arms, np.full(size + WIDTH, FAR_OFF, np.int16), positions),
+        (setting.ballooning, setting.every, setting.batch),
+        _layout(graph),
+        (float(instance.edge_probability), chances, edges, int(edges.integers(2**62))),
+        (model_code(model.kind), model.in_unit_interval, float(model.subgaussian)),
+        (table[order].ravel() if table.ndim == 2 else table, rewards, int(rewards.integers(2**63))),
+        record,
+        (*by_arm, *lists),  # type: ignore[arg-type]
+        tree_storage(size, TREES),
+        algorithm_stream,
+    )
+
+
+def _layout(graph: Graph) -> tuple[Ints, Ints, Int32s, Ints, Int32s]:
+    none = np.empty(0, np.int64), np.empty(0, np.int32)
+    if isinstance(graph, Slices):
+        return graph.starts, graph.stops, none[1], *none
+    inwards = graph.reversed() if graph.directed else None
+    observers = (inwards.offsets, inwards.edges) if inwards else none
+    return graph.offsets[:-1], graph.offsets[1:], graph.edges, *observers

@@ -1,0 +1,144 @@
+"""An `@index` pulls the arms that a scan of all arms would, by its quick path or its slow one."""
+
+import math
+from math import log, sqrt
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lockstep import assert_same_pulls, make_graph
+from support import BERNOULLI
+
+import graphbandits
+from graphbandits.engine.algorithm import Stage
+from graphbandits.engine.trends import Unproved, directions
+from graphbandits.errors import UserError
+from graphbandits.problems.instance import Instance
+from graphbandits.problems.rewards import reward_model
+from graphbandits.problems.settings import BALLOONING, STATIONARY
+from graphbandits.verbs import index
+
+RANGES = {"mean": ("mean", 0, 1), "n": ("n", 1, 1000), "t": ("t", 1, 1000)}
+
+
+def moss(mean, n, arms, horizon):
+    return mean + sqrt(max(log(horizon / (arms * n)), 0) / n)
+
+
+def falling_with_t(mean, n, t):
+    return mean + 3 / sqrt(n * t)
+
+
+def ucb_v(mean, n, t):
+    return mean + sqrt(2 * abs(mean * (1 - mean)) * log(t) / n) + 3 * log(t) / n
+
+
+def rare_spike(mean, n, t):
+    """Monotone at nearly every point, so that no sample of points would give it away."""
+    return mean + sqrt(2 * log(t) / n) + (5.0 if n == 37 and t > 500 else 0.0)
+
+
+def coarse(mean, n):
+    return math.floor(4 * mean) + 1 / min(n, 30)
+
+
+def assert_exact(formula, kind="similarity", rewards="bernoulli", setting=STATIONARY, table=None):
+    rng, horizon = np.random.default_rng(0), 400 if setting.ballooning else 1500
+    means = rng.random(horizon if setting.ballooning else 20)
+    graph, adjacency = make_graph(kind, means, 0.1, rng)
+    instance = Instance(means, graph, reward_model(rewards), setting)
+    names = formula.function.__code__.co_varnames[2 : formula.function.__code__.co_argcount]
+
+    def plain(averages, counts, t, arms):
+        rest = [{"t": t, "arms": arms, "horizon": horizon}[name] for name in names]
+        pairs = zip(averages.tolist(), counts.tolist(), strict=True)
+        return np.array([formula.function(*pair, *rest) for pair in pairs])
+
+    assert_same_pulls(
+        "by-index", instance, adjacency, horizon, table, engine=formula, formula=plain
+    )
+
+
+def why_slow(formula):
+    return formula.why_slow(Stage({}, 20, 1500, STATIONARY, BERNOULLI, False, False))
+
+
+@pytest.mark.parametrize(
+    ("function", "reason"),
+    [
+        (moss, ""),
+        (falling_with_t, ""),
+        (coarse, ""),
+        (ucb_v, "may fall as the mean rises"),
+        (rare_spike, "branch that depends on n"),
+    ],
+)
+def test_each_path_is_exact_in_each_setting(function, reason):
+    formula = index(function)
+    assert reason in why_slow(formula) if reason else not why_slow(formula)
+    for rewards in ("bernoulli", "gaussian", "beta", "correlated"):
+        assert_exact(formula, rewards=rewards)
+        assert_exact(formula, rewards=rewards, setting=BALLOONING)
+    streaks = np.cumsum(np.random.default_rng(1).random((20, 1500)) < 0.02, axis=1) % 2
+    assert_exact(formula, "random", table=streaks.astype(float))
+
+
+EXPRESSIONS = st.recursive(
+    st.sampled_from(["mean", "(1 - mean)", "n", "(1 / n)", "t", "log(t)", "0.5", "3"]),
+    lambda inner: st.builds(
+        str.format,
+        st.sampled_from(
+            [
+                *["({} + {})", "({} - {})", "({} * {})", "({} / (1 + abs({})))", "({}) ** 2"],
+                *["min({}, {})", "max({}, {})", "sqrt(abs({}))", "log(1 + abs({}))"],
+                "({0} if {1} < 2 else 1.0)",
+            ]
+        ),
+        inner,
+        inner,
+    ),
+    max_leaves=6,
+)
+
+
+def function_of(expression):
+    scope = {"log": log, "sqrt": sqrt, "__name__": __name__}
+    exec(f"def formula(mean, n, t):\n    return 1.0 * {expression}", scope)
+    return scope["formula"]
+
+
+@settings(max_examples=600)
+@given(EXPRESSIONS)
+def test_a_formula_that_is_called_monotone_is(expression):
+    formula, rng = function_of(expression), np.random.default_rng(0)
+    try:
+        way = directions(formula, {}, RANGES)
+    except Unproved:
+        return
+    for _ in range(60):
+        means = np.sort(rng.uniform(-0.2, 1.2, 2).clip(0, 1))
+        n, t = np.sort(np.round(1000 ** rng.random((2, 2))))
+        t = t if way.rises_with_t else t[::-1]
+        low, high = formula(means[0], n[1], t[0]), formula(means[1], n[0], t[1])
+        assert low <= high + 1e-9 * abs(high)
+
+
+@settings(max_examples=30)
+@given(EXPRESSIONS)
+def test_random_formulas(expression):
+    assert_exact(index(function_of(f"mean + sqrt(abs({expression}) / n) / 4")))
+
+
+def test_the_slow_path_says_why(capsys):
+    graphbandits.simulate(index(function_of("mean * (1 - mean)")), [0.5], epsilon=0, horizon=5)
+    assert "may fall as the mean rises" in capsys.readouterr().err
+
+
+def test_a_formula_that_fails_is_blamed_by_line():
+    @index
+    def broken(mean, n):
+        return mean + 1 / (3 - n)
+
+    with pytest.raises(UserError, match=r"test_index.py, line \d+: broken.*division by zero"):
+        graphbandits.simulate(broken, [0.5], epsilon=0, horizon=9)
