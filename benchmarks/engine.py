@@ -31,6 +31,8 @@ DRAWS = {
     "normal": lambda: RNG.standard_normal(out=BUFFER),
     "Beta": lambda: RNG.beta(*SHAPES),
 }
+# Their transcriptions do far more than one pass over the arms in a round, so these runs are shorter.
+DENSE = ["aae-dominating", "elp", "exp3-g", "exp3-ix", "kl-ucb-n", "ucb-lp"]
 
 
 def timed(function, *arguments, **options):
@@ -146,10 +148,16 @@ def figures():
 
 
 def each_algorithm():
-    print("\n| Algorithm | K = 100, ε = 0.1 | K = 10,000, ε = 0.01 |\n|---|---|---|")
-    for name in sorted(algorithms.built_in()):
-        ratios = speed_up(name, 100, 10**4, 0.1), speed_up(name, 10**4, 10**4, 0.01)
-        print(f"| `{name}` | {ratios[0]:.1f} | {ratios[1]:.1f} |", flush=True)
+    sizes = [(100, 0.1), (1000, 0.1), (10**4, 0.01)]
+    print("\n| Algorithm |", " | ".join(f"K = {k:,}, ε = {e}" for k, e in sizes), "|")
+    print("|---" * 4 + "|")
+    for name, algorithm in sorted(algorithms.built_in().items()):
+        grows, cells = "ballooning arms" in algorithm.needs, []
+        for arms, epsilon in sizes:
+            is_slow = arms > 1000 and name in DENSE
+            horizon = arms if grows else 2000 if name in DENSE else 10**4
+            cells.append("" if is_slow else f"{speed_up(name, arms, horizon, epsilon, grows):.1f}")
+        print(f"| `{name}` |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

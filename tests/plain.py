@@ -38,7 +38,14 @@ class Bandit:
 
     @functools.cached_property
     def matrix(self):
-        return np.array([np.isin(range(self.size), self.near(arm)) for arm in range(self.size)])
+        matrix = np.zeros((self.size, self.size), bool)
+        for arm in range(self.size):
+            matrix[arm, self.near(arm)] = True
+        return matrix
+
+    @functools.cached_property
+    def weights(self):
+        return self.matrix.astype(float)
 
     def last_graph(self):
         return self.graph_of(len(self.pulls) - 1) if self.graph_of else self.matrix
@@ -226,7 +233,7 @@ def kl_ucb_n(b):
 
 def sample(b, p):
     b.pull(min(np.searchsorted(np.cumsum(p), b.rng.random(), side="right"), b.size - 1))
-    return p @ b.last_graph()
+    return p @ (b.last_graph() if b.graph_of else b.weights)
 
 
 def greedy_alpha(graph):

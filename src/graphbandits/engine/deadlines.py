@@ -55,9 +55,9 @@ def advance(bandit: Bandit, clock: float) -> None:
         due ^= 1 << level
         head = len(bandit.arms) + level
         while bandit.next_due[head] != head:
-            position = np.int64(bandit.next_due[head])
-            drop_deadline(bandit, position)  # type: ignore[arg-type]
-            reopen(bandit.moving, position)  # type: ignore[arg-type]
+            position = bandit.next_due[head]
+            drop_deadline(bandit, position)
+            reopen(bandit.moving, position)
 
 
 @hot

@@ -68,7 +68,7 @@ def _observe_by_chance(bandit: Bandit, pulled: int) -> None:
     for position in bandit.seen[: bandit.seen_count]:
         bandit.countdowns[position] -= 1
         if bandit.countdowns[position] < 0:
-            _expire_ceilings(bandit, np.int64(position))  # type: ignore[arg-type]
+            _expire_ceilings(bandit, position)
 
 
 @hot

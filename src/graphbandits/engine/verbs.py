@@ -21,7 +21,7 @@ from graphbandits.engine.tree import reopen
 @hot
 def _highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
     _check_c(bandit, c)
-    winner = highest(bandit, float(c), sign, np.int64(among))  # type: ignore[arg-type]
+    winner = highest(bandit, float(c), sign, among)
     if winner < 0:
         raise VerbError("the shortlist is empty: call shortlist(bandit, arm) first")
     return _label(bandit, winner)
@@ -131,8 +131,8 @@ def highest_upper(bandit: Bandit, c: float, near: Arm | None = None) -> int:
     if near is not None:
         return _highest(bandit, c, 1.0, position_of(bandit, near))
     has_grown = c >= bandit.moving.c if bandit.moving.in_use else c > bandit.upper.c
-    if has_grown and not bandit.widened:
-        return highest_widened(bandit, c)
+    if has_grown and c < np.inf and not bandit.widened:
+        return _label(bandit, highest_moving(bandit, c + 0.0))
     return _highest(bandit, c, 1.0, EVERY_ARM)
 
 

@@ -1,0 +1,55 @@
+"""A user's own bound, and `graphbandits.instance`."""
+
+import numpy as np
+import pytest
+from support import cells_of, compute, session_of, waiting, write_config
+
+import graphbandits
+from graphbandits import UserError
+
+THEOREM = """
+import graphbandits
+
+@graphbandits.bound(algorithm="ucb-n", kind="upper")
+def theorem_1(instance, t):
+    return {factor} * instance.gaps.sum() * instance.alpha * t / t[-1]
+"""
+
+
+def test_a_bound_is_computed_on_each_instance_and_an_edit_reruns_no_simulation(tmp_path):
+    theorem = tmp_path / "theorem.py"
+    theorem.write_text(THEOREM.format(factor=1))
+    config = write_config(
+        tmp_path, algorithms=["ucb-n", "c-ucb"], epsilons=[0.1, 0.2], bounds=[{"file": "theorem.py"}]
+    )
+    folder = compute(config)
+    ours = graphbandits.load(folder, "bounds").query("bound == 'theorem-1' and t == 300")
+    assert list(ours.algorithm) == ["ucb-n"] * 2
+    instances = [graphbandits.instance(folder, seed=seed, epsilon=0.2) for seed in range(3)]
+    values = [(each.means.max() - each.means).sum() * each.alpha for each in instances]
+    row = ours.query("epsilon == 0.2").iloc[0]
+    assert (row.value, row["median"]) == pytest.approx((np.mean(values), np.median(values)))
+
+    theorem.write_text(THEOREM.format(factor=0.001))
+    stages = {job.stage for job in waiting(session_of(config), ["simulate", "summarise", "bounds"])}
+    assert stages == {"bounds"}
+    verdicts = graphbandits.load(compute(config), "verdicts").query("bound == 'theorem-1'")
+    assert set(verdicts.verdict) == {"fails"}
+
+
+def test_a_stored_instance_is_the_one_that_was_played(tmp_path):
+    """One round's regret is the gap of some arm, which no other instance has."""
+    folder = compute(write_config(tmp_path, horizon=1, epsilons=[0.1, 0.3]), ["simulate", "summarise"])
+    for run in graphbandits.load(folder, "runs").itertuples():
+        instance = graphbandits.instance(folder, seed=run.seed, epsilon=run.epsilon)
+        assert run.regret in instance.gaps
+        close = abs(instance.means[:, None] - instance.means) < run.epsilon
+        assert (instance.graph.toarray() == close).all()
+    with pytest.raises(UserError, match="differ in epsilon"):
+        graphbandits.instance(folder, seed=0)
+
+
+def test_a_bound_on_an_absent_algorithm_is_refused(tmp_path):
+    (tmp_path / "theorem.py").write_text(THEOREM.format(factor=1))
+    with pytest.raises(UserError, match="theorem-1 is about ucb-n, but"):
+        cells_of(tmp_path, algorithms="c-ucb", bounds="theorem.py")
