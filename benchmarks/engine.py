@@ -31,7 +31,7 @@ DRAWS = {
     "normal": lambda: RNG.standard_normal(out=BUFFER),
     "Beta": lambda: RNG.beta(*SHAPES),
 }
-# Their transcriptions do far more than one pass over the arms in a round, so these runs are shorter.
+# Their transcriptions are slow, so these runs are shorter.
 DENSE = ["aae-dominating", "elp", "exp3-g", "exp3-ix", "kl-ucb-n", "ucb-lp"]
 
 

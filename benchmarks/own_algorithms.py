@@ -103,7 +103,13 @@ def classes():
             simulation(kind, means, epsilon=epsilon, horizon=horizon),
             lambda given=(kind, means, epsilon, horizon): by_hand(*given),
         )
-        cells = kind.__name__, f"{arms:,}", epsilon, f"{ours / loop:.2f}", f"{1e6 * ours / horizon:.1f}"
+        cells = (
+            kind.__name__,
+            f"{arms:,}",
+            epsilon,
+            f"{ours / loop:.2f}",
+            f"{1e6 * ours / horizon:.1f}",
+        )
         print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 

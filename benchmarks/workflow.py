@@ -1,96 +1,87 @@
-"""Runs the default config from nothing, compiling included, and says where the time goes.
+"""How long a user waits, in this checkout and in another one that is run beside it.
 
-Usage: python benchmarks/workflow.py [RESULTS]. That folder must not exist yet.
+Usage: python benchmarks/workflow.py OTHER [ROW ...]. OTHER is a checkout in which `make setup` has
+been run. The rows are start, starter, grid and paper; the default is all of them.
 """
 
 import json
 import os
-import re
+import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+import yaml
+
 ROOT = Path(__file__).parents[1]
-PAPER = ["figure1", "figure2", "figure3"]
-SECOND = ["graph-families", "independence-number", "star", "correlated-rewards", "both-papers"]
+FIRST_CALL = "import graphbandits; graphbandits.simulate('ucb-n', [0, 1], epsilon=0.1, horizon=9)"
 
 
-def snakemake(results, *arguments):
-    """Wall seconds and CPU seconds."""
-    before = os.times()
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "--cores",
-        "2",
-        *arguments,
-        "--config",
-        f"results={results}",
-    ]
-    subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
-    after = os.times()
-    return after.elapsed - before.elapsed, sum(after[2:4]) - sum(before[2:4])
+class Machine:
+    """A checkout, with a folder to work in and no compiled code."""
+
+    def __init__(self, checkout, scratch):
+        self.checkout, self.folder = checkout, Path(tempfile.mkdtemp(dir=scratch))
+
+    def seconds(self, program, *arguments):
+        command, start = [self.checkout / ".venv" / "bin" / program, *arguments], time.monotonic()
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(self.folder / "cache")}
+        subprocess.run(command, cwd=self.folder, env=environment, check=True, capture_output=True)
+        return time.monotonic() - start
+
+    def run(self, config, *arguments):
+        (self.folder / "study.yaml").write_text(json.dumps(config))
+        options = "--cores", "2", "--configfile", "study.yaml"
+        return self.seconds("graphbandits", "run", *arguments, *options)
 
 
-def logged(results, pattern):
-    logs = results.glob(f"logs/{pattern}")
-    return [float(re.findall(r"Done in (\S+) CPU", log.read_text())[0]) for log in logs]
+def start(machine, other):
+    yield "The first `simulate` call on a new machine", machine.seconds("python", "-c", FIRST_CALL)
 
 
-def start_up():
-    """CPU seconds of a simulation job that has next to nothing to simulate."""
-    folder = Path(tempfile.mkdtemp(dir=os.environ["NUMBA_CACHE_DIR"]))
-    snakemake(
-        folder,
-        folder / "similar-arms" / "table.csv",
-        "--configfile",
-        ROOT / "config" / "quick.yaml",
-    )
-    jobs = logged(folder, "runs/*/*.log")
-    return sum(jobs) / len(jobs)
+def starter(machine, other):
+    config = yaml.safe_load((ROOT / "config" / "starter.yaml").read_bytes())
+    yield "The starter study, on a new machine", machine.run(config)
+    shutil.rmtree(machine.folder / "results")
+    yield "The starter study, compiled already", machine.run(config)
 
 
-def figure2_megabytes(results):
-    """The peak memory of one of its jobs, run again."""
-    cell = next(iter(json.loads((results / "figure2" / "manifest.json").read_text())["cells"]))
-    job = [sys.executable, "-m", "graphbandits.workflow.jobs", "simulate", results, cell, "0", "24"]
-    process = subprocess.Popen(job, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    return os.wait4(process.pid, 0)[2].ru_maxrss * 1024 / 1e6
+def grid(machine, other):
+    for cells in (2000,) if machine.checkout == other else (2000, 20_000):
+        experiment = {"algorithms": "ucb-n", "distributions": "uniform", "horizon": 100, "seeds": 2}
+        experiment |= {
+            "arms": list(range(2, 102)),
+            "epsilons": [n / 1000 for n in range(cells // 100)],
+        }
+        yield (
+            f"A dry run of {cells:,} small cells",
+            machine.run({"experiments": {"e": experiment}}, "-n"),
+        )
 
 
-def main(results):
-    snakemake(results, "--dry-run")
-    wall, cpu = snakemake(results, *(results / name / "regret.pdf" for name in PAPER))
-    jobs = logged(results, "runs/*/*.log")
-    print(f"Figures 1 to 3: {wall:.0f} s, and {cpu:.0f} CPU s.")
-    idle = start_up()
-    simulating = sum(jobs) - len(jobs) * idle
-    print(
-        f"  {len(jobs)} jobs at {idle:.1f} s of start-up; "
-        f"compiling and simulating {simulating:.0f} s; the rest {cpu - simulating:.0f} s"
-    )
+def paper(machine, other):
+    """Both run the experiments that the other checkout's default config lists."""
+    config = yaml.safe_load((other / "config" / "config.yaml").read_bytes())
+    figures = machine.run(config, *(f"results/figure{n}/regret.pdf" for n in (1, 2, 3)))
+    yield "Figures 1 to 3, from nothing", figures
+    yield "All the older checkout's experiments, from nothing", figures + machine.run(config)
 
-    second = snakemake(results, *(results / name / "regret.pdf" for name in SECOND))
-    print(f"The second paper's experiments: {second[0]:.0f} s")
-    rest = snakemake(results)
-    total = cpu + second[1] + rest[1]
-    print(f"Everything: {wall + second[0] + rest[0]:.0f} s, and {total:.0f} CPU s")
-    for stage, pattern in [
-        ("bounds", "bounds/*"),
-        ("their figures", "draw/*/bounds.log"),
-        ("notebooks", "notebook/*"),
-    ]:
-        print(f"  {stage}: {sum(logged(results, pattern)) / total:.1%} of it")
-    print(f"A dry run on the finished results: {snakemake(results, '--dry-run')[0]:.1f} s")
-    print(f"A Figure 2 job: {figure2_megabytes(results):.0f} MB")
+
+def main(other, *wanted):
+    other = Path(other).resolve()
+    print("| | This checkout | The other | Ratio |\n|---|---|---|---|")
+    for rows in (
+        each for each in (start, starter, grid, paper) if each.__name__ in wanted or not wanted
+    ):
+        with tempfile.TemporaryDirectory() as scratch:
+            ours, theirs = (dict(rows(Machine(c, scratch), other)) for c in (ROOT, other))
+        for title, seconds in ours.items():
+            before = theirs.get(title)
+            compared = f"{before:.0f} s | {seconds / before:.2f}" if before else " | "
+            print(f"| {title} | {seconds:.0f} s | {compared} |", flush=True)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["NUMBA_CACHE_DIR"] = scratch
-        folder = Path(sys.argv[1] if sys.argv[1:] else f"{scratch}/results").absolute()
-        if folder.exists():
-            sys.exit(f"{folder} exists already, and this must start from nothing.")
-        main(folder)
+    main(*sys.argv[1:])

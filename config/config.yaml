@@ -16,7 +16,6 @@ experiments:
     epsilons: [0.1]
     horizon: 1e4
     seeds: 50
-    seeds_per_job: 50
 
   horizon-sweep:
     question: >
@@ -27,4 +26,3 @@ experiments:
     epsilons: [0.1]
     horizon: [1e4, 1e5, 1e6]
     seeds: 50
-    seeds_per_job: 50

@@ -24,7 +24,9 @@ class Ucb:
     def select(self):
         self.t += 1
         n, total = self.n[: self.size or None], self.total[: self.size or None]
-        return (total / n + np.sqrt(self.c * np.log(self.t) / n)).argmax() if n.all() else n.argmin()
+        return (
+            (total / n + np.sqrt(self.c * np.log(self.t) / n)).argmax() if n.all() else n.argmin()
+        )
 
     def update(self, observed, rewards):
         assert (np.diff(observed) > 0).all()

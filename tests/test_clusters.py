@@ -106,7 +106,7 @@ def test_only_small_jobs_stay_off_the_queue(tmp_path):
     ("cheap", "dear"),
     [
         ({}, {"horizon": 1e8}),
-        ({}, {"algorithms": "ucb-ne"}),
+        ({}, {"algorithms": "aae"}),
         ({}, {"rewards": "beta"}),
         ({"horizon": 10}, {"horizon": 10, "graphs": "random"}),
         ({"horizon": 10}, {"horizon": 10, "algorithms": "ucb-lp"}),

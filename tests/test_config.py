@@ -142,7 +142,7 @@ BALLOONING = {"setting": "ballooning", "arms": None}
         ({"graphs": "similarty"}, "Did you mean 'similarity'"),
         ({"graphs": {"networkx": "barabasi_albrt_graph"}}, "Did you mean 'barabasi_albert_graph'"),
         ({"graphs": {"networkx": "barabasi_albert_graph"}}, "Its parameters: n, m"),
-        ({"graphs": {"networkx": "gn_graph"}}, "directed"),
+        ({"algorithms": "d-ucb", "graphs": {"networkx": "gn_graph"}}, "directed"),
         ({"graphs": "karate_club"}, "34 nodes, but there are 20 arms"),
         ({"graphs": {"name": "random", "p": 2}}, "p: 2"),
         ({"graphs": {"name": "cliques", "count": 21}}, "only 20 arms"),

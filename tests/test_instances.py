@@ -151,8 +151,7 @@ def test_networkx_scipy_and_names_give_the_same_run():
     ("options", "message"),
     [
         ({"graph": nx.path_graph(4)}, "4 nodes, but there are 3 means"),
-        ({"graph": nx.path_graph(3, nx.DiGraph)}, "directed"),
-        ({"graph": csr_array(np.triu(np.ones((3, 3))))}, "not symmetric"),
+        ({"graph": csr_array(np.ones((3, 2)))}, "must be square"),
         ({"graph": np.ones((3, 3))}, "SciPy sparse matrix"),
         ({"graph": "karate_club"}, "34 nodes, but there are 3 arms"),
         ({"graph": nx.path_graph(3), "ballooning": True}, "all its arms from the start"),

@@ -20,7 +20,10 @@ def test_a_bound_is_computed_on_each_instance_and_an_edit_reruns_no_simulation(t
     theorem = tmp_path / "theorem.py"
     theorem.write_text(THEOREM.format(factor=1))
     config = write_config(
-        tmp_path, algorithms=["ucb-n", "c-ucb"], epsilons=[0.1, 0.2], bounds=[{"file": "theorem.py"}]
+        tmp_path,
+        algorithms=["ucb-n", "c-ucb"],
+        epsilons=[0.1, 0.2],
+        bounds=[{"file": "theorem.py"}],
     )
     folder = compute(config)
     ours = graphbandits.load(folder, "bounds").query("bound == 'theorem-1' and t == 300")
@@ -39,7 +42,9 @@ def test_a_bound_is_computed_on_each_instance_and_an_edit_reruns_no_simulation(t
 
 def test_a_stored_instance_is_the_one_that_was_played(tmp_path):
     """One round's regret is the gap of some arm, which no other instance has."""
-    folder = compute(write_config(tmp_path, horizon=1, epsilons=[0.1, 0.3]), ["simulate", "summarise"])
+    folder = compute(
+        write_config(tmp_path, horizon=1, epsilons=[0.1, 0.3]), ["simulate", "summarise"]
+    )
     for run in graphbandits.load(folder, "runs").itertuples():
         instance = graphbandits.instance(folder, seed=run.seed, epsilon=run.epsilon)
         assert run.regret in instance.gaps

@@ -77,7 +77,11 @@ def test_noisy_features_join_arms_as_often_as_the_normal_law_says(tmp_path):
         ("exp3-ix", {"hidden_graph": True}, "exp3-ix.*`observation_chances`"),
         ("ucb-lp", {"hidden_graph": True}, "ucb-lp.*`prepare`"),
         ("c-ucb", {"graphs": {"name": "random", "directed": True}}, "c-ucb.*directed"),
-        ("elp", {"graphs": {"name": "star", "edge_probability": 0.5}, "epsilons": None}, "each round"),
+        (
+            "elp",
+            {"graphs": {"name": "star", "edge_probability": 0.5}, "epsilons": None},
+            "each round",
+        ),
         ("exp3-g", {"rewards": "gaussian"}, r"needs rewards in \[0, 1\]"),
         ("u-ducb", {}, "arms that arrive"),
     ],
@@ -106,7 +110,9 @@ def test_a_hidden_graph_changes_no_run_of_an_algorithm_that_never_asks():
         {"algorithms": "c-ucb", "setting": {"name": "ballooning", "batch": 2}, "arms": None},
     ],
 )
-def test_the_first_papers_upper_bounds_are_given_only_where_their_assumptions_hold(tmp_path, changes):
+def test_the_first_papers_upper_bounds_are_given_only_where_their_assumptions_hold(
+    tmp_path, changes
+):
     def given(**options):
         (cell,) = cells_of(tmp_path, **options)
         uppers = [b for b in all_bounds() if b.kind == "upper" and b.name.startswith("qi-")]

@@ -1,15 +1,17 @@
 """What the workflow changes in Snakemake. These fail if Snakemake changes under it."""
 
 import os
+import pty
 import re
 import signal
 import subprocess
+import termios
 import time
 from contextlib import suppress
 
 import pandas as pd
 import pytest
-from support import SMALL, command, compute, snakemake, write_config
+from support import SMALL, command, compute, session_of, snakemake, waiting, write_config
 
 import graphbandits
 
@@ -84,6 +86,37 @@ def test_an_edited_table_is_kept_when_outputs_are_deleted(tmp_path):
     (folder / "table.tex").write_text("mine")
     run(tmp_path, "--delete-all-output")
     assert [file.read_text() for file in folder.glob("table*")] == ["mine"]
+
+
+def test_short_cells_share_jobs_unless_each_run_is_to_have_its_own(tmp_path):
+    def jobs(**changes):
+        write_config(tmp_path, epsilons=[n / 100 for n in range(1, 41)], **changes)
+        output = run(tmp_path, "-n")
+        assert "Simulating UCB-N, uniform means" in output
+        return int(re.search(r"^simulate +(\d+)$", output, re.M)[1])
+
+    assert (jobs(), jobs(seeds_per_job=1)) == (1, 120)
+
+
+def test_a_shared_job_keeps_what_it_finished_and_carries_no_state_over(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "made = []\nclass Mine:\n    def __init__(self, arms, x=0):\n        made.append(x)\n"
+        "        assert len(made) == 1 and x < 3\n    select = lambda self: 0\n"
+        "    update = lambda *given: None\n"
+    )
+    write_config(tmp_path, algorithms={"file": "mine.py", "x": [1, 2, 3]}, seeds=1)
+    assert "x < 3" in run(tmp_path, succeeds=False)
+    assert len(list(tmp_path.glob("results/runs/*/*.parquet"))) == 2
+    assert len(waiting(session_of(tmp_path / "study.yaml"), ["simulate"])) == 1
+
+
+def test_a_terminal_gets_one_line_of_progress(tmp_path):
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 120))
+    arguments = command(tmp_path / TABLE, "--configfile", write_config(tmp_path))
+    subprocess.run(arguments, cwd=tmp_path, stderr=theirs, check=True)
+    shown = os.read(ours, 10**5).decode(errors="replace")
+    assert re.search("left +Simulating UCB-N", shown) and "Finished jobid" not in shown
 
 
 def test_a_bad_config_stops_before_any_job(tmp_path):

@@ -114,7 +114,7 @@ def test_a_second_run_does_nothing_even_after_a_move(moved):
 def test_a_dry_run_makes_nothing_out_of_date(moved):
     before = {path: path.read_bytes() for path in moved.rglob("*.*") if path.is_file()}
     write_config(moved, TOP, **SETTINGS | {"horizon": 9})
-    assert re.search(r"^simulate +4$", run(moved, "-n"), re.MULTILINE)
+    assert re.search(r"^simulate +1$", run(moved, "-n"), re.MULTILINE)
     write_config(moved, TOP, **SETTINGS)
     assert all(path.read_bytes() == content for path, content in before.items())
 

@@ -18,8 +18,8 @@ graphbandits="$place/env/bin/graphbandits"
 "$graphbandits" --version
 "$graphbandits" init
 "$graphbandits" copy profiles
-"$graphbandits" run --cores 2 --configfile study.yaml
-"$graphbandits" run --cores 2 --dry-run --config results=paper | grep '^simulate '
+"$graphbandits" run --cores 2
+"$graphbandits" run --cores 2 --dry-run --configfile config/config.yaml --config results=paper | grep '^simulate '
 for file in claims.md my-study/regret.pdf my-study/notebook.ipynb; do test -s "results/$file"; done
 test -s profiles/slurm/config.yaml
 

@@ -14,25 +14,30 @@ from graphbandits.errors import UserError
 from graphbandits.workflow import schedulers
 
 DEFAULT_CONFIG = BUNDLE / "config" / "config.yaml"
+_STUDY = Path("study.yaml")
 
 
 def run(options: list[str]) -> None:
     """Run the workflow in this folder. Every option goes to Snakemake.
 
-    For example: graphbandits run --cores 2 --configfile my.yaml. With no config it reproduces the
-    papers. A path under config/ or profiles/ that is not in this folder means the shipped one.
+    For example: graphbandits run --cores 2 --configfile my.yaml. With no config it runs this
+    folder's study.yaml or, if there is none, reproduces the papers. A path under config/ or
+    profiles/ that is not in this folder means the shipped one.
     """
     from graphbandits.config.command_line import config_options
     from graphbandits.config.yaml_files import read_yaml
 
     options = list(map(_shipped_if_absent, options))
     files = [file for group in config_options(options)[0] for file in group]
-    for file in files:  # Snakemake reads them first, and would explain a fault less well
-        with located(file):
-            read_yaml(Path(file))
     for before, option in zip(["", *options], options, strict=False):
         if not files and option.endswith((".yaml", ".yml")) and "profile" not in before + option:
             raise UserError(f"To run a config, write --configfile {option}")
+    if not files and _STUDY.is_file():
+        print(f"Running {_STUDY}. For the papers: --configfile config/config.yaml", file=sys.stderr)
+        files, options = [str(_STUDY)], [*options, "--configfile", str(_STUDY)]
+    for file in files:  # Snakemake reads them first, and would explain a fault less well
+        with located(file):
+            read_yaml(Path(file))
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(BUNDLE / "Snakefile")]
     os.execv(sys.executable, [*command, *options])
 
@@ -111,7 +116,7 @@ def _parser() -> argparse.ArgumentParser:
         return with_version(added)
 
     add(run)
-    add(init).add_argument("file", nargs="?", type=Path, default=Path("study.yaml"))
+    add(init).add_argument("file", nargs="?", type=Path, default=_STUDY)
     add(check).add_argument("files", nargs="+", type=Path, metavar="file")
     add(archive).add_argument("file", type=Path)
     add(copy).add_argument("folder", choices=["config", "profiles"])

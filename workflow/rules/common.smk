@@ -19,6 +19,10 @@ def planned_inputs(output):
     return lambda wildcards: study.inputs_of(filled_in(output, wildcards))
 
 
+def title_of(output):
+    return lambda wildcards: study.title_of(filled_in(output, wildcards))
+
+
 def minutes_for(output):
     """Each retry asks for four times as much."""
     return lambda wildcards, attempt: (
@@ -36,4 +40,4 @@ def megabytes_for(output):
 wildcard_constraints:
     experiment="|".join(map(re.escape, study.experiments)) or "[^/]+",
     cell="[^/]+",
-    seeds=r"[\d.-]+",
+    block="[^/]+",

@@ -1,12 +1,12 @@
-RUNS = RESULTS / "runs" / "{cell}" / "seeds-{seeds}.parquet"
+RUNS = RESULTS / "runs" / "{cell}" / "{block}"
 
 
 rule simulate:
-    """Run one cell of the grid for a block of seeds. A job of a second or two is not queued."""
+    """Run a block of one cell's seeds, or several short ones. The shortest jobs are not queued."""
     output:
         runs=RUNS,
     log:
-        LOGS / "runs" / "{cell}" / "seeds-{seeds}.log",
+        LOGS / "runs" / "{cell}" / "{block}.log",
     conda:
         "../../environment.yml"
     resources:
@@ -14,7 +14,8 @@ rule simulate:
         mem_mb=megabytes_for(RUNS),
     params:
         job=study.command(),
+        title=title_of(RUNS),
     message:
-        "Simulating {wildcards.cell}, seeds {wildcards.seeds}"
+        "Simulating {params.title}"
     shell:
         "{params.job:q} {output.runs:q} > {log:q} 2>&1"

@@ -86,6 +86,14 @@ def _execute(path: Path) -> tuple[UserCode, dict[str, Algorithm]]:
     return _executed[path]
 
 
+def forget_state() -> None:
+    """Have each file whose plain Python may have kept something from its runs executed again."""
+    for path, (code, found) in list(_executed.items()):
+        has_class = any(map(is_algorithm_class, vars(code.module).values()))
+        if has_class or any(each.prepare for each in found.values()):
+            del _executed[path]
+
+
 def algorithm_of(policy: Policy) -> Algorithm:
     if policy.given is not None:
         return policy.given

@@ -63,6 +63,11 @@ def parse_label(value: object) -> str:
     return label
 
 
+def plain(label: str) -> str:
+    """For a terminal."""
+    return "".join(label_pieces(label))
+
+
 def latex(label: str) -> str:
     pieces, escapes = label_pieces(label), str.maketrans(_LATEX)
     return "".join(

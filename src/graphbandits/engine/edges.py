@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from graphbandits.compiling.decorators import hot, inlined
+from graphbandits.engine import draws
 from graphbandits.engine.state import Bandit, neighbour
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -32,7 +33,7 @@ def draw_edges(bandit: Bandit, pulled: int) -> None:
     spacing = 0.0 if one_by_one else -1 / math.log1p(-bandit.edge_probability)
     entry, stop = bandit.starts[pulled] - 1, bandit.stops[pulled]
     while bandit.edge_probability > 0:
-        entry += 1 + int(min(spacing * bandit.edge_stream.standard_exponential(), stop))
+        entry += 1 + int(min(spacing * draws.exponential(bandit.edge_stream), stop))
         if entry >= stop:
             break
         position = neighbour(bandit, entry)

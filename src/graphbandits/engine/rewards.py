@@ -6,6 +6,7 @@ import zlib
 import numpy as np
 
 from graphbandits.compiling.decorators import hot, inlined
+from graphbandits.engine import draws
 from graphbandits.engine.edges import GOLDEN, observed_at, observed_places, scrambled
 from graphbandits.engine.state import Bandit, observations
 
@@ -50,10 +51,12 @@ def _draw(bandit: Bandit, position: int, owed: int) -> float:
     if len(bandit.table) or bandit.model == BETA:
         return _draw_each(bandit, position, owed)
     if bandit.model == BERNOULLI:
-        few = owed <= _FEW
-        total = _coins(bandit, owed, arm.true_mean) if few else stream.binomial(owed, arm.true_mean)
+        if owed <= _FEW:
+            total: float = _coins(bandit, owed, arm.true_mean)
+        else:
+            total = draws.binomial(stream, arm.true_mean, owed, bandit.scratch.ctypes.data)
     elif bandit.model == GAUSSIAN:
-        total = owed * arm.true_mean + bandit.sigma * math.sqrt(owed) * stream.standard_normal()
+        total = owed * arm.true_mean + bandit.sigma * math.sqrt(owed) * draws.normal(stream)
     else:
         raise NotImplementedError("this reward model has no branch in engine/rewards.py")
     arm.drawn += owed
@@ -70,7 +73,7 @@ def _draw_each(bandit: Bandit, position: int, owed: int) -> float:
         reward = table[entry] if len(table) else _beta(stream, arm.true_mean)
         arm.drawn += 1
         arm.total += reward
-        if stream.random() < reward:
+        if draws.uniform(stream) < reward:
             arm.successes += 1
         total += reward
     return total
@@ -89,15 +92,17 @@ def _coins(bandit: Bandit, tosses: int, chance: float) -> int:
 
 
 @hot
-def _beta(stream: np.random.Generator, mean: float) -> float:
-    reward = stream.beta(_CONCENTRATION * mean, _CONCENTRATION * (1 - mean))
+def _beta(stream: int, mean: float) -> float:
+    reward = draws.beta(stream, _CONCENTRATION * mean, _CONCENTRATION * (1 - mean))
     return min(max(reward, 1e-300), 1 - 2.0**-53)  # rounding can reach 0 or 1
 
 
 @hot
 def draw_correlated(bandit: Bandit, pulled: int) -> float:
     """Reward a whole neighbourhood from one uniform number, now: it cannot be put off."""
-    shared = bandit.table[bandit.played] if len(bandit.table) else bandit.reward_stream.random()
+    shared = (
+        bandit.table[bandit.played] if len(bandit.table) else draws.uniform(bandit.reward_stream)
+    )
     bandit.shared = shared
     for place in observed_places(bandit):
         arm = bandit.arms[observed_at(bandit, place)]

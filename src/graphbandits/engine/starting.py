@@ -3,6 +3,7 @@
 import numpy as np
 
 from graphbandits.common.arrays import Floats, Int32s, Ints
+from graphbandits.engine.draws import BINOMIAL_SCRATCH, address_of
 from graphbandits.engine.lanes import WIDTH
 from graphbandits.engine.rewards import model_code
 from graphbandits.engine.state import ARM, FAR_OFF, TREES, Bandit, new_bandit
@@ -34,18 +35,21 @@ def start(
     # None of these costs any memory until it is used.
     by_arm = [np.zeros(size, kind) for kind in (np.int64, np.int64, np.int32, float)]
     lists = [np.empty(size + _LEVELS, np.int32) for _ in range(2)]
-    return new_bandit(
+    table = table[order].ravel() if table.ndim == 2 else table
+    bandit = new_bandit(
         (arms, np.full(size + WIDTH, FAR_OFF, np.int16), positions),
         (setting.ballooning, setting.every, setting.batch),
         _layout(graph),
-        (float(instance.edge_probability), chances, edges, int(edges.integers(2**62))),
+        (float(instance.edge_probability), chances, address_of(edges), int(edges.integers(2**62))),
         (model_code(model.kind), model.in_unit_interval, float(model.subgaussian)),
-        (table[order].ravel() if table.ndim == 2 else table, rewards, int(rewards.integers(2**63))),
+        (table, address_of(rewards), int(rewards.integers(2**63)), np.zeros(BINOMIAL_SCRATCH)),
         record,
         (*by_arm, *lists),  # type: ignore[arg-type]
         tree_storage(size, TREES),
-        algorithm_stream,
+        (algorithm_stream, address_of(algorithm_stream)),
     )
+    bandit.__dict__["kept"] = rewards, edges
+    return bandit
 
 
 def _layout(graph: Graph) -> tuple[Ints, Ints, Int32s, Ints, Int32s]:

@@ -68,7 +68,7 @@ class Bandit(structref.StructRefProxy):
     changing: bool
     edge_probability: float
     edge_chances: Floats  # if not empty, one for each entry of `edges`
-    edge_stream: np.random.Generator
+    edge_stream: int  # as draws.py takes it
     edge_key: int
     round_key: int
     seen: Int32s  # the first `seen_count` are the positions that the last pull observed
@@ -80,10 +80,12 @@ class Bandit(structref.StructRefProxy):
     unit_rewards: bool  # whether every reward lies in [0, 1]
     sigma: float  # the rewards' subgaussian constant; infinite if they have none
     table: Floats  # if not empty, the rewards: `horizon` of them for each position
-    reward_stream: np.random.Generator
+    reward_stream: int
+    scratch: Floats  # for binomial draws
     counter: int  # the state of the quick stream for Bernoulli rewards
     shared: float  # the last round's uniform number, for correlated rewards
     algorithm_stream: np.random.Generator
+    posterior_stream: int  # the same one
 
     upper: Tree
     lower: Tree
@@ -127,13 +129,13 @@ def new_bandit(
     arms: tuple[Arms, Int16s, Int32s],
     arrivals: tuple[bool, int, int],
     graph: tuple[Ints, Ints, Int32s, Ints, Int32s],
-    edges: tuple[float, Floats, np.random.Generator, int],
+    edges: tuple[float, Floats, int, int],
     model: tuple[int, bool, float],
-    rewards: tuple[Floats, np.random.Generator, int],
+    rewards: tuple[Floats, int, int, Floats],
     record: tuple[Ints, Floats, Int32s],
     scratch: tuple[Ints, Ints, Int32s, Floats, Int32s, Int32s],
     trees: tuple[Ints, Floats, Int32s, Ints],
-    algorithm_stream: np.random.Generator,
+    algorithm_stream: tuple[np.random.Generator, int],
 ) -> Bandit:
     """NumPy makes the arrays, since Numba is slow to compile the making of each kind.
 
@@ -145,11 +147,12 @@ def new_bandit(
     bandit.starts, bandit.stops, bandit.edges, bandit.in_offsets, bandit.in_edges = graph
     bandit.edge_probability, bandit.edge_chances, bandit.edge_stream, bandit.edge_key = edges
     bandit.model, bandit.unit_rewards, bandit.sigma = model
-    bandit.table, bandit.reward_stream, bandit.counter = rewards
+    bandit.table, bandit.reward_stream, bandit.counter, bandit.scratch = rewards
     bandit.checkpoints, bandit.curve, bandit.pulls = record
     bandit.sampled, bandit.seen_in, bandit.seen, bandit.extra_c = scratch[:4]
     bandit.next_due, bandit.previous_due = scratch[4:]
-    bandit.algorithm_stream, bandit.formula_arguments = algorithm_stream, bandit.extra_c
+    bandit.algorithm_stream, bandit.posterior_stream = algorithm_stream
+    bandit.formula_arguments = bandit.extra_c
 
     bandit.horizon, bandit.sliced = bandit.checkpoints[-1], len(bandit.edges) == 0
     bandit.directed = len(bandit.in_edges) > 0

@@ -11,6 +11,7 @@ import math
 import numpy as np
 
 from graphbandits.compiling.decorators import hot
+from graphbandits.engine import draws
 from graphbandits.engine.confidence import fill_tree, index, temporary_ceiling
 from graphbandits.engine.rewards import settle
 from graphbandits.engine.rounds import expire_after
@@ -28,7 +29,7 @@ from graphbandits.engine.tree import (
 
 @hot
 def highest_sample(bandit: Bandit) -> int:
-    tree, stream = bandit.posterior, bandit.algorithm_stream
+    tree, stream = bandit.posterior, bandit.posterior_stream
     rare = min(1 / 16, 16 / len(bandit.arms))
     surprise = -math.log(rare)
     if not tree.in_use:
@@ -51,13 +52,13 @@ def highest_sample(bandit: Bandit) -> int:
             set_ceiling(tree, position, _ceiling(bandit, position, best, surprise), label)
 
     spacing = -1 / math.log1p(-rare)  # the gaps between picks are geometric
-    pick = int(spacing * stream.standard_exponential())
+    pick = int(spacing * draws.exponential(stream))
     while pick < bandit.arrived:
         position = bandit.positions[pick]
-        pick += 1 + int(spacing * stream.standard_exponential())
+        pick += 1 + int(spacing * draws.exponential(stream))
         if bandit.sampled[position] != bandit.questions and best < np.inf:
             settle(bandit, position)
-            chance = rare * stream.random()
+            chance = rare * draws.uniform(stream)
             if chance < _tail(bandit, position, best):
                 winner, best = position, _quantile(bandit, position, chance, best)
     end_search(tree, winner)
@@ -69,12 +70,12 @@ def _sample(bandit: Bandit, position: int) -> float:
     settle(bandit, position)
     bandit.sampled[position] = bandit.questions
     n, wins = bandit.arms[position].drawn, bandit.arms[position].successes
-    stream = bandit.algorithm_stream
+    stream = bandit.posterior_stream
     if bandit.unit_rewards:
-        return stream.beta(wins + 1.0, n - wins + 1.0)
+        return draws.beta(stream, wins + 1.0, n - wins + 1.0)
     if n == 0:
         return np.inf
-    noise = bandit.sigma * stream.standard_normal() / math.sqrt(n)
+    noise = bandit.sigma * draws.normal(stream) / math.sqrt(n)
     return float(bandit.arms[position].total / n + noise)
 
 

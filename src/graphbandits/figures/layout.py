@@ -20,9 +20,10 @@ _COLUMN, _PAGE = 3.25, 6.75  # inches: the usual widths of a column and of a pag
 _AXIS_ROOM = 0.6  # inches beside and below a panel, for its ticks and their titles
 
 
-def page_shape(panels: int, options: FigureOptions) -> tuple[float, int, int]:
+def page_shape(plots: Sequence[Plot], options: FigureOptions) -> tuple[float, int, int]:
     """A page's width in inches, its columns, and the most panels that it holds."""
-    width = options.width or (_COLUMN if panels == 1 or options.columns == 1 else _PAGE)
+    panels, is_busy = len(plots), any(len(plot.lines) + len(plot.overlays) > 9 for plot in plots)
+    width = options.width or (_COLUMN if 1 in (panels, options.columns) and not is_busy else _PAGE)
     most = max(int(width / 2.1), 1)
     columns = min(options.columns or (min(most, 2) if panels == 4 else most), panels)
     return width, columns, columns * max(4, math.ceil(6 / columns))
@@ -63,7 +64,9 @@ def lay_out(
     handles += [Line2D([], [], **style) for style in overlay_styles.values()]
 
     height = _inches(above)[1] + _legend(figure, handles, width) + 0.15
-    panel = min(0.72 * (width / columns - _AXIS_ROOM), 2.6) + _AXIS_ROOM - 0.1
+    panel = (
+        min(0.72 * (width / columns - _AXIS_ROOM), 3.2 if columns == 1 else 2.6) + _AXIS_ROOM - 0.1
+    )
     figure.set_figheight(height + rows * (max(panel, 1.5) + max(_inches(t)[1] for t in titles)))
     return figure
 

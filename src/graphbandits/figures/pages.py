@@ -39,7 +39,7 @@ def figure_pages(
         raise UserError(f"highlight: there is no algorithm '{options.highlight}' here.")
     plots = _FIGURES[one_of(name, _FIGURES, "figure")](results, options)
     settings = style_settings(options, manifest.shown_text)
-    width, columns, size = page_shape(len(plots), options)
+    width, columns, size = page_shape(plots, options)
     pages = [plots[start : start + size] for start in range(0, len(plots), size)]
     note = ". Bounds: the median over instances" if name == "bounds" else ""
     if options.band == "quantiles" and name != "spread":

@@ -36,6 +36,7 @@ _SETTINGS = {
     "legend.handletextpad": 0.5,
     "legend.borderpad": 0.1,
     "legend.labelspacing": 0.3,
+    "text.hinting": "no_hinting",  # so that a text is as wide at any resolution
     "pdf.fonttype": 42,
     "savefig.dpi": 200,
 }

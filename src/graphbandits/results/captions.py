@@ -29,8 +29,8 @@ def joined(labels: Captions, keys: Iterable[str] | None = None) -> str:
 
 
 def varying(rows: Sequence[Captions]) -> list[str]:
-    """The keys that tell the rows apart. ε and K do not, where some rows merely lack them."""
-    lacking = {key: {None} if key in ("epsilon", "arms") else set() for key in rows[0]}
+    """The keys that tell the rows apart. ε does not, where some rows merely lack it."""
+    lacking = {key: {None} if key == "epsilon" else set() for key in rows[0]}
     return [key for key in rows[0] if len({row[key] for row in rows} - lacking[key]) > 1]
 
 

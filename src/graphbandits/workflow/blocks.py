@@ -6,6 +6,7 @@ from pathlib import Path
 
 from graphbandits.common.digests import digest
 from graphbandits.problems.cell import Cell
+from graphbandits.results.captions import captions, joined
 from graphbandits.results.run_files import run_file_name, seeds_in
 from graphbandits.workflow import resources
 from graphbandits.workflow.freshness import Inspector
@@ -67,12 +68,14 @@ class Blocks:
         return run_file_name(seeds, version)
 
     def _job(self, name: str) -> Job:
+        seeds = seeds_in(Path(name))
         return Job(
             "simulate",
             inputs=[],
             outputs=[f"{self._folder}/{name}"],
             arguments={"cell": self._cell.describe()},
             code=stage_digest("simulate"),
-            request=self._estimate.request(runs=len(seeds_in(Path(name)))),
+            request=self._estimate.request(runs=len(seeds)),
             user_files=user_files([self._cell]),
+            title=f"{joined(captions(self._cell))}, seeds {seeds[0]} to {seeds[-1]}",
         )

@@ -52,6 +52,7 @@ class Request:
     minutes: int = 30
     megabytes: int = 1000
     is_small: bool = False  # if so, it is not worth the queue, and runs where the workflow does
+    seconds: float = 0  # the estimate of its work
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Job:
     code: str  # the stage's digest when the job was planned
     request: Request = field(default_factory=Request)
     user_files: dict[str, str] = field(default_factory=dict)  # where each source is now
+    title: str = ""  # for the user to know it by
 
     @cached_property
     def recipe(self) -> str:

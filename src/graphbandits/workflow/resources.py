@@ -35,23 +35,28 @@ class Estimate:
             choosing = 2e-4 + 100 * choosing
         if not graph.is_fixed and algorithm.scans_arms and algorithm.asks_about_graph:
             choosing += edges * 1e-8
-        seconds = problem.horizon * (1e-6 + observing + choosing) + problem.arms * 1e-5
+        seconds = problem.horizon * (1e-6 + observing + choosing) + problem.arms * 1e-5 + 1e-3
         size = 400.0 * problem.arms
         if graph.stores_edges:
             seconds += edges * graph.seconds_per_edge
             size += edges * graph.bytes_per_edge
-        if (
-            algorithm.takes_matrix
-        ):  # it is handed the adjacency matrix, and may well solve a programme
+        if algorithm.takes_matrix:  # it may well solve a programme
             seconds += edges * 1e-6
             size += edges * 400
         return cls(seconds, size / 1e6)
+
+    @classmethod
+    def behind(cls, requests: list[Request]) -> "Estimate":
+        """Of these jobs, one after another."""
+        megabytes = max(request.megabytes for request in requests) - _START_MEGABYTES
+        return cls(sum(request.seconds for request in requests), megabytes)
 
     def request(self, runs: int) -> Request:
         return Request(
             minutes=math.ceil(_START_MINUTES + _MARGIN * runs * self.seconds / 60),
             megabytes=math.ceil(_START_MEGABYTES + self.megabytes),
             is_small=runs * self.seconds < _SMALL_SECONDS and self.megabytes < _SMALL_MEGABYTES,
+            seconds=runs * self.seconds,
         )
 
 

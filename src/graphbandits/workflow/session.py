@@ -1,6 +1,7 @@
 """One run of the workflow: what it must redo, and what it leaves in the results folder."""
 
-from collections.abc import Iterable, Iterator
+import shutil
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -13,7 +14,9 @@ from graphbandits.figures.fonts import fallback_fonts
 from graphbandits.problems.parts import Data
 from graphbandits.provenance.notices import NOTICE, post_notice
 from graphbandits.provenance.reads import in_words
+from graphbandits.workflow import packs
 from graphbandits.workflow.freshness import Fault, Inspector
+from graphbandits.workflow.job import Job
 from graphbandits.workflow.plan import Plan
 
 _MOST_NAMED = 20
@@ -39,8 +42,23 @@ class Session:
         inspector = Inspector(self.results)
         self.plan = Plan(study, inspector)
         self.faults = inspector.faults(self.plan.jobs.values())
+        self.jobs = dict(self.plan.jobs)  # with the packs, once there are any
+        self._made_by: dict[str, str | None] = {}
         data = {data.name: data for cell in self.plan.blocks for data in cell.data}
         self._unstored = [each for each in data.values() if not self._is_stored(each)]
+
+    def pack(self, forced: Collection[str] | None, slots: int) -> None:
+        """Pack the simulations that are to be done. `forced` is None if all of them are."""
+        runs = [file for file, job in self.plan.jobs.items() if job.stage == "simulate"]
+        to_do = {file for file in runs if forced is None or file in self.faults}
+        self._made_by = dict.fromkeys(set(runs) - to_do - set(forced or ()))
+        for pack in packs.packs(self.plan, to_do, slots):
+            self.jobs[pack.outputs[0]] = pack
+            self._made_by |= dict.fromkeys(pack.arguments["members"], pack.outputs[0])
+
+    def awaited_by(self, job: Job) -> list[str]:
+        """Its inputs, with packs in place of their run files, less those that are current."""
+        return list(dict.fromkeys(filter(None, (self._made_by.get(f, f) for f in job.inputs))))
 
     def opening_words(self) -> list[str]:
         """What the user should know before the jobs start, such as why some are being redone."""
@@ -73,11 +91,13 @@ class Session:
             with replacing(data.path_in(self.results)) as temporary:
                 temporary.write_bytes(data.as_bytes())
         for output in outputs:
-            self.plan.jobs[output].write(self.results)
+            for file in [output, *self.jobs[output].arguments.get("members", ())]:
+                self.jobs[file].write(self.results)
         return list(self._set_aside())
 
     def end(self) -> list[str]:
         """Look again, whether or not the jobs succeeded, and say what is left out of date."""
+        shutil.rmtree(self.results / packs.FOLDER, ignore_errors=True)
         self.faults = Inspector(self.results).faults(self.plan.jobs.values())
         stale = self._post_notices(self.faults)
         words = []

@@ -5,6 +5,7 @@ what to redo, and the session's start and end are wrapped round Snakemake's own 
 tests/test_snakemake_link.py fails if Snakemake changes under this file.
 """
 
+import logging
 import os
 import shlex
 import sys
@@ -21,12 +22,14 @@ from snakemake.io import _IOFile
 from snakemake.logging import logger
 
 from graphbandits.common.digests import digest
+from graphbandits.common.text import plain
 from graphbandits.errors import UserError
 from graphbandits.provenance.edits import keep_if_edited
 from graphbandits.workflow.job import Job, Request
 
 if TYPE_CHECKING:
     from graphbandits.workflow.session import Session
+    from graphbandits.workflow.terminal import Progress
 
 
 class Link:
@@ -39,6 +42,7 @@ class Link:
     def __init__(self, workflow: Any, default_config: Path) -> None:
         self._workflow = workflow
         self._session: Session | None = None
+        self._progress: Progress | None = None
         self._purpose = "look"  # or "run" or "report"
         self.experiments: list[str] = []
         if workflow.is_main_process:
@@ -57,10 +61,16 @@ class Link:
 
     def all_outputs(self, wildcards: Any = None) -> list[Path]:
         planned = self._session.plan.jobs.values() if self._session else []
-        return [self.results / output for job in planned for output in job.outputs]
+        last = [job for job in planned if job.stage != "simulate"]  # they ask for the runs
+        return [self.results / output for job in last for output in job.outputs]
 
     def inputs_of(self, output: Path) -> list[Path]:
-        return [self.results / file for file in self._job(output).inputs]
+        job = self._job(output)
+        files = self._session.awaited_by(job) if self._session else job.inputs
+        return [self.results / file for file in files]
+
+    def title_of(self, output: Path) -> str:
+        return plain(self._job(output).title)
 
     def request_of(self, output: Path) -> Request:
         return self._job(output).request
@@ -72,7 +82,7 @@ class Link:
     def _job(self, output: Path) -> Job:
         if self._session is None:
             return Job.read(self.results, output)
-        if job := self._session.plan.jobs.get(output.relative_to(self.results).as_posix()):
+        if job := self._session.jobs.get(output.relative_to(self.results).as_posix()):
             return job
         sys.exit(f"Error: this config does not make {output}.")
 
@@ -89,15 +99,54 @@ class Link:
                 self._lock = lock_results(self.results)
             session = self._session = Session(self._study)
         _warn([f"Read {line}" for line in self._study.readings] + session.opening_words())
-        dag.forcefiles.update(str(self.results / file) for file in session.faults)
+        if self._purpose == "run":
+            session.pack(self._forced(dag), self._slots())
+        packs = session.jobs.keys() - session.plan.jobs.keys()
+        dag.forcefiles.update(str(self.results / file) for file in [*session.faults, *packs])
         build()
         waiting = [Path(job.output[0]) for job in dag.needrun_jobs() if job.output]
         if writes:
             self._prepare_for_cluster()
             self._purpose = "end"
             _warn(session.begin(path.relative_to(self.results).as_posix() for path in waiting))
+            self._show_progress([job for job in dag.needrun_jobs() if job.output])
         elif self._purpose == "report" and waiting:
             sys.exit(f"Error: {waiting[0]} is out of date. Run the workflow before the report.")
+
+    def _forced(self, dag: Any) -> list[str] | None:
+        if any(rule.name == "simulate" for rule in dag.forcerules):
+            return None
+        files = [path for path in map(Path, dag.forcefiles) if path.is_relative_to(self.results)]
+        return [path.relative_to(self.results).as_posix() for path in files]
+
+    def _slots(self) -> int:
+        settings = self._workflow.resource_settings
+        return int((settings.nodes if self._workflow.non_local_exec else settings.cores) or 1)
+
+    def _show_progress(self, waiting: list[Any]) -> None:
+        """On a terminal, one line stands in for all that Snakemake says short of a warning."""
+        from graphbandits.workflow.terminal import Progress
+
+        settings, dag = self._workflow.output_settings, self._workflow.dag
+        if not waiting or not sys.stderr.isatty() or settings.verbose or settings.printshellcmds:
+            return
+        estimates = {
+            dag.jobid(job): self.request_of(Path(job.output[0])).seconds for job in waiting
+        }
+        progress = self._progress = Progress(estimates)
+
+        def is_shown(record: Any) -> bool:
+            if record.levelno > logging.INFO:
+                progress.make_room()
+            elif hasattr(record, "rule_msg"):
+                progress.start(record.jobid, record.rule_msg or "")
+            elif hasattr(record, "job_id"):
+                progress.finish(record.job_id)
+            return bool(record.levelno > logging.INFO)
+
+        for handler in logger.handlers:
+            if handler.name == "DefaultStreamHandler":
+                handler.addFilter(is_shown)
 
     def _execute(self, execute: Any, *arguments: Any, **options: Any) -> Any:
         self._purpose = "run"
@@ -114,10 +163,15 @@ class Link:
         return outcome
 
     def _closing_words(self) -> list[str]:
+        from graphbandits.workflow.terminal import final_tables
+
         if self._purpose != "end" or not self._session:
             return []
+        if self._progress:
+            self._progress.close()
         words = self._session.end()
         if not self._session.faults:
+            words += final_tables(self._session.plan.manifests)
             words.append(f"The results are in {self.results}. Open {self.results / 'index.html'}")
         return words
 

@@ -61,10 +61,10 @@ def simulate(work: Work) -> None:
     if algorithm.code:
         algorithm.code.declare(cell.policy.depends_on)
         work.code.append(algorithm.code)
-    print(cell.keys, file=sys.stderr)
+    print(f"\n{work.job.title}:", end=" ", file=sys.stderr)
     runs = []
     for number in seeds_in(path):
-        print(f"seed {number}", file=sys.stderr)
+        print(number, end=" ", file=sys.stderr, flush=True)
         try:
             runs.append(simulate_seeds(cell, [cell.seed(number)]))
         except Exception as error:
@@ -201,6 +201,15 @@ def perform(job: Job, results: Path) -> None:
         Record(job.recipe, work.inputs, file_digest(path), code).write(path)
 
 
+def _perform_members(pack: Job, results: Path) -> None:
+    from graphbandits.algorithms import forget_state
+
+    for output in pack.arguments["members"]:
+        perform(Job.read(results, results / output), results)
+        forget_state()
+    write_text(results / pack.outputs[0], "")
+
+
 def _inputs_digest(job: Job, results: Path) -> str:
     checksums = []
     for path in (results / file for file in job.inputs):
@@ -214,13 +223,13 @@ def _inputs_digest(job: Job, results: Path) -> str:
 def main(results: str, output: str) -> None:
     gc.set_threshold(100_000)  # imports make many objects and no garbage
     job = Job.read(Path(results), Path(output))
-    if job.stage == "simulate":  # at Ctrl-C, end at once, whatever a user's code is doing
+    if job.stage in ("simulate", "pack"):  # at Ctrl-C, end at once, whatever a user's code is doing
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        perform(job, Path(results))
+        (_perform_members if job.stage == "pack" else perform)(job, Path(results))
     except UserError as error:
         sys.exit("\n".join([f"\nError: {error}", *getattr(error, "__notes__", [])]))
-    print(f"Done in {sum(os.times()[:4]):.2f} CPU seconds.")
+    print(f"\nDone in {sum(os.times()[:4]):.2f} CPU seconds.")
     gc.freeze()  # spares the interpreter a last collection
 
 

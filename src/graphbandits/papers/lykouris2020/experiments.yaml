@@ -13,7 +13,6 @@ experiments:
     arms: 36
     horizon: 2e4
     seeds: 50
-    seeds_per_job: 50
 
   independence-number:
     question: >
@@ -25,7 +24,6 @@ experiments:
     arms: 64
     horizon: 2e4
     seeds: 50
-    seeds_per_job: 50
 
   star:
     question: >
@@ -37,7 +35,6 @@ experiments:
     arms: [5, 17, 65]
     horizon: 2e4
     seeds: 50
-    seeds_per_job: 50
 
   correlated-rewards:
     question: Does it matter whether the rewards within a round are independent?
@@ -48,7 +45,20 @@ experiments:
     arms: 36
     horizon: 2e4
     seeds: 50
-    seeds_per_job: 50
+
+  elimination:
+    question: >
+      Remark 3.1 offers other forms of elimination. Does a dominating set win on a star? And how do
+      the forms that never look at the graph fare when it is unknown, and changes in each round?
+    distributions: [{name: "0.7 (one) and 0.4", label: "one mean of 0.7, the rest 0.4", best: 0.7, others: 0.4}]
+    arms: 33
+    horizon: 4e4
+    seeds: 50
+    panels:
+      - {algorithms: [aae, aae-random, aae-least-observed, aae-dominating], graphs: [star]}
+      - algorithms: [aae, aae-random, aae-least-observed]
+        graphs: [{name: complete, edge_probability: 0.2}]
+        hidden_graph: true
 
 # After the paper's Figure 1. The edges are ours, chosen to fit its caption.
 layering:

@@ -32,6 +32,7 @@ experiments:
     epsilons: [0.05, 0.1]
     horizon: 1e5
     seeds: 50
+    figure: {yscale: linear}
     panels:
       - {distributions: [normal], epsilons: [0.1, 0.2]}
       - {distributions: [uniform]}
@@ -112,7 +113,19 @@ experiments:
     distributions: [uniform]
     epsilons: [0.1]
     seeds: 50
-    seeds_per_job: 50
+    figure: {yscale: linear}
     panels:
       - {setting: ballooning, algorithms: [ucb-n, c-ucb], horizon: 2e4}
       - {algorithms: [ucb-n, d-ucb, c-ucb], graphs: [shuffled], arms: 20, horizon: 1e5}
+
+  noisy-similarity:
+    question: >
+      The paper leaves open what happens when neighbours are only roughly similar. How do D-UCB and
+      C-UCB degrade when arms are joined by noisy features of their means?
+    algorithms: [ucb-n, d-ucb, c-ucb]
+    distributions: [uniform]
+    graphs: [{name: similarity, noise: [0, 0.025, 0.05, 0.1, 0.2]}]
+    epsilons: [0.1]
+    arms: 200
+    horizon: 1e5
+    seeds: 40

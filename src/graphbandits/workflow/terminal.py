@@ -1,0 +1,60 @@
+"""What a run shows: one line of progress while it lasts, and a table at the end."""
+
+import csv
+from collections.abc import Mapping, Sequence
+
+from tqdm import tqdm
+
+from graphbandits.common.text import plain, rounded
+from graphbandits.results.captions import captions, joined, varying
+from graphbandits.results.manifest import Manifest
+
+_MOST_ROWS, _NUMBERS = 24, ("mean", "ci_low", "ci_high")
+_LAYOUT = "{percentage:3.0f}% |{bar:16}| {elapsed} gone, about {remaining} left  {desc}"
+
+
+class Progress:
+    """Jobs are known by their numbers."""
+
+    def __init__(self, estimates: Mapping[int, float]) -> None:
+        # The estimates are for a scheduler, so they are generous, and leave out starting up.
+        self._seconds = {job: 2 + seconds / 10 for job, seconds in estimates.items()}
+        self._running: dict[int, str] = {}
+        total = sum(self._seconds.values())
+        self._bar = tqdm(total=total, bar_format=_LAYOUT, smoothing=0, leave=False)
+
+    def start(self, job: int, words: str) -> None:
+        self._running[job] = words
+        self._bar.set_description_str(words)
+
+    def finish(self, job: int) -> None:
+        self._running.pop(job, None)
+        self._bar.n = min(self._bar.n + self._seconds.get(job, 0), self._bar.total)
+        self._bar.set_description_str(next(reversed(self._running.values()), ""))
+
+    def make_room(self) -> None:
+        """For a message. The line comes back with the next job."""
+        self._bar.clear()
+
+    def close(self) -> None:
+        self._bar.close()
+
+
+def final_tables(manifests: Sequence[Manifest]) -> list[str]:
+    """Each experiment's final regret, unless that would fill the screen."""
+    if sum(len(manifest.cells) + 2 for manifest in manifests) > _MOST_ROWS:
+        return []
+    return list(map(_table, manifests))
+
+
+def _table(manifest: Manifest) -> str:
+    labels = [captions(cell) for cell in manifest.cells]
+    keys = ["algorithm", *varying(labels)]
+    names = [plain(joined(label, keys)) for label in labels]
+    lines = [f"\n{manifest.name}: final regret, with its 95% interval"]
+    with (manifest.folder / "table.csv").open(encoding="utf-8", newline="") as file:
+        for name, row in zip(names, csv.DictReader(file), strict=False):
+            mean, *ends = (rounded(max(float(row[k]), 0)) for k in _NUMBERS if row.get(k))
+            interval = f"  [{', '.join(ends)}]" if ends else ""
+            lines.append(f"  {name:{max(map(len, names))}}  {mean:>9}{interval}")
+    return "\n".join(lines) + "\n"
