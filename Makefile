@@ -2,13 +2,17 @@ CORES ?= all
 BIN := .venv/bin
 UV := $(shell command -v uv || echo $(BIN)/uv)
 
-.PHONY: paper quick test test-page test-slurm docs lint benchmark notebooks setup
+.PHONY: paper quick published test test-page test-slurm docs lint benchmark notebooks setup
 
 paper: setup  ## both papers at full scale, into results/
 	$(BIN)/snakemake --cores $(CORES)
 
 quick: setup  ## every kind of output in about a minute, into results-quick/
 	$(BIN)/snakemake --cores $(CORES) --configfile config/quick.yaml
+
+published: setup  ## five other papers' experiments, into results-published/
+	for name in follow-up garivier-cappe mannor-shamir russo-van-roy two-cliques; do \
+		$(BIN)/snakemake --cores $(CORES) --configfile config/examples/$$name.yaml || exit; done
 
 test: setup
 	$(BIN)/pytest -n 2 --dist loadgroup
@@ -19,7 +23,7 @@ test-page: setup  ## needs Chromium or Chrome
 test-slurm: setup  ## as root, with Debian's slurm-wlm, munge and iproute2
 	bash tests/slurm/run.sh
 
-docs: paper  ## refreshes the numbers and pictures of the reproduction in the docs
+docs: paper published  ## refreshes the numbers and pictures of the reproduction in the docs
 	$(BIN)/python docs/refresh.py
 
 lint: setup
@@ -32,7 +36,9 @@ lint: setup
 benchmark: setup
 	$(BIN)/python benchmarks/engine.py
 	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/own_algorithms.py
 	$(BIN)/python benchmarks/files.py
+	$(BIN)/python benchmarks/intervals.py
 
 # The results folder that was made last, unless you name one: make notebooks RESULTS=my-results
 RESULTS ?= $(shell dirname "$$(ls -t */overview.ipynb 2>/dev/null | head -n 1)")

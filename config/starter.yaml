@@ -12,7 +12,7 @@ experiments:
       - d-ucb
       - c-ucb
       # - {name: ucb-n, delta: [0.1, 0.01]}    # a list sweeps a parameter
-      # - {file: my_algorithm.py}              # paths start from this file's folder
+      # - {file: mine.py, label: Ours}         # paths start from this file's folder
     distributions:
       - uniform # also normal and half-triangle
       # - {name: mine, means: [0.9, 0.8, 0.5]}
@@ -25,3 +25,5 @@ experiments:
     arms: 1000
     horizon: 1e4
     seeds: 20
+    # bounds: [{file: theorem.py}]
+    # figure: {width: 3.25, font: serif}

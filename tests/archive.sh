@@ -43,5 +43,5 @@ cd study
 sed -n '/^```sh/,/^```$/p' README.md | grep -v '```' | bash -ex
 python -c "
 import graphbandits
-ours, theirs = (graphbandits.load(f'{folder}/mine', 'runs') for folder in ('results', '../theirs'))
+ours, theirs = (graphbandits.load(f'{folder}/mine', 'runs') for folder in ('rerun', '../theirs'))
 assert len(ours) and ours.regret.equals(theirs.regret)"

@@ -35,6 +35,10 @@ def test_the_tutorial(tmp_path, monkeypatch):
         if not name:
             exec(code, names)
     assert names["compiled"].equals(names["uncompiled"])
+    assert (tmp_path / "bayes_ucb.py").read_text() == (
+        ROOT / "config/examples/bayes_ucb.py"
+    ).read_text()
+    assert "theorem-1" in set(graphbandits.load(folder, "verdicts")["bound"])
     assert "moss-n (scale = 0.5)" in (folder / "table.tex").read_text()
     assert set(names["table"]["scale"].dropna()) == {0.5, 2}
 
@@ -60,6 +64,7 @@ def test_uncompiled_runs_are_the_same(name):
         ("pull(bandit, int(1 / count(bandit, 0)))", "line 6: .*ZeroDivisionError"),
         ("x = 1\npull(bandit, 0.5)", "line 7: mine does not compile(?s:.*)must be an integer"),
         ("x = 1\npul(bandit, 0)", "line 7: mine does not compile(?s:.*)'pul'"),
+        ("pull(bandit, int(bandit.arms[0].true_mean))", "line 6: (?s:.*)may not read `arms`"),
         ("bandit.pull(0)", r"line 6: (?s:.*)write pull\(bandit"),
         ("pull(bandit, np.argmax([a for a in range(3)]))", "line 6: (?s:.*)np.array"),
         ("pull(bandit, random_stream(bandit).choice(3))", "line 6: (?s:.*)searchsorted"),
