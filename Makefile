@@ -2,7 +2,7 @@ CORES ?= all
 BIN := .venv/bin
 UV := $(shell command -v uv || echo $(BIN)/uv)
 
-.PHONY: paper quick published test test-page test-slurm docs lint benchmark notebooks setup
+.PHONY: paper quick published test test-long test-page test-slurm docs lint benchmark notebooks setup
 
 paper: setup  ## both papers at full scale, into results/
 	$(BIN)/snakemake --cores $(CORES)
@@ -15,7 +15,10 @@ published: setup  ## five other papers' experiments, into results-published/
 		$(BIN)/snakemake --cores $(CORES) --configfile config/examples/$$name.yaml || exit; done
 
 test: setup
-	$(BIN)/pytest -n 2 --dist loadgroup
+	$(BIN)/pytest -n 2 --dist loadgroup -m "not long"
+
+test-long: setup  ## the slowest tests
+	$(BIN)/pytest -n 2 -m long
 
 test-page: setup  ## needs Chromium or Chrome
 	$(BIN)/pytest tests/browser

@@ -160,7 +160,13 @@ def each_algorithm():
         print(f"| `{name}` |", " | ".join(cells), "|", flush=True)
 
 
+def longer_runs():
+    print("\n| Algorithm | K = 10,000, ε = 0.01, T = 100,000 |\n|---|---|")
+    for name in ("ucb-maxn", "ucb-ne", "aae-least-observed"):
+        print(f"| `{name}` | {speed_up(name, 10**4, 10**5, 0.01):.0f} |", flush=True)
+
+
 if __name__ == "__main__":
-    for table in (yardsticks, figures, each_algorithm):
+    for table in (yardsticks, figures, each_algorithm, longer_runs):
         if table.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             table()

@@ -55,6 +55,7 @@ def test_statuses(tmp_path, monkeypatch, scheduler):
         ("lsf", False, r"-o .* -M (\d+)"),
     ],
 )
+@pytest.mark.long
 def test_a_killed_job_is_tried_again_with_more(tmp_path, scheduler, forgets, memory):
     queue = tmp_path / "queue"
     environment = stand_ins.install(scheduler, queue)

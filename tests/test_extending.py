@@ -35,6 +35,7 @@ def extended(tmp_path):
     return copy
 
 
+@pytest.mark.long
 def test_a_graph_a_law_and_a_paper(extended, tmp_path):
     config = write_config(tmp_path, graphs="ring", distributions="arcsine")
     done = compute_with(extended, config)
@@ -45,6 +46,7 @@ def test_a_graph_a_law_and_a_paper(extended, tmp_path):
     assert "Doe, Theorem 1" in (tmp_path / "results" / "claims.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.long
 def test_a_reward_model_with_no_branch_gives_no_numbers(extended, tmp_path):
     done = compute_with(extended, write_config(tmp_path, rewards="exponential"))
     assert "has no branch in engine/rewards.py" in done.stderr

@@ -129,7 +129,9 @@ class Study:
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.long) for n in range(1, 6))]
+)
 def test_any_history_ends_like_a_run_from_nothing(tmp_path, monkeypatch, seed):
     rng = random.Random(seed)
     study = Study(tmp_path, rng, monkeypatch)

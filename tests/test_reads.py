@@ -172,6 +172,7 @@ def test_two_files_with_the_same_text_are_two_algorithms(tmp_path):
 
 
 @pytest.mark.parametrize("listed", [False, True])
+@pytest.mark.long
 def test_a_helper_in_an_installed_package(tmp_path, listed):
     """In new processes, and with no results left, so that only compiled code could be stale."""
     site = tmp_path / "site-packages"

@@ -26,6 +26,7 @@ def seeds(folder):
     return pd.read_csv(folder / TABLE)["seeds"].item()
 
 
+@pytest.mark.long
 def test_no_hook_and_no_date_makes_an_old_number_current(tmp_path):
     compute(write_config(tmp_path, seeds=3))
     write_config(tmp_path, seeds=2)
@@ -146,6 +147,7 @@ def test_ctrl_c_stops_an_algorithm_that_loops_for_ever(tmp_path):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.long
 def test_an_interrupted_run_carries_on(tmp_path, how):
     config, table = write_config(tmp_path, seeds=4, seeds_per_job=1), tmp_path / TABLE
     process = subprocess.Popen(

@@ -56,9 +56,9 @@ def test_ceilings_are_passed_as_rarely_as_promised():
     [
         ("ts-n", "bernoulli", False),
         ("ts-n", "gaussian", False),
-        ("ts-n", "beta", False),
+        pytest.param("ts-n", "beta", False, marks=pytest.mark.long),
         ("ts-n", "bernoulli", True),
-        ("ts-maxn", "bernoulli", False),
+        pytest.param("ts-maxn", "bernoulli", False, marks=pytest.mark.long),
     ],
 )
 def test_regret_matches_the_transcription(name, rewards, ballooning):

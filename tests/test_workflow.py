@@ -77,7 +77,7 @@ def test_it_makes_every_output_and_no_other(finished):
     top = (
         ".plan .provenance runs logs index.html claims.md overview.ipynb layering.pdf layering.png"
     )
-    assert {path.name for path in results.iterdir()} == {NAME, *top.split()}
+    assert {path.name for path in results.iterdir()} == {NAME, ".report-page.html", *top.split()}
     figures = {
         f"{stem}.{suffix}" for stem in ("regret", "sweep", "bounds") for suffix in ("pdf", "png")
     }
@@ -160,4 +160,4 @@ def test_an_edited_notebook_is_left_alone_until_it_is_out_of_date(moved, monkeyp
 def test_the_report(finished, tmp_path):
     run(finished, "--report", tmp_path / "report.zip")
     names = {name.rsplit("/")[-1] for name in zipfile.ZipFile(tmp_path / "report.zip").namelist()}
-    assert {"regret.png", "sweep.png", "bounds.png", "table.html", "index.html"} <= names
+    assert {"regret.png", "sweep.png", "bounds.png", "table.html", ".report-page.html"} <= names

@@ -22,7 +22,10 @@ WIDE_MEANS |= {"distributions": {"means": list(range(0, 101, 10))}}
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
-    write_config(folder, {"experiments": {"own": OWN, "tall": TALL, "wide-means": WIDE_MEANS}})
+    # The wide figures take the page past the size of URL that Chrome will show in the report.
+    wide = TALL | {"figure": {"columns": 1, "width": 30}, "epsilons": [0.1, 0.2, 0.3, 0.4]}
+    experiments = {"own": OWN, "tall": TALL, "wide": wide, "wide-means": WIDE_MEANS}
+    write_config(folder, {"experiments": experiments})
     snakemake(folder, "--configfile", "study.yaml")
     snakemake(folder, "--configfile", "study.yaml", "--report", "report.html")
     return folder
@@ -61,8 +64,9 @@ def test_the_report(folder, page):
     def show(category, row):
         page.goto((folder / "report.html").as_uri())
         page.get_by_text(category, exact=True).first.click()
-        page.get_by_role("row").filter(has_text=row).last.locator("a, button").last.click()
+        page.get_by_role("row").filter(has_text=row).last.locator("a").first.click()
 
+    assert (folder / "results" / "index.html").stat().st_size > 1.6e6
     show("The whole study", "verdicts")
     assert "Theorem 4.6" in page.frame_locator("iframe").locator("#summary").inner_text()
     show("Tables", "own")

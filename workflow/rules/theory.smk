@@ -26,8 +26,9 @@ rule claims:
     input:
         tables_and_figures=planned_inputs(RESULTS / "index.html"),
     output:
-        page=report(
-            RESULTS / "index.html",
+        page=RESULTS / "index.html",
+        for_report=report(
+            RESULTS / ".report-page.html",
             caption="../report/page.rst",
             category="The whole study",
             labels={"page": "verdicts, figures and tables"},

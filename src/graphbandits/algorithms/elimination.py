@@ -72,8 +72,9 @@ def aae_dominating(bandit: Bandit, delta: float) -> None:
 @algorithm(label="AAE (least observed)", scans_arms=False, **_OPTIONS)
 def aae_least_observed(bandit: Bandit, delta: float) -> None:
     """Remark 4.1: pull the least observed active arm, then eliminate."""
-    c, active = width_constant(bandit, delta), np.arange(arms(bandit))
-    is_active, place, fewest = np.ones(arms(bandit), np.bool_), 0, 0
+    k, c = arms(bandit), width_constant(bandit, delta)
+    active, is_active, place, fewest = np.arange(k), np.ones(k, np.bool_), 0, 0
+    lowers, uppers = np.full(k, -np.inf), np.full(k, np.inf)
     # No arm can be eliminated until an upper bound has been below a lower bound.
     lowest_upper, highest_lower = np.inf, -np.inf
     while rounds_left(bandit):
@@ -82,14 +83,18 @@ def aae_least_observed(bandit: Bandit, delta: float) -> None:
         pull(bandit, active[place])
         for arm in last_observed(bandit):
             if is_active[arm]:
-                lower, upper = bounds(bandit, arm, c)
-                lowest_upper, highest_lower = min(lowest_upper, upper), max(highest_lower, lower)
+                lowers[arm], uppers[arm] = bounds(bandit, arm, c)
+                lowest_upper = min(lowest_upper, uppers[arm])
+                highest_lower = max(highest_lower, lowers[arm])
         if lowest_upper < highest_lower:
-            active, place = survivors(bandit, active, delta), 0
-            is_active[:], lowest_upper, highest_lower = False, np.inf, -np.inf
+            lowest_upper, highest_lower, size = np.inf, -np.inf, 0
             for arm in active:
-                is_active[arm], (lower, upper) = True, bounds(bandit, arm, c)
-                lowest_upper, highest_lower = min(lowest_upper, upper), max(highest_lower, lower)
+                highest_lower = max(highest_lower, lowers[arm])
+            for arm in active:
+                is_active[arm] = uppers[arm] >= highest_lower
+                if is_active[arm]:
+                    active[size], size, lowest_upper = arm, size + 1, min(lowest_upper, uppers[arm])
+            active, place = active[:size], 0
 
 
 @compiled

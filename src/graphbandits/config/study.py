@@ -95,7 +95,9 @@ def _layer(path: Path) -> Layer:
 def _papers(layers: list[Layer]) -> list[Layer]:
     """The configs of the papers that the last layer with a `papers` key names."""
     asked = next((layer["papers"] for _, layer in reversed(layers) if "papers" in layer), None)
-    files = {f.parent.name: f for f in sorted(PACKAGE.glob("papers/*/experiments.yaml"))}
+    found = PACKAGE.glob("papers/*/experiments.yaml")
+    newest_first = sorted(found, key=lambda file: (file.parent.name[-4:], file), reverse=True)
+    files = {file.parent.name: file for file in newest_first}
     with located("papers"):
         names = [one_of(name, [*files, "all"], "paper") for name in several(asked or "all")]
     chosen = list(files) if "all" in names else names

@@ -12,6 +12,9 @@ from graphbandits.results.experiment import Results, StoredResults
 from graphbandits.results.frames import read_frame
 from graphbandits.results.sweeps import swept_axes
 
+# Snakemake's report holds a page as a URL, and Chrome shows nothing for one of over 2 MB.
+_MOST_IN_REPORT = 1_400_000
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -34,7 +37,7 @@ class Shown:
 
 
 def write_page(
-    page: Path, claims: Path, experiments: list[str], layering: bool, config: str
+    page: Path, claims: Path, for_report: Path, experiments: list[str], layering: bool, config: str
 ) -> None:
     stored = [StoredResults(page.parent / name) for name in experiments]
     findings = Findings.of(stored)
@@ -47,9 +50,11 @@ def write_page(
     values: dict[str, Any] = {
         "experiments": list(map(Shown.of, stored)),
         "versions": sorted(versions),
+        "findings": findings,
+        "layering": page.with_name("layering.png") if layering else None,
+        "config": config,
     }
-    picture = page.with_name("layering.png") if layering else None
-    write_text(
-        page, render("index.html", findings=findings, layering=picture, config=config, **values)
-    )
+    write_text(page, whole := render("index.html", with_pictures=True, **values))
+    fits = page.stat().st_size < _MOST_IN_REPORT
+    write_text(for_report, whole if fits else render("index.html", with_pictures=False, **values))
     write_text(claims, render("claims.md", findings=findings))

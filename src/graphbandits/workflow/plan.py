@@ -57,7 +57,8 @@ class Plan:
             yield _job("layering", [], ["layering.pdf", *picture], layering)
         arguments = {"experiments": names, "layering": bool(layering)}
         config = {"config": self.study.config}
-        yield _job("claims", shown + picture, ["index.html", "claims.md"], arguments | config)
+        pages = ["index.html", "claims.md", ".report-page.html"]
+        yield _job("claims", shown + picture, pages, arguments | config)
         yield _job("overview", [*summaries, "claims.md", *picture], ["overview.ipynb"], arguments)
 
 

@@ -166,7 +166,8 @@ def layering(work: Work) -> None:
 def claims(work: Work) -> None:
     from graphbandits.reporting.page import write_page
 
-    write_page(work.outputs[0], work.outputs[1], **work.job.arguments)
+    page, markdown, for_report = work.outputs
+    write_page(page, markdown, for_report, **work.job.arguments)
 
 
 def notebook(work: Work) -> None:
