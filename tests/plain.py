@@ -166,7 +166,7 @@ def aae_dominating(b, delta=None):
     while True:
         unseen = active
         while len(unseen):
-            arm = b.matrix[:, unseen].sum(axis=1).argmax()
+            arm = active[b.matrix[active][:, unseen].sum(axis=1).argmax()]
             b.pull(arm)
             unseen = unseen[~b.matrix[arm, unseen]]
         active = eliminate(b, active, lykouris_c(b, delta))

@@ -58,7 +58,7 @@ def aae_random(bandit: Bandit, delta: float) -> None:
 
 @algorithm(label="AAE (dominating set)", needs=["a fixed graph"], **_OPTIONS)
 def aae_dominating(bandit: Bandit, delta: float) -> None:
-    """Remark 3.1: each pass pulls a greedy set of arms that together observe the active ones."""
+    """Remark 3.1: each pass pulls a greedy set of active arms that together observe them all."""
     active = np.arange(arms(bandit))
     chosen = dominating_set(bandit, active)
     while rounds_left(bandit):
@@ -121,15 +121,15 @@ def survivors(bandit: Bandit, active: Ints, delta: float) -> Ints:
 
 @compiled
 def dominating_set(bandit: Bandit, active: Ints) -> Ints:
-    """Take the arm that observes the most active arms not yet observed, until there are none."""
+    """Take the active arm that observes the most of those not yet observed, until none is left."""
     unseen, gains = np.zeros(arms(bandit), np.bool_), np.zeros(arms(bandit), np.int64)
     for arm in active:
         unseen[arm] = True
         for observer in observers(bandit, arm):
             gains[observer] += 1
     chosen, size = np.empty(len(active), np.int64), 0
-    while gains.any():
-        best = gains.argmax()
+    while unseen.any():
+        best = active[gains[active].argmax()]
         chosen[size], size = best, size + 1
         for arm in neighbours(bandit, best):
             if unseen[arm]:

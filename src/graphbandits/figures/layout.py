@@ -178,8 +178,8 @@ def _fit(text: Any, label: str, width: float) -> None:
 
     if not fits(label):
         lines: list[str] = []
-        for phrase in _split(label, r"(?<=[,.]) "):
-            for word in [phrase] if fits(phrase) else _split(phrase, " "):
+        for phrase in _split(label, r"(?<=[,.]) | (?=\()"):
+            for word in [phrase] if fits(phrase) else _split(phrase, "(?<!=) (?!=)"):
                 joins = lines and fits(f"{lines[-1]} {word}")
                 lines[-1:] = [f"{lines[-1]} {word}"] if joins else [*lines[-1:], word]
         text.set_text("\n".join(lines))

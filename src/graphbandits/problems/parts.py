@@ -117,7 +117,8 @@ class Part:
         return (self.label or self.title) + (f" ({shown})" if shown else "")
 
     def parameter_caption(self, key: str) -> str:
-        return f"{_GREEK.get(key, key)} = {self.parameters[key]}"
+        value = self.parameters[key]
+        return f"{_GREEK.get(key, key)} = {f'{value:.12g}' if isinstance(value, float) else value}"
 
     def labelled(self, label: object, among: Sequence["Part"]) -> Self:
         """With a config's `label`. It then shows only the parameters that its entry sweeps."""
