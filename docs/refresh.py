@@ -76,7 +76,7 @@ def published(name):
         label, numbers = captions(cell)["algorithm"], (row.mean, row.ci_low, row.ci_high)
         if name == "mannor-shamir":
             label += f", p = {cell.problem.graph.parameters['p']}"
-            numbers = (0.75 - numbers[place] / row.horizon for place in (0, 2, 1))
+            numbers = [0.75 - numbers[place] / row.horizon for place in (0, 2, 1)]
         rows.append([label, with_interval(*numbers), PUBLISHED[name].get(label, "")])
     return markdown(["Algorithm", "Ours", "Published"], rows)
 

@@ -39,6 +39,15 @@ def rare_spike(mean, n, t):
     return mean + sqrt(2 * log(t) / n) + (5.0 if n == 37 and t > 500 else 0.0)
 
 
+def steps(mean, n):
+    """A loop of comparisons that is no search."""
+    bonus = 0.0
+    for k in range(10):
+        if n > 90 + k:
+            bonus = 0.5 if k == 0 else 0.0
+    return mean + 1 / n + bonus
+
+
 def coarse(mean, n):
     return math.floor(4 * mean) + 1 / min(n, 30)
 
@@ -72,6 +81,7 @@ def why_slow(formula):
         (coarse, ""),
         (ucb_v, "may fall as the mean rises"),
         (rare_spike, "branch that depends on n"),
+        (steps, "branch that depends on n"),
     ],
 )
 def test_each_path_is_exact_in_each_setting(function, reason):

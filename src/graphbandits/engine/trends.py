@@ -110,7 +110,8 @@ class Trend:
             variables, frame = gap.rises | gap.falls, sys._getframe(2)
             # A formula may treat a mean of exactly 0 or 1 apart, as the KL divergence must.
             at_an_end = variables == {"mean"} and min(abs(gap.low), abs(gap.high)) < 1e-6
-            if is_equality and not at_an_end:
+            # Only a search compares the mean again and again. No test could cover every n and t.
+            if "mean" not in variables or (is_equality and not at_an_end):
                 raise Unproved(f"it has a branch that depends on {min(variables)}")
             self.branches[frame.f_code, frame.f_lasti, at_an_end, min(variables)] += 1
         return holds(self.sample, other.sample)
