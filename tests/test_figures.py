@@ -67,6 +67,7 @@ def test_options(tmp_path):
     assert [line.get_linewidth() > 2 for line in axes.get_lines()] == [False, False, True, True]
     texts = [text for text in figure.findobj(Text) if text.get_text() and text.get_visible()]
     assert min(text.get_fontsize() for text in texts) >= 7
+    figure.savefig(tmp_path / "f.png", dpi=figure.dpi)  # places are in pixels of the last drawing
     for artist in [*figure.legends, figure._suptitle, axes.yaxis.label]:
         assert 0 <= artist.get_window_extent().x0 < artist.get_window_extent().x1 <= figure.bbox.x1
     runs = graphbandits.load(folder, "runs").query("algorithm == 'ucb-n' and epsilon == 0.1")

@@ -162,6 +162,19 @@ def test_results_stored_in_format_1_open():
     assert len(graphbandits.plot(folder, "bounds").axes) == 2
 
 
+def test_results_stored_in_format_2_open():
+    """These files were written by release 0.2.0. Never regenerate them."""
+    folder = ROOT / "tests" / "stored" / "format-2" / "e"
+    runs, table = graphbandits.load(folder, "runs"), pd.read_csv(folder / "table.csv")
+    finals = runs.query("t == horizon").groupby("graph", sort=False)
+    assert list(finals["regret"].mean()) == pytest.approx(list(table["mean"]))
+    assert list(finals["best_share"].mean()) == pytest.approx(list(table["best_share"]))
+    assert list(graphbandits.load(folder, "table")["seconds"]) == pytest.approx(
+        list(table["seconds"])
+    )
+    assert len(graphbandits.load(folder, "verdicts")) and graphbandits.plot(folder, "bounds").axes
+
+
 def test_a_notebook_stored_in_format_1_still_runs(tmp_path):
     folder = shutil.copytree(ROOT / "tests" / "stored" / "format-1", tmp_path / "results") / "e"
     notebook = NotebookClient(nbformat.read(folder / "notebook.ipynb", 4)).execute(cwd=folder)

@@ -34,7 +34,7 @@ def unlocked(function: Function) -> Function:
 def hot(function: Function) -> Function:
     """Compile engine code that neither makes nor returns an array, so needs no reference counts.
 
-    Python can call it only if it is a verb.
+    If it takes the run's state and is not a verb, Python must not call it.
     """
     return _engine_code(function, **_hot_options(function))
 
@@ -46,7 +46,8 @@ def inlined(function: Function) -> Function:
 
 def _hot_options(function: Any) -> dict[str, bool]:
     is_verb = function.__module__.endswith("verbs") and not function.__name__.startswith("_")
-    return NO_REFERENCE_COUNTS | ({} if is_verb else NOT_FROM_PYTHON)
+    takes_state = function.__code__.co_varnames[0] in ("bandit", "tree")
+    return NO_REFERENCE_COUNTS | (NOT_FROM_PYTHON if takes_state and not is_verb else {})
 
 
 def compile_for(function: Any, *arguments: object) -> Callable[..., Any]:
