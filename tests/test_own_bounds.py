@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-from support import cells_of, compute, session_of, waiting, write_config
+from support import cells_of, compute, session_of, snakemake, waiting, write_config
 
 import graphbandits
 from graphbandits import UserError
+from graphbandits.provenance.records import Record
 
 THEOREM = """
 import graphbandits
@@ -38,6 +39,14 @@ def test_a_bound_is_computed_on_each_instance_and_an_edit_reruns_no_simulation(t
     assert stages == {"bounds"}
     verdicts = graphbandits.load(compute(config), "verdicts").query("bound == 'theorem-1'")
     assert set(verdicts.verdict) == {"fails"}
+
+
+def test_what_it_takes_to_build_an_instance_is_no_read_of_the_bounds(tmp_path):
+    (tmp_path / "theorem.py").write_text(THEOREM.format(factor=1))
+    config = write_config(tmp_path, graphs="random", bounds="theorem.py")
+    bounds = tmp_path / "results" / "e" / "bounds.parquet"
+    snakemake(tmp_path, bounds, "--configfile", config)
+    assert Record.of(bounds).code["theorem.py"].reads == {}
 
 
 def test_a_stored_instance_is_the_one_that_was_played(tmp_path):

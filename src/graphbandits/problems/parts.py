@@ -134,7 +134,7 @@ class Part:
 
     def axis_title(self, parameter: str) -> str:
         """What a figure calls one of the parameters, if that is swept."""
-        return _GREEK.get(parameter, parameter)
+        return _GREEK.get(parameter, parameter).replace("edge_probability", "edge probability")
 
     def describe(self) -> dict[str, Any]:
         """All that defines it, as JSON."""

@@ -21,7 +21,17 @@ _GO_BETWEENS = ("os", "collections.abc", "_collections_abc", "posixpath")
 _MACHINERY = ("importlib._bootstrap", "linecache", "numba")
 
 _active: list["Watcher"] = []
-_busy = threading.local()  # looking at a file for its state must not count as reading it
+_busy = threading.local()
+
+
+@contextmanager
+def unwatched() -> Iterator[None]:
+    """For our own work in the midst of a user's: what it reads does not count as theirs."""
+    before, _busy.now = getattr(_busy, "now", False), True
+    try:
+        yield
+    finally:
+        _busy.now = before
 
 
 class Watcher:
@@ -53,11 +63,8 @@ class Watcher:
 
     def note(self, read: str) -> None:
         if read not in self.reads and not getattr(_busy, "now", False):
-            _busy.now = True
-            try:
+            with unwatched():
                 self.reads[read] = state(read, self.folder)
-            finally:
-                _busy.now = False
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: Any = None

@@ -14,6 +14,7 @@ from graphbandits.common.values import one_of, several
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.provenance.user_code import UserCode, line_of
+from graphbandits.provenance.watching import unwatched
 from graphbandits.theory.bounds import Bound
 from graphbandits.theory.facts import Facts
 from graphbandits.theory.quantities import EXACT
@@ -27,16 +28,19 @@ class InstanceView:
         self.inexact: list[str] = []  # notes on those of α and γ that were asked for
 
     @cached_property
+    @unwatched()
     def means(self) -> Floats:
         """One for each arm. Ballooning arms are in their order of arrival."""
         return self._facts.means.copy()
 
     @property
+    @unwatched()
     def gaps(self) -> Floats:
         """Each arm's distance below the best mean."""
         return self._facts.means.max() - self._facts.means
 
     @cached_property
+    @unwatched()
     def graph(self) -> Any:
         """A SciPy sparse matrix, whose row j marks the arms that a pull of j observes."""
         return self._facts.instance.graph.matrix().copy()
@@ -46,11 +50,13 @@ class InstanceView:
         return self._facts.problem.epsilon
 
     @property
+    @unwatched()
     def alpha(self) -> int:
         """The independence number, or an upper bound on it where the graph is too large."""
         return self._noted("α", self._facts.quantities.alpha, self._facts.quantities.alpha_is)
 
     @property
+    @unwatched()
     def gamma(self) -> int:
         """The domination number, likewise."""
         return self._noted("γ", self._facts.quantities.gamma, self._facts.quantities.gamma_is)
