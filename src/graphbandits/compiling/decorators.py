@@ -6,12 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 
 from graphbandits.compiling.cache import share
-from graphbandits.compiling.numba_internals.dispatchers import (
-    NO_REFERENCE_COUNTS,
-    NOT_FROM_C,
-    NOT_FROM_PYTHON,
-    widen_arguments,
-)
+from graphbandits.compiling.numba_internals.dispatchers import NO_REFERENCE_COUNTS
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,22 +27,13 @@ def unlocked(function: Function) -> Function:
 
 
 def hot(function: Function) -> Function:
-    """Compile engine code that neither makes nor returns an array, so needs no reference counts.
-
-    If it takes the run's state and is not a verb, Python must not call it.
-    """
-    return _engine_code(function, **_hot_options(function))
+    """Compile engine code that neither makes nor returns an array, so needs no reference counts."""
+    return _engine_code(function, **NO_REFERENCE_COUNTS)
 
 
 def inlined(function: Function) -> Function:
     """Like `hot`, and copied into each caller: for what a scan of all arms calls for each."""
-    return _engine_code(function, **_hot_options(function), forceinline=True)
-
-
-def _hot_options(function: Any) -> dict[str, bool]:
-    is_verb = function.__module__.endswith("verbs") and not function.__name__.startswith("_")
-    takes_state = function.__code__.co_varnames[0] in ("bandit", "tree")
-    return NO_REFERENCE_COUNTS | (NOT_FROM_PYTHON if takes_state and not is_verb else {})
+    return _engine_code(function, **NO_REFERENCE_COUNTS, forceinline=True)
 
 
 def compile_for(function: Any, *arguments: object) -> Callable[..., Any]:
@@ -56,7 +42,6 @@ def compile_for(function: Any, *arguments: object) -> Callable[..., Any]:
 
 
 def _engine_code(function: Function, **options: Any) -> Function:
-    dispatcher = numba.njit(error_model="numpy", **NOT_FROM_C, **options)(function)
-    widen_arguments(dispatcher)
+    dispatcher = numba.njit(error_model="numpy", **options)(function)
     share(dispatcher)
     return cast(Function, dispatcher)
