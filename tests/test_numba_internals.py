@@ -41,6 +41,14 @@ def test_a_copy_keeps_declared_signatures():
     assert isinstance(copy, dispatchers.Dispatcher) and copy(2.5) == 2
 
 
+def test_one_version_serves_all_integers_and_needs_no_wrappers():
+    inner = numba.njit(**dispatchers.NOT_FROM_C, **dispatchers.NOT_FROM_PYTHON)(lambda x: x + 1)
+    dispatchers.widen_arguments(inner)
+    assert numba.njit(lambda: inner(1) + inner(np.int32(2)))() == 5
+    (code,) = inner.inspect_llvm().values()
+    assert "cpython" not in code and "cfunc" not in code
+
+
 def test_they_are_used_in_one_folder():
     for file in PACKAGE.rglob("*.py"):
         text = file.read_text(encoding="utf-8")

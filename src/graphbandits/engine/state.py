@@ -158,11 +158,10 @@ def new_bandit(
     bandit.directed = len(bandit.in_edges) > 0
     bandit.changing = bandit.edge_probability < 1 or len(bandit.edge_chances) > 0
     bandit.best_mean, bandit.culprit = -np.inf, np.nan
-    first = bandit.played  # 0, but not as a constant, for each of which Numba would compile again
-    bandit.upper, bandit.lower = new_tree(trees, first), new_tree(trees, first + 1)
-    bandit.shortlist, bandit.posterior = new_tree(trees, first + 2), new_tree(trees, first + 3)
-    bandit.moving = new_tree(trees, first + 4)
-    for _ in range(arms_by(bandit, first + 1)):
+    bandit.upper, bandit.lower = new_tree(trees, 0), new_tree(trees, 1)
+    bandit.shortlist, bandit.posterior = new_tree(trees, 2), new_tree(trees, 3)
+    bandit.moving = new_tree(trees, 4)
+    for _ in range(arms_by(bandit, 1)):
         admit(bandit)
     return bandit
 

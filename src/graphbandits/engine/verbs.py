@@ -21,7 +21,7 @@ from graphbandits.engine.tree import reopen
 @hot
 def _highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
     _check_c(bandit, c)
-    winner = highest(bandit, float(c), sign, np.int64(among))  # type: ignore[arg-type]
+    winner = highest(bandit, float(c), sign, among)
     if winner < 0:
         raise VerbError("the shortlist is empty: call shortlist(bandit, arm) first")
     return _label(bandit, winner)

@@ -11,6 +11,8 @@ from numba.core.registry import CPUDispatcher
 
 Dispatcher = CPUDispatcher
 NO_REFERENCE_COUNTS = {"_nrt": False}
+# The code that lets C or Python call a function takes longer to compile than most functions do.
+NOT_FROM_C, NOT_FROM_PYTHON = {"no_cfunc_wrapper": True}, {"no_cpython_wrapper": True}
 
 
 def cache_in(dispatcher: Any, folder: Path) -> None:
@@ -54,3 +56,14 @@ def before_each_compile(callback: Callable[[Any], None]) -> Iterator[None]:
 
     with event.install_listener("numba:compile", Listener()):
         yield
+
+
+def widen_arguments(dispatcher: Any) -> None:
+    """Compile one version for all signed integers, not one for each width and each constant."""
+    usual = dispatcher.get_call_template
+
+    def widened(kind: Any) -> Any:
+        is_signed = isinstance(kind, numba.types.Integer) and kind.signed
+        return numba.int64 if is_signed else numba.types.unliteral(kind)
+
+    dispatcher.get_call_template = lambda kinds, named: usual(list(map(widened, kinds)), named)
