@@ -1,37 +1,72 @@
-"""Damaged machine code is never run."""
+"""Machine code is made only where it is needed, and is never run if it is damaged."""
 
 import os
-import shutil
 import subprocess
 import sys
 
-import graphbandits
-from graphbandits.compiling.cache import cache_folder
+import pytest
 
 PROGRAM = """
-import graphbandits
-print(graphbandits.simulate("ucb-n", [0.1, 0.5, 0.9], epsilon=0.1, horizon=500).regret.iloc[-1])
+import random, numpy, graphbandits
+
+class Erratic:
+    def __init__(self, arms): pass
+    def select(self): return (random.randrange(3) + numpy.random.randint(3)) % 3
+    def update(self, observed, rewards): pass
+
+study = graphbandits.compare(
+    algorithms=["ucb-n", Erratic], distributions="uniform", epsilons=0.1, arms=3, horizon=500,
+    seeds=1, cores=1,
+)
+print(*study.table["mean"])
 """
 
 
-def test_a_damaged_cache_is_rebuilt(tmp_path):
-    run = graphbandits.simulate("ucb-n", [0.1, 0.5, 0.9], epsilon=0.1, horizon=500)
-    (own,) = {file.parents[1] for file in cache_folder().glob("*/*/ucb_n.ucb_n_*.nbi")}
-    copy = tmp_path / cache_folder().name
-    for folder in (own, cache_folder() / "engine", cache_folder() / "ready"):
-        shutil.copytree(folder, copy / folder.name, ignore=shutil.ignore_patterns("*.part"))
-    flipped = [*copy.rglob("ucb_n.*.nbc"), *copy.rglob("verbs.progress*.nbc")]
-    for file in flipped:
-        content = bytearray(file.read_bytes())
-        content[1000] ^= 1  # inside the machine code, where Numba would not notice
-        file.write_bytes(content)
-    for file in copy.rglob("verbs.pull*.nbi"):
-        file.write_bytes(file.read_bytes()[:50])
-    damaged = {file: file.read_bytes() for file in flipped}
-
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    assert (
-        float(subprocess.check_output([sys.executable, "-c", PROGRAM], env=environment))
-        == (run.regret.iloc[-1])
+def start(cache):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+    return subprocess.Popen(
+        [sys.executable, "-c", PROGRAM], env=environment, stdout=subprocess.PIPE
     )
-    assert damaged and all(not f.exists() or f.read_bytes() != old for f, old in damaged.items())
+
+
+def regrets(process):
+    numbers = process.communicate()[0].split()
+    assert process.returncode == 0
+    return numbers
+
+
+def contents(cache):
+    return {file: file.read_bytes() for file in cache.glob("*/*")}
+
+
+@pytest.fixture(scope="module")
+def compiled(tmp_path_factory):
+    """A cache that two processes filled at the same time, and the regrets that they gave."""
+    cache = tmp_path_factory.mktemp("cache")
+    return cache, list(map(regrets, [start(cache), start(cache)]))
+
+
+@pytest.mark.xdist_group("cache")
+def test_code_is_compiled_once_and_compiling_changes_no_run(compiled):
+    cache, (first, second) = compiled
+    before = contents(cache)
+    assert regrets(start(cache)) == first == second
+    assert contents(cache) == before
+
+
+@pytest.mark.xdist_group("cache")
+def test_only_the_paths_that_a_run_takes_are_compiled(compiled):
+    names = {file.name.partition("-")[0] for file in contents(compiled[0])}
+    assert {"play", "highest"} <= names and not {"highest_moving", "draw_correlated"} & names
+
+
+@pytest.mark.xdist_group("cache")
+def test_a_damaged_cache_is_rebuilt(compiled):
+    cache, (first, _) = compiled
+    (flipped,), (cut,) = cache.glob("*/ucb_n*"), cache.glob("*/play-*")
+    content = bytearray(flipped.read_bytes())
+    content[1000] ^= 1  # inside the machine code, where Numba would not notice
+    flipped.write_bytes(content)
+    cut.write_bytes(cut.read_bytes()[:50])
+    assert regrets(start(cache)) == first
+    assert flipped.read_bytes() != content and cut.stat().st_size > 50

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from graphbandits.common.digests import PACKAGE
+from graphbandits.compiling.decorators import hot, routine
 from graphbandits.compiling.numba_internals import dispatchers
 from graphbandits.engine.tree import new_tree, tree_storage
 
@@ -21,13 +22,6 @@ def test_struct_fields_work_without_reference_counts():
     assert "NRT_incref" not in inner.inspect_llvm(inner.signatures[0])
 
 
-def test_a_function_is_cached_where_we_say(tmp_path):
-    function = numba.njit(lambda: 1)
-    dispatchers.cache_in(function, tmp_path)
-    function()
-    assert {file.suffix for file in tmp_path.rglob("*.*")} == {".nbi", ".nbc"}
-
-
 def test_checks_can_be_turned_on_just_before_compiling():
     function = numba.njit(lambda: np.ones(2)[np.ones(2, np.int64).sum()])
     with dispatchers.before_each_compile(dispatchers.check_bounds), pytest.raises(IndexError):
@@ -41,12 +35,30 @@ def test_a_copy_keeps_declared_signatures():
     assert isinstance(copy, dispatchers.Dispatcher) and copy(2.5) == 2
 
 
-def test_one_version_serves_all_integers_and_needs_no_wrappers():
-    inner = numba.njit(**dispatchers.NOT_FROM_C, **dispatchers.NOT_FROM_PYTHON)(lambda x: x + 1)
-    dispatchers.widen_arguments(inner)
+def test_one_version_of_a_part_serves_all_integers_and_python_can_call_it():
+    inner = hot(lambda x: x + 1)
     assert numba.njit(lambda: inner(1) + inner(np.int32(2)))() == 5
     (code,) = inner.inspect_llvm().values()
     assert "cpython" not in code and "cfunc" not in code
+    assert inner(3) == 4
+
+
+def test_a_routine_is_compiled_when_it_is_reached_and_its_errors_come_through():
+    def halved(x: int) -> float:
+        if x < 0:
+            raise ValueError("negative")
+        return x / 2
+
+    def broken(x: int) -> float:
+        return x.no_such_thing
+
+    routine(halved), routine(broken)
+    outer = numba.njit(nogil=True)(lambda x: broken(x) if x == 7 else halved(x))
+    assert outer(3) == 1.5
+    with pytest.raises(ValueError, match="negative"):
+        outer(-1)
+    with pytest.raises(numba.TypingError, match="no_such_thing"):
+        outer(7)
 
 
 def test_they_are_used_in_one_folder():

@@ -1,100 +1,48 @@
 """Keeps machine code on disk, where it is never stale, never damaged, and safe to share.
 
-Numba alone misses a change in a callee's file, loads a damaged file as it is, and lets two
-processes spoil each other's index. So each version of the code has a folder of its own, each
-folder has a list of checksums, and one process at a time compiles.
+Numba's own cache misses a change in a callee's file, loads a damaged file as it is, and lets two
+processes spoil each other's index. Here each compiled function is one file, which is named after
+all that went into it, starts with its checksum, and appears whole or not at all. So any number of
+processes may compile at once.
 """
 
-import inspect
-import json
+import hashlib
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numba
-from llvmlite import binding as llvm
 from platformdirs import user_cache_path
 
-from graphbandits.common.digests import digest, file_digest, source_digest, source_files
-from graphbandits.common.files import write_text
-from graphbandits.compiling.numba_internals.dispatchers import cache_in
-
-_SHARED = "engine"  # the folder for the functions that every algorithm calls
-_waiting: list[Any] = []  # those of them that have no folder yet: importing must write nothing
-_loaded: set[str] = set()
+from graphbandits.common.digests import digest, source_digest
+from graphbandits.common.files import replacing
+from graphbandits.provenance.watching import unwatched
 
 
 @cache
 def cache_folder() -> Path:
-    """The folder for this engine, this Numba and this type of processor."""
+    """The folder for this engine, this Numba and this Python."""
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("graphbandits")
-    processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    return Path(root) / digest(source_digest("engine", "compiling"), processor, numba.__version__)
+    versions = numba.__version__, sys.implementation.cache_tag
+    return Path(root) / digest(source_digest("engine", "compiling"), versions)
 
 
-def share(dispatcher: Any) -> None:
-    """Cache one of the package's own functions, from the first call of `cache_in_use` on."""
-    _waiting.append(dispatcher)
-
-
-@contextmanager
-def cache_in_use(key: str, source: Path) -> Iterator[None]:
-    """Load or compile code inside this block. If it must be compiled, other processes wait.
-
-    Args:
-        key: names the code, and its folder within `cache_folder()` if it has one.
-        source: the file that defines it.
-    """
-    if key in _loaded:
-        yield
-        return
-    while _waiting:
-        dispatcher = _waiting.pop()
-        version = file_digest(Path(inspect.getfile(dispatcher.py_func)))
-        cache_in(dispatcher, cache_folder() / _SHARED / version)
-    folders = [cache_folder() / _SHARED, cache_folder() / key]
-    # Numba compiles again when a file has only been moved or touched.
-    files = [file for file in (source, *source_files("engine")) if file.is_file()]
-    ready = cache_folder() / "ready" / digest(key, [(str(f), f.stat().st_mtime) for f in files])
-    if ready.exists() and all(_checksums(f) == _listed(f) for f in folders):
-        yield
-    else:
-        with _sole_compiler(folders):
-            yield
-            write_text(ready, "")
-    _loaded.add(key)
-
-
-@contextmanager
-def _sole_compiler(folders: list[Path]) -> Iterator[None]:
-    """Take the lock, and delete every file that does not match its listed checksum."""
-    from filelock import FileLock
-
-    with FileLock(cache_folder() / "compiling.lock"):
-        for folder in folders:
-            for name, _ in _checksums(folder).items() - _listed(folder).items():
-                (folder / name).unlink(missing_ok=True)
-                shutil.rmtree(cache_folder() / "ready", ignore_errors=True)
-        try:
-            yield
-        finally:
-            for folder in filter(Path.exists, folders):
-                write_text(folder / "checksums.json", json.dumps(_checksums(folder)))
-
-
-def _checksums(folder: Path) -> dict[str, str]:
+@unwatched()
+def stored(name: str) -> bytes | None:
+    """What was stored under this name, unless it is missing or damaged."""
     try:
-        return {str(f.relative_to(folder)): file_digest(f) for f in folder.rglob("*.nb[ci]")}
-    except FileNotFoundError:  # another process is deleting damaged files
-        return _checksums(folder)
+        checksum, _, content = (cache_folder() / name).read_bytes().partition(b"\n")
+    except FileNotFoundError:
+        return None
+    return content if checksum == _checksum(content) else None
 
 
-def _listed(folder: Path) -> dict[str, str]:
-    try:
-        return dict(json.loads((folder / "checksums.json").read_bytes()))
-    except (OSError, ValueError):
-        return {}
+@unwatched()
+def store(name: str, content: bytes) -> None:
+    with replacing(cache_folder() / name) as temporary:
+        temporary.write_bytes(_checksum(content) + b"\n" + content)
+
+
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -26,14 +25,15 @@ class CheckedCopy:
 
     original: FunctionType
     key: str  # goes into the copies' names, since two versions must not share a linker symbol
-    folder: Path | None  # where to keep the machine code
+    is_kept: bool  # whether its machine code goes to disk
     _helpers: dict[Any, Any] = field(default_factory=dict)
 
     @cached_property
     def function(self) -> Any:
-        function = numba.njit(boundscheck=True, nogil=True)(self._renamed(self.original))
-        if self.folder:
-            dispatchers.cache_in(function, self.folder)
+        options: Any = {"boundscheck": True, "nogil": True} | dispatchers.NOT_FROM_C
+        function = numba.njit(**options)(self._renamed(self.original))
+        if self.is_kept:
+            dispatchers.keep_on_disk(function, self.key)
         return function
 
     def compile(self, *arguments: object) -> None:

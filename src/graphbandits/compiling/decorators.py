@@ -1,19 +1,28 @@
-"""The ways in which a function is compiled."""
+"""The ways in which a function is compiled.
 
+Python may call any of them but a `routine`.
+"""
+
+import inspect
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 
-from graphbandits.compiling.cache import share
+from graphbandits.common.digests import digest, file_digest
 from graphbandits.compiling.numba_internals.dispatchers import (
     NO_REFERENCE_COUNTS,
     NOT_FROM_C,
     NOT_FROM_PYTHON,
-    widen_arguments,
+    keep_on_disk,
 )
+from graphbandits.compiling.numba_internals.linking import Part, Routine
+from graphbandits.provenance.watching import unwatched
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_OPTIONS: Any = {"error_model": "numpy"}
 
 
 def compiled(function: Function) -> Function:
@@ -23,40 +32,42 @@ def compiled(function: Function) -> Function:
 
 def unchecked(function: Function) -> Function:
     """Compile engine code that allocates arrays."""
-    return _engine_code(function)
+    return cast(Function, Part(function, _OPTIONS, _standalone))
 
 
 def unlocked(function: Function) -> Function:
     """Like `unchecked`, for code that plays a whole run while Python waits for Ctrl-C."""
-    return _engine_code(function, nogil=True)
+    return cast(Function, Part(function, _OPTIONS, partial(_standalone, nogil=True)))
 
 
 def hot(function: Function) -> Function:
-    """Compile engine code that neither makes nor returns an array, so needs no reference counts.
-
-    If it takes the run's state and is not a verb, Python must not call it.
-    """
-    return _engine_code(function, **_hot_options(function))
+    """Compile engine code that neither makes nor returns an array, so needs no reference counts."""
+    return cast(Function, Part(function, _OPTIONS | NO_REFERENCE_COUNTS, _standalone))
 
 
 def inlined(function: Function) -> Function:
-    """Like `hot`, and copied into each caller: for what a scan of all arms calls for each."""
-    return _engine_code(function, **_hot_options(function), forceinline=True)
+    """Like `hot`, and copied to each call: for what a scan of all arms calls for each."""
+    options = _OPTIONS | NO_REFERENCE_COUNTS | {"forceinline": True}
+    return cast(Function, Part(function, options, _standalone))
 
 
-def _hot_options(function: Any) -> dict[str, bool]:
-    is_verb = function.__module__.endswith("verbs") and not function.__name__.startswith("_")
-    takes_state = function.__code__.co_varnames[0] in ("bandit", "tree")
-    return NO_REFERENCE_COUNTS | (NOT_FROM_PYTHON if takes_state and not is_verb else {})
+def routine(function: Function) -> Function:
+    """Like `hot`, for code that is long or seldom needed.
+
+    It is compiled when a run first reaches it, and serves all algorithms from then on.
+    """
+    Routine(function, partial(_standalone, **NO_REFERENCE_COUNTS, **NOT_FROM_PYTHON))
+    return function
 
 
 def compile_for(function: Any, *arguments: object) -> Callable[..., Any]:
     """Compile it now. The result takes only such arguments, and is quick to call from Python."""
-    return function.compile(tuple(map(numba.typeof, arguments)))
+    return function.for_python.compile(tuple(map(numba.typeof, arguments)))
 
 
-def _engine_code(function: Function, **options: Any) -> Function:
-    dispatcher = numba.njit(error_model="numpy", **NOT_FROM_C, **options)(function)
-    widen_arguments(dispatcher)
-    share(dispatcher)
-    return cast(Function, dispatcher)
+@unwatched()
+def _standalone(function: Any, **options: Any) -> Any:
+    dispatcher = numba.njit(**_OPTIONS, **NOT_FROM_C, **options)(function)
+    source = file_digest(Path(inspect.getfile(function)))
+    keep_on_disk(dispatcher, digest(source, function.__code__.co_firstlineno))
+    return dispatcher

@@ -12,7 +12,6 @@ from typing import Any, ClassVar
 
 from graphbandits.common.digests import PACKAGE, digest, file_digest
 from graphbandits.common.values import one_of
-from graphbandits.compiling.cache import cache_folder, cache_in_use
 from graphbandits.compiling.checked import CheckedCopy
 from graphbandits.compiling.frozen import frozen_digest
 from graphbandits.engine.graph_use import graph_use
@@ -149,7 +148,7 @@ class Algorithm:
 
     @contextmanager
     def compiling(self) -> Iterator[CheckedCopy]:
-        """Yield the copy to compile. Whatever is compiled inside the block is cached."""
+        """Yield the copy to compile."""
         if not self.is_compiled:
             key = "classes"
         elif self.is_built_in:
@@ -157,11 +156,10 @@ class Algorithm:
         else:
             read = [self.digest, list(self.code.reads.values())] if self.code else None
             key = digest(self.name, frozen_digest(self.function), read)
-        with cache_in_use(key, self.file), self.code.importable() if self.code else nullcontext():
-            if key not in self._copies:
-                # Code that the user imported may have read anything, so it is not kept on disk.
-                folder = cache_folder() / key if self.is_built_in or self.code else None
-                self._copies[key] = CheckedCopy(self.function, key, folder)
+        if key not in self._copies:
+            # Code that the user imported may have read anything, so it is not kept on disk.
+            self._copies[key] = CheckedCopy(self.function, key, self.is_built_in or bool(self.code))
+        with self.code.importable() if self.code else nullcontext():
             yield self._copies[key]
 
     def check_parameter(self, name: str) -> None:

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from graphbandits.compiling.decorators import hot
+from graphbandits.compiling.decorators import hot, routine
 from graphbandits.engine.rewards import reward_envelope, settle
 from graphbandits.engine.rounds import expire_after
 from graphbandits.engine.state import FAR_OFF, Bandit, neighbour
@@ -42,7 +42,7 @@ def index(bandit: Bandit, position: int, c: float, sign: float) -> float:
     return bandit.arms[position].total / n + sign * math.sqrt(c / n) if n else sign * np.inf
 
 
-@hot
+@routine
 def highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
     """The position with the highest index, or -1 if the question covers no arm."""
     tree = bandit.shortlist if among == SHORTLIST else bandit.upper if sign > 0 else bandit.lower

@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from graphbandits.compiling.decorators import hot, inlined
+from graphbandits.compiling.decorators import hot, inlined, routine
 from graphbandits.engine.confidence import fill_tree
 from graphbandits.engine.deadlines import advance, clear_deadlines, drop_deadline, set_deadline
 from graphbandits.engine.rewards import reward_envelope, settle
@@ -69,7 +69,7 @@ def _index(bandit: Bandit, position: int) -> float:
     return value
 
 
-@hot
+@routine
 def highest_by_scan(bandit: Bandit, clock: float) -> int:
     """The same answer as `highest_moving`, for any formula at all."""
     bandit.moving.c = clock
@@ -81,7 +81,7 @@ def highest_by_scan(bandit: Bandit, clock: float) -> int:
     return int(winner)
 
 
-@hot
+@routine
 def highest_moving(bandit: Bandit, clock: float) -> int:
     """The position with the highest index at this reading."""
     tree = bandit.moving

@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 
-from graphbandits.compiling.decorators import hot, inlined
+from graphbandits.compiling.decorators import hot, inlined, routine
 from graphbandits.engine import draws
 from graphbandits.engine.edges import GOLDEN, observed_at, observed_places, scrambled
 from graphbandits.engine.state import Bandit, observations
@@ -44,7 +44,7 @@ def last_reward(bandit: Bandit, position: int) -> float:
     return settle(bandit, position)
 
 
-@hot
+@routine
 def _draw(bandit: Bandit, position: int, owed: int) -> float:
     """The one branch over reward models. Correlated rewards are never owed: see below."""
     arm, stream = bandit.arms[position], bandit.reward_stream
@@ -65,7 +65,7 @@ def _draw(bandit: Bandit, position: int, owed: int) -> float:
     return float(total)
 
 
-@hot
+@routine
 def _draw_each(bandit: Bandit, position: int, owed: int) -> float:
     arm, table, stream, total = bandit.arms[position], bandit.table, bandit.reward_stream, 0.0
     for _ in range(owed):
@@ -97,7 +97,7 @@ def _beta(stream: int, mean: float) -> float:
     return min(max(reward, 1e-300), 1 - 2.0**-53)  # rounding can reach 0 or 1
 
 
-@hot
+@routine
 def draw_correlated(bandit: Bandit, pulled: int) -> float:
     """Reward a whole neighbourhood from one uniform number, now: it cannot be put off."""
     shared = (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphbandits.compiling.decorators import hot
+from graphbandits.compiling.decorators import hot, routine
 from graphbandits.engine.edges import draw_edges
 from graphbandits.engine.lanes import ALL, WIDTH, count_down, last_lane, within
 from graphbandits.engine.rewards import CORRELATED, draw_correlated, settle
@@ -10,7 +10,7 @@ from graphbandits.engine.state import FAR_OFF, Bandit, admit, arms_by
 from graphbandits.engine.tree import reopen
 
 
-@hot
+@routine
 def play(bandit: Bandit, position: int) -> float:
     """Pull the arm at a position, and return its reward."""
     settle(bandit, position)
@@ -62,7 +62,7 @@ def _observe(bandit: Bandit, start: int, stop: int) -> None:
             _expire_ceilings(bandit, first + lane)
 
 
-@hot
+@routine
 def _observe_by_chance(bandit: Bandit, pulled: int) -> None:
     draw_edges(bandit, pulled)
     for position in bandit.seen[: bandit.seen_count]:

@@ -14,6 +14,7 @@ import numpy as np
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.checked import bounds_checks
 from graphbandits.compiling.decorators import compile_for, unchecked
+from graphbandits.compiling.numba_internals.linking import Routine
 from graphbandits.engine.algorithm import ALONE, Algorithm, Number, Stage
 from graphbandits.engine.failures import compile_failure, prepare_failure, run_failure
 from graphbandits.engine.starting import start
@@ -79,10 +80,10 @@ def run(
     stage = _prepared(algorithm, stage, seed)
     seconds = time.process_time() - started
 
+    bandit = start(instance, labels, seed, stage.stream, table, (t, curve, pulls))
+    compile_for(progress, bandit)
+    compile_for(_seed_numba, 0)
     with algorithm.compiling() as copy:
-        bandit = start(instance, labels, seed, stage.stream, table, (t, curve, pulls))
-        for function, argument in [(progress, bandit), (withdraw_arms, bandit), (_seed_numba, 0)]:
-            compile_for(function, argument)
         try:
             player = algorithm.player(copy, bandit, stage, debug)
         except Exception as error:
@@ -92,7 +93,7 @@ def run(
         with _global_generators_seeded(seed):
             player()
 
-    started = time.process_time()
+    started = _clock()
     try:
         if debug or not algorithm.is_compiled:
             with bounds_checks():
@@ -109,8 +110,13 @@ def run(
             # Compiled code leaves no traceback. The same run, uncompiled, names the line.
             run(algorithm, parameters, instance, horizon, seed, debug=True, table=table)
         raise run_failure(algorithm, bandit, error) from error
-    seconds += time.process_time() - started
+    seconds += _clock() - started
     return Run(t, curve[::2], curve[1::2] / t, seconds, by_label[pulls])
+
+
+def _clock() -> float:
+    """CPU time, less what was spent on compiling in the midst of runs."""
+    return time.process_time() - Routine.seconds_preparing
 
 
 def _stage(

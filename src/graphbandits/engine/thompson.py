@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from graphbandits.compiling.decorators import hot
+from graphbandits.compiling.decorators import hot, routine
 from graphbandits.engine import draws
 from graphbandits.engine.confidence import fill_tree, index, temporary_ceiling
 from graphbandits.engine.rewards import settle
@@ -27,7 +27,7 @@ from graphbandits.engine.tree import (
 )
 
 
-@hot
+@routine
 def highest_sample(bandit: Bandit) -> int:
     tree, stream = bandit.posterior, bandit.posterior_stream
     rare = min(1 / 16, 16 / len(bandit.arms))

@@ -189,13 +189,13 @@ def random_stream(bandit: Bandit) -> np.random.Generator:
     return bandit.algorithm_stream
 
 
-@unchecked  # called from Python, a `hot` function would never release the bandit
+@hot
 def progress(bandit: Bandit) -> tuple[int, int, float]:
     """For the runner: rounds played, arms arrived, and the argument that a verb last refused."""
     return bandit.played, bandit.arrived, bandit.culprit
 
 
-@unchecked
+@hot
 def withdraw_arms(bandit: Bandit) -> None:
     """For the runner: make the next verb that takes an arm fail, which ends an abandoned run."""
     bandit.arrived = 0

@@ -1,13 +1,18 @@
 """The settings of a dispatcher, which is Numba's object for a compiled function."""
 
+import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
 import numba
-from numba.core import event
+from numba.core import event, serialize, sigutils
+from numba.core.compiler import CompileResult
 from numba.core.registry import CPUDispatcher
+
+from graphbandits.common.digests import digest
+from graphbandits.compiling.cache import store, stored
 
 Dispatcher = CPUDispatcher
 NO_REFERENCE_COUNTS = {"_nrt": False}
@@ -15,14 +20,30 @@ NO_REFERENCE_COUNTS = {"_nrt": False}
 NOT_FROM_C, NOT_FROM_PYTHON = {"no_cfunc_wrapper": True}, {"no_cpython_wrapper": True}
 
 
-def cache_in(dispatcher: Any, folder: Path) -> None:
-    """Like `cache=True`, but with a folder for each function, and at a time of our choosing."""
-    settings: Any = numba.config
-    usual, settings.CACHE_DIR = settings.CACHE_DIR, str(folder)
-    try:
-        dispatcher.enable_caching()
-    finally:
-        settings.CACHE_DIR = usual
+def keep_on_disk(dispatcher: Any, key: str) -> None:
+    """Like `cache=True`, but through cache.py. `key` stands for the code that is not the engine."""
+    dispatcher._cache = _Cache(dispatcher.__name__, key)
+
+
+@dataclass(frozen=True)
+class _Cache:
+    name: str
+    key: str
+    cache_path = None  # Numba reads it
+
+    def load_overload(self, kinds: Any, context: Any) -> Any:
+        context.refresh()
+        content = stored(self._file(kinds, context))
+        return CompileResult._rebuild(context, *pickle.loads(content)) if content else None
+
+    def save_overload(self, kinds: Any, result: Any) -> None:
+        # Code that holds an address, as of a large global array, is good for this process alone.
+        if not result.library.has_dynamic_globals and not result.lifted:
+            store(self._file(kinds, result.target_context), serialize.dumps(result._reduce()))
+
+    def _file(self, kinds: Any, context: Any) -> str:
+        kinds, processor = sigutils.normalize_signature(kinds)[0], context.codegen().magic_tuple()
+        return f"{self.name}-{digest(self.key, list(map(str, kinds)), processor)}"
 
 
 def check_bounds(dispatcher: Any) -> None:
@@ -56,14 +77,3 @@ def before_each_compile(callback: Callable[[Any], None]) -> Iterator[None]:
 
     with event.install_listener("numba:compile", Listener()):
         yield
-
-
-def widen_arguments(dispatcher: Any) -> None:
-    """Compile one version for all signed integers, not one for each width and each constant."""
-    usual = dispatcher.get_call_template
-
-    def widened(kind: Any) -> Any:
-        is_signed = isinstance(kind, numba.types.Integer) and kind.signed
-        return numba.int64 if is_signed else numba.types.unliteral(kind)
-
-    dispatcher.get_call_template = lambda kinds, named: usual(list(map(widened, kinds)), named)

@@ -11,7 +11,8 @@ from numba.extending import lower_getattr, lower_setattr
 
 from graphbandits.common.arrays import Floats, Int16s, Int32s, Ints
 
-_FIELD_TYPES: dict[Any, Any] = {
+_TYPES: dict[Any, Any] = {
+    type(None): types.none,
     int: types.int64,
     float: types.float64,
     bool: types.boolean,
@@ -23,20 +24,24 @@ _FIELD_TYPES: dict[Any, Any] = {
 }
 
 
+def numba_type(hint: Any) -> Any:
+    return _TYPES[hint]
+
+
 def define_records(hint: Any, dtype: np.dtype[np.void]) -> None:
     """Let fields annotated with `hint` hold an array of such records."""
-    _FIELD_TYPES[hint] = from_dtype(dtype)[::1]
+    _TYPES[hint] = from_dtype(dtype)[::1]
 
 
 def define(proxy: type, kind: type) -> Any:
     """The Numba type of `proxy`. `kind` is a subclass of `types.StructRef` used for it alone."""
     structref.register(kind)
     structref.define_boxing(kind, proxy)
-    fields = [(name, _FIELD_TYPES[hint]) for name, hint in proxy.__annotations__.items()]
+    fields = [(name, _TYPES[hint]) for name, hint in proxy.__annotations__.items()]
     for name, field_type in fields:
         _define_access(kind, name, field_type)
-    _FIELD_TYPES[proxy] = kind(fields)
-    return _FIELD_TYPES[proxy]
+    _TYPES[proxy] = kind(fields)
+    return _TYPES[proxy]
 
 
 def _require_engine(context: Any, name: str) -> None:

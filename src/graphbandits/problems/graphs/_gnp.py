@@ -1,20 +1,17 @@
 """G(K, p), in time linear in its edges."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 
 from graphbandits.common.arrays import Int32s, Ints
-from graphbandits.compiling.cache import cache_in_use
 from graphbandits.compiling.decorators import unchecked
 from graphbandits.problems.adjacency import Sparse
 
 
 def random_graph(arms: int, p: float, stream: np.random.Generator) -> Sparse:
     """Join each pair of arms independently with probability p."""
-    with cache_in_use("random graph", Path(__file__)):
-        return Sparse(*_both_ways(*_upper_triangle(arms, float(p), stream)))
+    return Sparse(*_both_ways(*_upper_triangle(arms, float(p), stream)))
 
 
 @unchecked
