@@ -179,3 +179,17 @@ def test_a_run_lets_go_of_its_graph():
     del instance
     gc.collect()
     assert edges() is None
+
+
+@pytest.mark.parametrize("p", [0.02, 0.04, 0.6])
+@pytest.mark.parametrize("arms", [1, 31, 32, 100])
+def test_a_seed_gives_one_random_graph_as_bits_or_as_lists(arms, p):
+    """Stored results name their graphs by seed, so this stream of draws must never change."""
+    rng, expected = np.random.default_rng(0), np.eye(arms, dtype=bool)
+    for row in range(arms):
+        column = row
+        while (column := column + 1 + int(rng.standard_exponential() / -np.log1p(-p))) < arms:
+            expected[row, column] = expected[column, row] = True
+    graph = random_graph(arms, p, np.random.default_rng(0))
+    assert (graph.degrees() == expected.sum(axis=1)).all()
+    assert (graph.matrix().toarray() == expected).all()

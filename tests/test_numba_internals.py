@@ -12,9 +12,9 @@ from graphbandits.engine.tree import new_tree, tree_storage
 
 def test_struct_fields_work_without_reference_counts():
     def inner(tree):
-        tree.leader = 7
+        tree.start = 7
         tree.ceilings[1] = 2.5
-        return tree.leader + tree.ceilings[1]
+        return tree.start + tree.ceilings[1]
 
     inner.__module__ = new_tree.__module__  # the fields are the engine's alone
     inner = numba.njit(**dispatchers.NO_REFERENCE_COUNTS)(inner)

@@ -29,14 +29,14 @@ def assert_uncorrelated(samples):
     assert abs(correlations).max() < 4.5 / np.sqrt(len(samples))
 
 
-@pytest.mark.parametrize("every", [1, 7, 200, 520])
+@pytest.mark.parametrize("every", [1, 2, 7, 64, 65, 200, 1024, 1025])
 def test_bernoulli_sums_are_binomial(every):
-    samples = sums("bernoulli", every).round()
+    samples = sums("bernoulli", every, looks := min(LOOKS, 10**7 // every)).round()
     for column, mean in zip(samples.T, MEANS, strict=True):
         law = stats.binom(every, mean)
         edges = np.unique(np.r_[-1, law.ppf([0.0005, *np.linspace(0.02, 0.98, 25), 0.999]), every])
         observed = np.histogram(column, edges + 0.5)[0]
-        assert stats.chisquare(observed, LOOKS * np.diff(law.cdf(edges))).pvalue > 1e-4
+        assert stats.chisquare(observed, looks * np.diff(law.cdf(edges))).pvalue > 1e-4
     assert_uncorrelated(samples)
 
 
@@ -74,5 +74,5 @@ def test_correlated_arms_share_one_uniform_number():
 
 
 def test_certain_rewards():
-    for every in (1, 520):
+    for every in (1, 520, 1100):
         assert (sums("bernoulli", every, 50, np.array([0.0, 1.0])).round() == [0, every]).all()

@@ -79,6 +79,8 @@ def test_edges_that_are_drawn_in_each_round(name):
         assert_same_pulls(name, replace(instance, edge_probability=0.4), adjacency, 300)
         instance, adjacency, chances = arbitrary(directed, own_chances=True)
         assert_same_pulls(name, instance, adjacency, 300, chances=chances)
+    graph, adjacency = make_graph("random", instance.means, 0, np.random.default_rng(0))
+    assert_same_pulls(name, replace(instance, graph=graph, edge_probability=0.5), adjacency, 300)
     graph, adjacency = make_graph("similarity", instance.means, 0.3, None)
     for rewards, setting in [("correlated", STATIONARY), ("bernoulli", BALLOONING)]:
         sliced = Instance(instance.means, graph, reward_model(rewards), setting, 0.3)
@@ -103,6 +105,17 @@ def test_deep_trees_and_countdowns_that_run_out(name, rewards, arms, horizon):
     means = np.random.default_rng(3).random(arms)
     graph, adjacency = make_graph("similarity", means, 0.1, None)
     assert_same_pulls(name, Instance(means, graph, reward_model(rewards)), adjacency, horizon)
+
+
+@pytest.mark.parametrize("name", [*PAPER, "ucb-n-caron"])
+@pytest.mark.parametrize(
+    ("kind", "arms", "horizon"),
+    [("similarity", 2500, 3000), ("shuffled", 400, 5000), ("complete", 130, 70_000)],
+)
+def test_neighbourhoods_of_many_blocks(name, kind, arms, horizon):
+    means = np.random.default_rng(6).random(arms)
+    graph, adjacency = make_graph(kind, means, 0.3, np.random.default_rng(7))
+    assert_same_pulls(name, Instance(means, graph, BERNOULLI), adjacency, horizon)
 
 
 @pytest.mark.parametrize("name", [*PAPER, "ucb-n-lykouris", "aae", "aae-least-observed"])

@@ -18,6 +18,7 @@ from graphbandits.compiling.numba_internals.dispatchers import (
     NOT_FROM_PYTHON,
     keep_on_disk,
 )
+from graphbandits.compiling.numba_internals.indexing import UnsignedIndices
 from graphbandits.compiling.numba_internals.linking import Part, Routine
 from graphbandits.provenance.watching import unwatched
 
@@ -67,7 +68,8 @@ def compile_for(function: Any, *arguments: object) -> Callable[..., Any]:
 
 @unwatched()
 def _standalone(function: Any, **options: Any) -> Any:
-    dispatcher = numba.njit(**_OPTIONS, **NOT_FROM_C, **options)(function)
+    options |= _OPTIONS | NOT_FROM_C
+    dispatcher = numba.njit(pipeline_class=UnsignedIndices, **options)(function)
     source = file_digest(Path(inspect.getfile(function)))
     keep_on_disk(dispatcher, digest(source, function.__code__.co_firstlineno))
     return dispatcher

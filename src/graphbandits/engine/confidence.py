@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
-from graphbandits.compiling.decorators import hot, routine
+from graphbandits.compiling.decorators import hot, inlined, routine
+from graphbandits.engine.countdowns import expire_after
 from graphbandits.engine.rewards import reward_envelope, settle
-from graphbandits.engine.rounds import expire_after
-from graphbandits.engine.state import FAR_OFF, Bandit, neighbour
+from graphbandits.engine.state import Bandit, neighbour, span
 from graphbandits.engine.tree import (
     NOBODY,
     Tree,
@@ -20,7 +20,8 @@ from graphbandits.engine.tree import (
     begin_search,
     clear,
     end_search,
-    next_contender,
+    only_open,
+    open_contenders,
     reopen,
     set_ceiling,
 )
@@ -31,10 +32,10 @@ EVERY_ARM, SHORTLIST = -1, -2  # what a question may cover, other than a positio
 # exact results, so these only set the speed. A high ceiling lasts for more observations, but the
 # arm must be looked at again as soon as the best index falls to it. The best upper bound falls as
 # widths shrink, so its rivals' ceilings stay low. The best lower bound rises, so theirs go high.
-_UPPER_SHARE, _LOWER_SHARE = 0.2, 0.9
+_UPPER_SHARE, _LOWER_SHARE = 0.3, 0.9
 
 
-@hot
+@inlined
 def index(bandit: Bandit, position: int, c: float, sign: float) -> float:
     """mean + sign * sqrt(c/n), where an unobserved arm has an infinite width."""
     settle(bandit, position)
@@ -57,32 +58,31 @@ def highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
     start, stop = 0, len(bandit.arms)
     if among >= 0:
         start, stop = bandit.starts[among], bandit.stops[among]
-    winner, best, best_label = -1, -np.inf, NOBODY
-    if start <= tree.leader < stop:
-        winner, best_label = tree.leader, bandit.arms[tree.leader].label
-        best = index(bandit, winner, c, sign)
-        if best > tree.rival_ceiling and start == tree.start and stop == tree.stop:
-            return winner
-
+    leader = only_open(tree, start, stop)
+    if leader >= 0 and index(bandit, leader, c, sign) > tree.rival_ceiling:
+        return leader
     begin_search(tree, start, stop)
-    while True:
-        position = next_contender(tree, best, best_label)
-        if position < 0:
-            break
-        value, label = index(bandit, position, c, sign), bandit.arms[position].label
-        if beats(value, label, best, best_label):
-            winner, best, best_label = position, value, label
-        set_ceiling(
-            tree, position, temporary_ceiling(bandit, position, value, best, c, sign), label
-        )
+    winner, best, best_label, place = -1, -np.inf, NOBODY, 0
+    while place < tree.open_count or open_contenders(tree, best, best_label):
+        position = tree.open[place]
+        value = tree.values[place] = index(bandit, position, c, sign)
+        if beats(value, bandit.arms[position].label, best, best_label):
+            winner, best, best_label = position, value, bandit.arms[position].label
+        place += 1
+    for place in range(tree.open_count):
+        position, value = tree.open[place], tree.values[place]
+        if position != winner:
+            ceiling, patience = temporary_ceiling(bandit, position, value, best, c, sign)
+            set_ceiling(tree, position, ceiling, bandit.arms[position].label)
+            expire_after(bandit, tree, position, patience)
     end_search(tree, winner)
     return winner
 
 
-@hot
+@routine
 def _scan(bandit: Bandit, c: float, sign: float, among: int) -> int:
     winner, best, best_label = -1, -np.inf, NOBODY
-    start, stop = (bandit.starts[among], bandit.stops[among]) if among >= 0 else (0, bandit.arrived)
+    start, stop = span(bandit, among) if among >= 0 else (0, bandit.arrived)
     for entry in range(start, stop):
         position = neighbour(bandit, entry) if among >= 0 else bandit.positions[entry]
         label = bandit.arms[position].label
@@ -103,11 +103,11 @@ def fill_tree(bandit: Bandit, tree: Tree, shortlisted_only: bool) -> None:
             reopen(tree, position)
 
 
-@hot
+@inlined
 def temporary_ceiling(
     bandit: Bandit, position: int, value: float, best: float, c: float, sign: float
-) -> float:
-    """A ceiling on an arm's index, which is now `value`. This also sets when the ceiling expires.
+) -> tuple[float, float]:
+    """A ceiling on an arm's index, which is now `value`, and the observations for which it holds.
 
     Say that the arm has n rewards with the sum S, and that its next k rewards add up to at most
     head_start + rate·k. After y² = n + k observations in all, its index is then at most
@@ -123,13 +123,20 @@ def temporary_ceiling(
     the first root of q above √n. If q opens upwards there is always one. Otherwise there is one
     only if q has real roots and is still rising at √n; if not, the ceiling holds for ever. In both
     cases that root is (√discriminant - linear)/(2·quadratic).
+
+    With rewards in [0, 1] and sign = 1, the worst case falls for ever once 4·deficit² < c·n. Then
+    the index is its own ceiling.
     """
     n = bandit.arms[position].drawn
+    losses = n - bandit.arms[position].total
+    if bandit.unit_rewards and sign > 0 and 4 * losses * losses < c * n:
+        ceiling = value * (1 + 1e-12) if losses else value  # a mean of 1 suffers no rounding
+        if ceiling < best or not losses:
+            return ceiling, np.inf
     ceiling = value + (_UPPER_SHARE if sign > 0 else _LOWER_SHARE) * (best - value)
     limit = ceiling - 1e-12 * (1 + abs(value) + abs(best))  # leaves room for rounding
     if not value < limit or bandit.sigma == np.inf:  # no room, or no bound on the next rewards
-        expire_after(bandit, position, 0)
-        return value
+        return value, 0.0
 
     head_start, rate = reward_envelope(bandit, position, (limit - value) * n)
     quadratic, linear = rate - limit, sign * math.sqrt(c)
@@ -139,5 +146,5 @@ def temporary_ceiling(
         root = math.sqrt(max(discriminant, 0.0))
         # Two forms of the same root. Each avoids subtracting numbers that are nearly equal.
         y = 2 * deficit / (linear + root) if linear > 0 else (root - linear) / (2 * quadratic)
-        expire_after(bandit, position, int(min(max(y * y - n, 0.0), FAR_OFF)))
-    return ceiling
+        return ceiling, max(y * y - n, 0.0)
+    return ceiling, np.inf

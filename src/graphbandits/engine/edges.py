@@ -10,28 +10,34 @@ import numpy as np
 
 from graphbandits.compiling.decorators import hot, inlined
 from graphbandits.engine import draws
-from graphbandits.engine.state import Bandit, neighbour
-
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+from graphbandits.engine.state import Bandit, neighbour, span
 
 
 @inlined
-def scrambled(bits: np.uint64) -> np.uint64:
-    """SplitMix64's output function: 53 bits that look random."""
+def scrambled(number: int | np.integer) -> np.uint64:
+    """The output of SplitMix64 at this step: 64 bits that look random."""
+    bits = np.uint64(number) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return (bits ^ (bits >> np.uint64(31))) >> np.uint64(11)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@inlined
+def fraction_bits(number: int | np.integer) -> int:
+    """53 of those bits, which is as many as a float holds."""
+    return np.int64(scrambled(number) >> np.uint64(11))  # type: ignore[return-value]
 
 
 @hot
 def draw_edges(bandit: Bandit, pulled: int) -> None:
     """Fill `bandit.seen` with the arms that this pull observes."""
     bandit.seen[0], bandit.seen_count = pulled, 1
-    bandit.round_key = np.int64(scrambled(np.uint64(bandit.edge_key + bandit.played) * GOLDEN))  # type: ignore[assignment]
+    bandit.round_key = fraction_bits(bandit.edge_key + bandit.played)
     # Where edges have chances of their own, or a test feeds the rewards, each is asked in turn.
     one_by_one = len(bandit.edge_chances) > 0 or len(bandit.table) > 0
     spacing = 0.0 if one_by_one else -1 / math.log1p(-bandit.edge_probability)
-    entry, stop = bandit.starts[pulled] - 1, bandit.stops[pulled]
+    start, stop = span(bandit, pulled)
+    entry = start - 1
     while bandit.edge_probability > 0:
         entry += 1 + int(min(spacing * draws.exponential(bandit.edge_stream), stop))
         if entry >= stop:
@@ -49,7 +55,8 @@ def observed_places(bandit: Bandit) -> range:
     """The places from which `observed_at` gives each position that the last pull reached."""
     if bandit.changing:
         return range(bandit.seen_count)
-    return range(bandit.starts[bandit.last_pulled], bandit.stops[bandit.last_pulled])
+    start, stop = span(bandit, bandit.last_pulled)
+    return range(start, stop)
 
 
 @inlined
@@ -75,5 +82,4 @@ def _hashed(bandit: Bandit, start: int, end: int, entry: int) -> bool:
     if second < first and not bandit.directed:
         first, second = second, first
     chance = bandit.edge_chances[entry] if len(bandit.edge_chances) else bandit.edge_probability
-    bits = scrambled(np.uint64(bandit.round_key + (first << 32) + second) * GOLDEN)
-    return bool(bits < np.uint64(chance * 2.0**53))
+    return fraction_bits(bandit.round_key + (first << 32) + second) < int(chance * 2.0**53)

@@ -6,15 +6,15 @@ from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.decorators import hot, unchecked
 from graphbandits.engine.edges import was_there
 from graphbandits.engine.sorting import ascending
-from graphbandits.engine.state import Arm, Bandit, VerbError, neighbour, position_of
+from graphbandits.engine.state import Arm, Bandit, VerbError, neighbour, position_of, span
 
 
 @unchecked
 def neighbours(bandit: Bandit, arm: Arm) -> Ints:
     """The arms that a pull of this one can observe, itself included, in ascending order."""
-    position = position_of(bandit, arm)
-    found, size = np.empty(bandit.stops[position] - bandit.starts[position], np.int64), 0
-    for entry in range(bandit.starts[position], bandit.stops[position]):
+    start, stop = span(bandit, position_of(bandit, arm))
+    found, size = np.empty(stop - start, np.int64), 0
+    for entry in range(start, stop):
         label = bandit.arms[neighbour(bandit, entry)].label
         if label < bandit.arrived:
             found[size] = label
@@ -38,8 +38,7 @@ def observers(bandit: Bandit, arm: Arm) -> Ints:
 @hot
 def degree(bandit: Bandit, arm: Arm) -> int:
     """How many arms `neighbours` gives."""
-    position = position_of(bandit, arm)
-    start, stop = bandit.starts[position], bandit.stops[position]
+    start, stop = span(bandit, position_of(bandit, arm))
     if not bandit.ballooning:
         return int(stop - start)
     size = 0
@@ -52,7 +51,7 @@ def degree(bandit: Bandit, arm: Arm) -> int:
 @hot
 def _entry(bandit: Bandit, position: int, wanted: int) -> int:
     """Where one position is among another's neighbours, or -1."""
-    start, stop = bandit.starts[position], bandit.stops[position]
+    start, stop = span(bandit, position)
     if bandit.sliced:
         return wanted if start <= wanted < stop else -1
     while stop - start > 1:
@@ -106,7 +105,8 @@ def observation_chances(bandit: Bandit, chances: Floats, arms: Ints) -> Floats:
 def _sum_over_observers(bandit: Bandit, chances: Floats, end: int) -> float:
     total = 0.0
     if not bandit.directed:
-        for entry in range(bandit.starts[end], bandit.stops[end]):
+        first, stop = span(bandit, end)
+        for entry in range(first, stop):
             start = neighbour(bandit, entry)
             total += chances[start] if was_there(bandit, end, start, entry) else 0.0
         return total

@@ -15,17 +15,17 @@ from numba.extending import intrinsic
 
 from graphbandits.compiling.decorators import hot, inlined, routine
 from graphbandits.engine.confidence import fill_tree
+from graphbandits.engine.countdowns import expire_after
 from graphbandits.engine.deadlines import advance, clear_deadlines, drop_deadline, set_deadline
 from graphbandits.engine.rewards import reward_envelope, settle
-from graphbandits.engine.rounds import expire_after
-from graphbandits.engine.state import FAR_OFF, Bandit, VerbError, arms_by
+from graphbandits.engine.state import Bandit, VerbError, arms_by
 from graphbandits.engine.tree import (
     NOBODY,
-    UNKNOWN,
     beats,
     begin_search,
     end_search,
-    next_contender,
+    only_open,
+    open_contenders,
     set_ceiling,
 )
 
@@ -89,23 +89,26 @@ def highest_moving(bandit: Bandit, clock: float) -> int:
         clear_deadlines(bandit, clock)
         fill_tree(bandit, tree, False)
     advance(bandit, clock)
-    winner, best, best_label = tree.leader, -np.inf, NOBODY
-    if winner >= 0:
-        best, best_label = _index(bandit, winner), bandit.arms[winner].label
-        if best > tree.rival_ceiling:
-            return winner
+    leader = only_open(tree, 0, len(bandit.arms))
+    if leader >= 0 and _index(bandit, leader) > tree.rival_ceiling:
+        return leader
 
     begin_search(tree, 0, len(bandit.arms))
-    while True:
-        position = next_contender(tree, best, best_label)
-        if position < 0:
-            break
-        value, label = _index(bandit, position), bandit.arms[position].label
-        if value > tree.ceilings[position] and tree.labels[position] != UNKNOWN:
+    winner, best, best_label, place = -1, -np.inf, NOBODY, 0
+    while place < tree.open_count or open_contenders(tree, best, best_label):
+        position = tree.open[place]
+        value = _index(bandit, position)
+        if value > tree.values[place]:
             raise VerbError("its index passed a value that it seemed unable to: use @algorithm")
-        if beats(value, label, best, best_label):
-            winner, best, best_label = position, value, label
-        set_ceiling(tree, position, _ceiling(bandit, position, value, best), label)
+        if beats(value, bandit.arms[position].label, best, best_label):
+            winner, best, best_label = position, value, bandit.arms[position].label
+        tree.values[place] = value
+        place += 1
+    for place in range(tree.open_count):
+        position = tree.open[place]
+        if position != winner:
+            ceiling = _ceiling(bandit, position, tree.values[place], best)
+            set_ceiling(tree, position, ceiling, bandit.arms[position].label)
     end_search(tree, winner)
     return winner
 
@@ -115,7 +118,7 @@ def _ceiling(bandit: Bandit, position: int, value: float, best: float) -> float:
     """A ceiling on an index that is now `value`. This also sets when the ceiling expires."""
     arm = bandit.arms[position]
     if arm.drawn == 0:
-        expire_after(bandit, position, 0)
+        expire_after(bandit, bandit.moving, position, 0.0)
         return value
     mean, room = arm.total / arm.drawn, best - value if best > value else 0.0
     until = _last_reading(bandit, position, mean, value, _CLOCK_SHARE * room)
@@ -155,13 +158,13 @@ def _rise_of_mean(bandit: Bandit, position: int, mean: float, value: float, room
     n, rise, patience = bandit.arms[position].drawn, 0.0, 0.0
     step = (1 - mean) / (n + 1) if bandit.unit_rewards else bandit.sigma / math.sqrt(n)
     if step == 0 and bandit.slack == 0:  # no reward can lift a mean of 1
-        patience = FAR_OFF
+        patience = np.inf
     elif 0 < room < np.inf and 0 < step < np.inf:
         gain = _at(bandit, position, mean + step, bandit.moving.c) - value - bandit.slack
         rise = step * min(room / gain, n + 1) if gain > 0 else step
         # After k more rewards the sum is at most total + head_start + rate·k.
         head_start, rate = reward_envelope(bandit, position, rise * n)
         excess = rate - mean - rise
-        patience = (1 - 1e-9) * (rise * n - head_start) / excess if excess > 0 else FAR_OFF
-    expire_after(bandit, position, int(min(patience, FAR_OFF)))
+        patience = (1 - 1e-9) * (rise * n - head_start) / excess if excess > 0 else np.inf
+    expire_after(bandit, bandit.moving, position, patience)
     return rise if patience >= 1 else 0.0

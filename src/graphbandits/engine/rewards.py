@@ -7,8 +7,10 @@ import numpy as np
 
 from graphbandits.compiling.decorators import hot, inlined, routine
 from graphbandits.engine import draws
-from graphbandits.engine.edges import GOLDEN, observed_at, observed_places, scrambled
-from graphbandits.engine.state import Bandit, observations
+from graphbandits.engine.countdowns import observations
+from graphbandits.engine.edges import fraction_bits, observed_at, observed_places, scrambled
+from graphbandits.engine.lanes import count_ones
+from graphbandits.engine.state import Bandit
 
 
 def model_code(kind: str) -> int:
@@ -22,7 +24,7 @@ CORRELATED = model_code("correlated")
 GAUSSIAN = model_code("gaussian")
 
 _CONCENTRATION = 4.0  # a Beta reward with mean m is Beta(4m, 4(1 - m))
-_FEW = 512  # Bernoulli rewards that are quicker drawn one by one than as a binomial
+_FEW = 1024  # Bernoulli rewards that are quicker drawn as bits than by NumPy's binomial
 _SURPRISE = 64.0  # a bound on unbounded rewards fails with probability exp(-64), about 2e-28
 
 
@@ -79,16 +81,30 @@ def _draw_each(bandit: Bandit, position: int, owed: int) -> float:
     return total
 
 
-@hot
+@inlined
 def _coins(bandit: Bandit, tosses: int, chance: float) -> int:
-    """Heads in so many tosses. SplitMix64 is a function of a counter, so the loop vectorises."""
-    threshold, heads = np.uint64(chance * 2.0**53), 0
-    counter = np.uint64(bandit.counter)
-    for _ in range(tosses):
-        counter += GOLDEN
-        heads += int(scrambled(counter) < threshold)
-    bandit.counter = np.int64(counter)  # type: ignore[assignment]
+    """Heads in so many tosses, each of which is a uniform number that falls below `chance`.
+
+    The numbers are drawn one binary digit at a time, and each digit settles about half of them.
+    """
+    heads = 0
+    while tosses > 1:
+        zeros = count_ones(scrambled(_next_step(bandit)) >> np.uint64(-tosses % 64))
+        for _ in range((tosses - 1) // 64):
+            zeros += count_ones(scrambled(_next_step(bandit)))
+        if chance < 0.5:
+            tosses, chance = zeros, 2 * chance
+        else:
+            heads, tosses, chance = heads + zeros, tosses - zeros, 2 * chance - 1
+    if tosses:
+        heads += int(fraction_bits(_next_step(bandit)) < chance * 2.0**53)
     return heads
+
+
+@inlined
+def _next_step(bandit: Bandit) -> int:
+    bandit.counter += 1
+    return bandit.counter
 
 
 @hot

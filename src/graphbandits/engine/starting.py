@@ -4,14 +4,15 @@ import numpy as np
 
 from graphbandits.common.arrays import Floats, Int32s, Ints
 from graphbandits.engine.draws import BINOMIAL_SCRATCH, address_of
-from graphbandits.engine.lanes import WIDTH
+from graphbandits.engine.lanes import BLOCK
 from graphbandits.engine.rewards import model_code
 from graphbandits.engine.state import ARM, FAR_OFF, TREES, Bandit, new_bandit
 from graphbandits.engine.tree import tree_storage
-from graphbandits.problems.adjacency import Graph, Slices
+from graphbandits.problems.adjacency import BitRows, Graph, Slices
 from graphbandits.problems.instance import Instance, Seed
 
 _LEVELS = 64  # of deadlines
+_NONE = np.empty(0, np.int32)
 
 
 def start(
@@ -29,6 +30,7 @@ def start(
     positions[labels[order]] = np.arange(size)
     arms = np.zeros(size, ARM)
     arms["true_mean"], arms["label"] = instance.means[order], labels[order]
+    arms["expiry"], blocks = FAR_OFF, np.zeros(size // BLOCK + 1 + BLOCK, np.int16)
     table = np.empty(0) if table is None else table
     rewards, edges = seed.stream("rewards"), seed.stream("edges")
     chances = np.empty(0) if isinstance(graph, Slices) or graph.chances is None else graph.chances
@@ -36,13 +38,16 @@ def start(
     by_arm = [np.zeros(size, kind) for kind in (np.int64, np.int64, np.int32, float)]
     lists = [np.empty(size + _LEVELS, np.int32) for _ in range(2)]
     table = table[order].ravel() if table.ndim == 2 else table
+    arrived = min(setting.arms_by(1), size) if setting.ballooning else size
     bandit = new_bandit(
-        (arms, np.full(size + WIDTH, FAR_OFF, np.int16), positions),
+        (arms, positions, arrived, instance.means[:arrived].max()),
+        (np.full(size + BLOCK, FAR_OFF, np.int16), blocks, blocks.copy()),
         (setting.ballooning, setting.every, setting.batch),
-        _layout(graph),
+        _neighbourhoods(graph),
+        _observers(graph),
         (float(instance.edge_probability), chances, address_of(edges), int(edges.integers(2**62))),
         (model_code(model.kind), model.in_unit_interval, float(model.subgaussian)),
-        (table, address_of(rewards), int(rewards.integers(2**63)), np.zeros(BINOMIAL_SCRATCH)),
+        (table, address_of(rewards), int(rewards.integers(2**62)), np.zeros(BINOMIAL_SCRATCH)),
         record,
         (*by_arm, *lists),  # type: ignore[arg-type]
         tree_storage(size, TREES),
@@ -52,10 +57,17 @@ def start(
     return bandit
 
 
-def _layout(graph: Graph) -> tuple[Ints, Ints, Int32s, Ints, Int32s]:
-    none = np.empty(0, np.int64), np.empty(0, np.int32)
+def _neighbourhoods(graph: Graph) -> tuple[Ints, Ints, Int32s, Int32s]:
     if isinstance(graph, Slices):
-        return graph.starts, graph.stops, none[1], *none
-    inwards = graph.reversed() if graph.directed else None
-    observers = (inwards.offsets, inwards.edges) if inwards else none
-    return graph.offsets[:-1], graph.offsets[1:], graph.edges, *observers
+        return graph.starts, graph.stops, _NONE, _NONE
+    starts, stops = graph.offsets[:-1], graph.offsets[1:]
+    if isinstance(graph, BitRows):
+        return starts, stops, np.empty(stops[-1], np.int32), graph.rows.ravel()
+    return starts, stops, graph.edges, _NONE
+
+
+def _observers(graph: Graph) -> tuple[Ints, Int32s]:
+    if isinstance(graph, Slices) or not graph.directed:
+        return np.empty(0, np.int64), _NONE
+    inwards = graph.reversed()
+    return inwards.offsets, inwards.edges

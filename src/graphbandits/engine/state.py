@@ -12,9 +12,10 @@ from numba.experimental import structref
 from numpy.typing import NDArray
 
 from graphbandits.common.arrays import Floats, Int16s, Int32s, Ints
-from graphbandits.compiling.decorators import hot, inlined, unchecked
+from graphbandits.compiling.decorators import hot, inlined, routine, unchecked
 from graphbandits.compiling.numba_internals.structs import define, define_records
-from graphbandits.engine.tree import Tree, new_tree
+from graphbandits.engine.lanes import BLOCK, BLOCK_BITS, WHOLE_BLOCK, last_lane
+from graphbandits.engine.tree import Storage, Tree, new_tree
 
 TREES = 5
 FAR_OFF = 2**15 - 1  # the longest countdown. 16 bits keep a round's sweep over them short
@@ -28,6 +29,8 @@ ARM = np.dtype(
         ("successes", int),
         ("label", np.int32),
         ("shortlisted", bool),
+        ("listed", bool),  # whether its row of bits has been written out as edges
+        ("temporary", np.int8),  # the bit of each tree in which its ceiling ends with its countdown
     ],
     align=True,
 )
@@ -53,6 +56,8 @@ class Bandit(structref.StructRefProxy):
     batch: int
     arms: Arms  # by position
     countdowns: Int16s  # by position, the observations left until the arm's ceilings expire
+    block_countdowns: Int16s  # see countdowns.py
+    block_starts: Int16s  # what each of those started from
     positions: Int32s  # by label
 
     # The neighbourhood of i is starts[i]:stops[i], of positions if `sliced` and else of `edges`.
@@ -60,6 +65,7 @@ class Bandit(structref.StructRefProxy):
     starts: Ints
     stops: Ints
     edges: Int32s
+    bits: Int32s  # if not empty, a row for each position, from which `span` lists its edges
     directed: bool  # if so, the observers of i are in_edges[in_offsets[i]:in_offsets[i + 1]]
     in_offsets: Ints
     in_edges: Int32s
@@ -126,15 +132,17 @@ BANDIT = define(Bandit, BanditKind)
 
 @unchecked
 def new_bandit(
-    arms: tuple[Arms, Int16s, Int32s],
+    arms: tuple[Arms, Int32s, int, float],
+    countdowns: tuple[Int16s, Int16s, Int16s],
     arrivals: tuple[bool, int, int],
-    graph: tuple[Ints, Ints, Int32s, Ints, Int32s],
+    graph: tuple[Ints, Ints, Int32s, Int32s],
+    observers: tuple[Ints, Int32s],
     edges: tuple[float, Floats, int, int],
     model: tuple[int, bool, float],
     rewards: tuple[Floats, int, int, Floats],
     record: tuple[Ints, Floats, Int32s],
     scratch: tuple[Ints, Ints, Int32s, Floats, Int32s, Int32s],
-    trees: tuple[Ints, Floats, Int32s, Ints],
+    trees: Storage,
     algorithm_stream: tuple[np.random.Generator, int],
 ) -> Bandit:
     """NumPy makes the arrays, since Numba is slow to compile the making of each kind.
@@ -142,9 +150,11 @@ def new_bandit(
     Numba fills a new structure with zeros, so only the other values are set here.
     """
     bandit: Bandit = structref.new(BANDIT)
-    bandit.arms, bandit.countdowns, bandit.positions = arms
+    bandit.arms, bandit.positions, bandit.arrived, bandit.best_mean = arms
+    bandit.countdowns, bandit.block_countdowns, bandit.block_starts = countdowns
     bandit.ballooning, bandit.every, bandit.batch = arrivals
-    bandit.starts, bandit.stops, bandit.edges, bandit.in_offsets, bandit.in_edges = graph
+    bandit.starts, bandit.stops, bandit.edges, bandit.bits = graph
+    bandit.in_offsets, bandit.in_edges = observers
     bandit.edge_probability, bandit.edge_chances, bandit.edge_stream, bandit.edge_key = edges
     bandit.model, bandit.unit_rewards, bandit.sigma = model
     bandit.table, bandit.reward_stream, bandit.counter, bandit.scratch = rewards
@@ -157,12 +167,10 @@ def new_bandit(
     bandit.horizon, bandit.sliced = bandit.checkpoints[-1], len(bandit.edges) == 0
     bandit.directed = len(bandit.in_edges) > 0
     bandit.changing = bandit.edge_probability < 1 or len(bandit.edge_chances) > 0
-    bandit.best_mean, bandit.culprit = -np.inf, np.nan
+    bandit.culprit = np.nan
     bandit.upper, bandit.lower = new_tree(trees, 0), new_tree(trees, 1)
     bandit.shortlist, bandit.posterior = new_tree(trees, 2), new_tree(trees, 3)
     bandit.moving = new_tree(trees, 4)
-    for _ in range(arms_by(bandit, 1)):
-        admit(bandit)
     return bandit
 
 
@@ -184,22 +192,33 @@ def position_of(bandit: Bandit, arm: Arm) -> int:
     return int(bandit.positions[arm])
 
 
-@hot
-def admit(bandit: Bandit) -> int:
-    """Let the next arm arrive, with no observations, and return its position."""
-    position = bandit.positions[bandit.arrived]
-    bandit.arrived += 1
-    bandit.arms[position].expiry = bandit.countdowns[position]
-    bandit.best_mean = max(bandit.best_mean, bandit.arms[position].true_mean)
-    return int(position)
+@inlined
+def span(bandit: Bandit, position: int) -> tuple[int, int]:
+    """The start and the stop of the entries that stand for its neighbours."""
+    if len(bandit.bits):
+        _list_edges(bandit, position)
+    return bandit.starts[position], bandit.stops[position]
 
 
-@hot
+@inlined
 def neighbour(bandit: Bandit, entry: int) -> int:
-    """The position that an entry of `starts[i]:stops[i]` stands for."""
+    """The position that an entry of a `span` stands for."""
     return entry if bandit.sliced else bandit.edges[entry]
 
 
-@hot
-def observations(bandit: Bandit, position: int) -> int:
-    return int(bandit.arms[position].expiry - bandit.countdowns[position])
+@inlined
+def blocks(bandit: Bandit) -> int:
+    """How many there are, which is also the length of a row of `bits`."""
+    return (len(bandit.arms) + BLOCK - 1) >> BLOCK_BITS
+
+
+@routine
+def _list_edges(bandit: Bandit, position: int) -> None:
+    if not bandit.arms[position].listed:
+        bandit.arms[position].listed, entry = True, bandit.stops[position]
+        for block in range(blocks(bandit) - 1, -1, -1):
+            lanes = bandit.bits[position * blocks(bandit) + block] & WHOLE_BLOCK
+            while lanes:
+                lane, entry = last_lane(lanes), entry - 1
+                lanes ^= 1 << lane
+                bandit.edges[entry] = BLOCK * block + lane

@@ -13,16 +13,15 @@ import numpy as np
 from graphbandits.compiling.decorators import hot, routine
 from graphbandits.engine import draws
 from graphbandits.engine.confidence import fill_tree, index, temporary_ceiling
+from graphbandits.engine.countdowns import expire_after
 from graphbandits.engine.rewards import settle
-from graphbandits.engine.rounds import expire_after
 from graphbandits.engine.state import FAR_OFF, Bandit
 from graphbandits.engine.tree import (
     NOBODY,
-    UNKNOWN,
     beats,
     begin_search,
     end_search,
-    next_contender,
+    open_contenders,
     set_ceiling,
 )
 
@@ -36,20 +35,14 @@ def highest_sample(bandit: Bandit) -> int:
         fill_tree(bandit, tree, False)
     bandit.questions += 1
 
-    winner, best, best_label = tree.leader, -np.inf, NOBODY
-    if winner >= 0:
-        best, best_label = _sample(bandit, winner), bandit.arms[winner].label
     begin_search(tree, 0, len(bandit.arms))
-    while True:
-        position = next_contender(tree, best, best_label)
-        if position < 0:
-            break
-        value, label = _sample(bandit, position), bandit.arms[position].label
-        if beats(value, label, best, best_label):
-            winner, best, best_label = position, value, label
-        # A ceiling that still holds is seldom worth lowering: that costs more than a sample.
-        if tree.labels[position] == UNKNOWN or bandit.questions % 16 == 0:
-            set_ceiling(tree, position, _ceiling(bandit, position, best, surprise), label)
+    winner, best, best_label, place = -1, -np.inf, NOBODY, 0
+    while place < tree.open_count or open_contenders(tree, best, best_label):
+        position = tree.open[place]
+        value = _sample(bandit, position)
+        if beats(value, bandit.arms[position].label, best, best_label):
+            winner, best, best_label = position, value, bandit.arms[position].label
+        place += 1
 
     spacing = -1 / math.log1p(-rare)  # the gaps between picks are geometric
     pick = int(spacing * draws.exponential(stream))
@@ -61,6 +54,15 @@ def highest_sample(bandit: Bandit) -> int:
             chance = rare * draws.uniform(stream)
             if chance < _tail(bandit, position, best):
                 winner, best = position, _quantile(bandit, position, chance, best)
+    for place in range(tree.open_count):
+        position = tree.open[place]
+        if position != winner:
+            ceiling = tree.values[place]
+            # A ceiling that still holds is seldom worth lowering: that costs more than a sample.
+            if ceiling == np.inf or bandit.questions % 16 == 0:
+                ceiling, patience = _ceiling(bandit, position, best, surprise)
+                expire_after(bandit, tree, position, patience)
+            set_ceiling(tree, position, ceiling, bandit.arms[position].label)
     end_search(tree, winner)
     return winner
 
@@ -80,8 +82,8 @@ def _sample(bandit: Bandit, position: int) -> float:
 
 
 @hot
-def _ceiling(bandit: Bandit, position: int, best: float, surprise: float) -> float:
-    """A value that the draw passes with chance at most exp(-surprise), until it expires."""
+def _ceiling(bandit: Bandit, position: int, best: float, surprise: float) -> tuple[float, float]:
+    """A value that the draw passes with chance at most exp(-surprise), and how long that holds."""
     if not bandit.unit_rewards:
         c = 2 * bandit.sigma**2 * surprise
         return temporary_ceiling(bandit, position, index(bandit, position, c, 1.0), best, c, 1.0)
@@ -89,8 +91,7 @@ def _ceiling(bandit: Bandit, position: int, best: float, surprise: float) -> flo
     ceiling = _chernoff(wins, n, surprise)
     # The worst case is that every further observation is a success.
     patience = int(min(max(best - ceiling, 0.0) / (1 - ceiling + 1e-9) * n / 2, n, FAR_OFF))
-    expire_after(bandit, position, patience)
-    return _chernoff(wins + patience, n + patience, surprise) if patience else ceiling
+    return _chernoff(wins + patience, n + patience, surprise) if patience else ceiling, patience
 
 
 @hot

@@ -1,8 +1,12 @@
 """A tournament tree of ceilings, which finds the few arms that could beat the best so far.
 
-A leaf holds a ceiling on one arm's index, and an inner node the highest ceiling below it. Equal
+A leaf holds a ceiling on one arm's index, and an inner node one on all the leaves below it. Equal
 ceilings go to the lower label, as equal indices do. The tree is wide, so that a node's children
 are compared in a few vector instructions.
+
+An arm with no ceiling is *open*: it waits in a list, and not in the tree. A search looks at each
+arm of that list, calling `open_contenders` for more until there are none. It then gives each loser
+a ceiling, and leaves the winner open.
 """
 
 import numpy as np
@@ -10,35 +14,42 @@ from numba import types
 from numba.experimental import structref
 
 from graphbandits.common.arrays import Floats, Int32s, Ints
-from graphbandits.compiling.decorators import hot, unchecked
+from graphbandits.compiling.decorators import hot, inlined, unchecked
 from graphbandits.compiling.numba_internals.structs import define
 from graphbandits.engine.lanes import (
-    ALL,
-    SHIFT,
-    WIDTH,
+    FAN,
+    FAN_BITS,
+    WHOLE_FAN,
     at_least,
+    beating,
     largest,
     last_lane,
     smallest,
     within,
 )
 
-NOBODY = 2**31 - 1  # a label that loses every tie
-UNKNOWN = -1  # a label that wins every tie: with an infinite ceiling, a leaf that must be looked at
+NOBODY = 2**31 - 2  # a label that loses every tie
+_OPEN = NOBODY + 1  # the label in an open arm's leaf
+_UNKNOWN = -1  # a label that wins every tie, for a leaf that must be looked at
+
+Storage = tuple[Ints, Floats, Int32s, Ints]
 
 
 class Tree(structref.StructRefProxy):
+    bit: int  # by which an arm notes that its ceiling here can expire
     offsets: Ints  # node i of a level is stored at offsets[level] + i; level 0 holds the arms
     ceilings: Floats
     labels: Int32s
     in_use: bool
     c: float  # of the last question, mean ± sqrt(c/n)
-    leader: int  # the last answer. It is kept out of the tree, since it is looked at every time
+    open: Int32s  # the first `open_count` are the positions of the open arms
+    open_count: int
+    values: Floats  # beside each, the ceiling that it had; a search may put its index there
     # The search under way, or the last one:
     start: int
     stop: int
-    rival_ceiling: float  # no arm in start:stop but the leader has a higher ceiling
-    level: int
+    rival_ceiling: float  # no leaf in start:stop has a higher ceiling
+    level: int  # 0 until the search enters the tree
     parent: int  # the node whose children, at `level`, are being visited
     waiting: Ints  # for each level, a bit for each child still to visit
 
@@ -50,26 +61,27 @@ class TreeKind(types.StructRef):
 TREE = define(Tree, TreeKind)
 
 
-def tree_storage(arms: int, trees: int) -> tuple[Ints, Floats, Int32s, Ints]:
+def tree_storage(arms: int, trees: int) -> Storage:
     """The levels' offsets, and room for so many trees. It costs no memory until a tree is used."""
     levels = 1
-    while 1 << SHIFT * levels < arms:
+    while 1 << FAN_BITS * levels < arms:
         levels += 1
-    ends = np.cumsum([WIDTH * ((arms >> SHIFT * (level + 1)) + 1) for level in range(levels + 1)])
-    nodes, waiting = (trees, ends[-1]), np.empty((trees, levels + 1), np.int64)
-    return np.r_[0, ends[:-1]], np.empty(nodes), np.empty(nodes, np.int32), waiting
+    ends = np.cumsum([FAN * ((arms >> FAN_BITS * (level + 1)) + 1) for level in range(levels + 1)])
+    room, waiting = (2 * trees, ends[-1]), np.empty((trees, levels + 1), np.int64)
+    return np.r_[0, ends[:-1]], np.empty(room), np.empty(room, np.int32), waiting
 
 
 @unchecked
-def new_tree(storage: tuple[Ints, Floats, Int32s, Ints], which: int) -> Tree:
+def new_tree(storage: Storage, which: int) -> Tree:
     tree: Tree = structref.new(TREE)
-    tree.offsets, ceilings, labels, waiting = storage
-    tree.ceilings, tree.labels, tree.waiting = ceilings[which], labels[which], waiting[which]
-    tree.in_use, tree.c = False, np.nan
+    tree.offsets, floats, integers, waiting = storage
+    tree.ceilings, tree.values = floats[2 * which], floats[2 * which + 1]
+    tree.labels, tree.open = integers[2 * which], integers[2 * which + 1]
+    tree.bit, tree.waiting, tree.in_use, tree.c = 1 << which, waiting[which], False, np.nan
     return tree
 
 
-@hot
+@inlined
 def beats(value: float, label: int, best: float, best_label: int) -> bool:
     return value > best or (value == best and label < best_label)
 
@@ -78,74 +90,120 @@ def beats(value: float, label: int, best: float, best_label: int) -> bool:
 def clear(tree: Tree) -> None:
     for node in range(len(tree.ceilings)):
         tree.ceilings[node], tree.labels[node] = -np.inf, NOBODY
-    tree.in_use, tree.leader, tree.rival_ceiling = True, -1, np.inf
+    tree.in_use, tree.open_count, tree.rival_ceiling = True, 0, np.inf
 
 
-@hot
+@inlined
 def reopen(tree: Tree, position: int) -> None:
     """Forget an arm's ceiling, so that the next search to cover it looks at it."""
-    if tree.in_use:
-        tree.rival_ceiling = np.inf
-        for level in range(len(tree.offsets)):
-            node = tree.offsets[level] + (position >> SHIFT * level)
-            tree.ceilings[node], tree.labels[node] = np.inf, UNKNOWN
+    if tree.in_use and tree.labels[position] != _OPEN:
+        _open(tree, position, np.inf)
 
 
-@hot
+@inlined
+def _open(tree: Tree, position: int, ceiling: float) -> None:
+    """The nodes above it stay as high as they were, until a search passes through them."""
+    tree.open[tree.open_count], tree.values[tree.open_count] = position, ceiling
+    tree.open_count += 1
+    tree.ceilings[position], tree.labels[position] = -np.inf, _OPEN
+
+
+@inlined
+def only_open(tree: Tree, start: int, stop: int) -> int:
+    """The one open arm, if the last search was of start:stop too and it lies there, or else -1."""
+    is_same = start == tree.start and stop == tree.stop
+    return tree.open[0] if is_same and tree.open_count == 1 and start <= tree.open[0] < stop else -1
+
+
+@inlined
 def begin_search(tree: Tree, start: int, stop: int) -> None:
-    tree.start, tree.stop, tree.rival_ceiling = start, stop, -np.inf
-    tree.level, tree.parent = len(tree.offsets) - 1, 0
-    tree.waiting[tree.level] = 1
+    """Leave open only the arms in start:stop. The others wait in the tree."""
+    if start != tree.start or stop != tree.stop:
+        tree.start, tree.stop, tree.rival_ceiling = start, stop, np.inf
+    count, tree.open_count, tree.level = tree.open_count, 0, 0
+    for place in range(count):
+        position = tree.open[place]
+        if start <= position < stop:
+            tree.open[tree.open_count] = position
+            tree.open_count += 1
+        else:
+            _put(tree, position, np.inf, _UNKNOWN)
+
+
+@inlined
+def open_contenders(tree: Tree, best: float, best_label: int) -> bool:
+    """Open some of the arms whose ceiling beats `best`, and return whether there were any."""
+    if tree.level == 0:
+        if best > tree.rival_ceiling:
+            return False
+        tree.level, tree.parent, tree.rival_ceiling = len(tree.offsets) - 1, 0, -np.inf
+        tree.waiting[tree.level] = 1
+    return _descend(tree, best, best_label)
 
 
 @hot
-def next_contender(tree: Tree, best: float, best_label: int) -> int:
-    """The next position whose ceiling beats `best`, or -1. Answer each with `set_ceiling`."""
+def _descend(tree: Tree, best: float, best_label: int) -> bool:
     level, parent = tree.level, tree.parent
     while True:
-        if not tree.waiting[level]:
+        first, lanes = tree.offsets[level] + FAN * parent, tree.waiting[level]
+        if not lanes:
             if level == len(tree.offsets) - 1:
-                return -1
-            _merge(tree, tree.offsets[level] + WIDTH * parent, tree.offsets[level + 1] + parent)
-            level, parent = level + 1, parent >> SHIFT
+                return False
+            _merge(tree, first, WHOLE_FAN, tree.offsets[level + 1] + parent)
+            level, parent = level + 1, parent >> FAN_BITS
             continue
-        bit = last_lane(tree.waiting[level])
-        tree.waiting[level] ^= 1 << bit
-        child = WIDTH * parent + bit
-        node = tree.offsets[level] + child
+        if lanes & (lanes - 1):  # of several, the highest goes first: it may well beat the others
+            lanes &= at_least(tree.ceilings, first, largest(tree.ceilings, first, lanes))
+        lane = last_lane(lanes)
+        tree.waiting[level] ^= 1 << lane
+        node, child = first + lane, FAN * parent + lane
         if not beats(tree.ceilings[node], tree.labels[node], best, best_label):
             tree.rival_ceiling = max(tree.rival_ceiling, tree.ceilings[node])
-        elif level == 0 and child == tree.leader:
-            set_ceiling(tree, child, -np.inf, NOBODY)
-        elif level == 0:
-            tree.level, tree.parent = level, parent
-            return int(child)
-        else:
+            continue
+        first, shift = tree.offsets[level - 1] + FAN * child, FAN_BITS * (level - 1)
+        asked = within(FAN * child, FAN, tree.start >> shift, ((tree.stop - 1) >> shift) + 1)
+        high = asked & beating(tree.ceilings, tree.labels, first, best, best_label)
+        tree.rival_ceiling = max(tree.rival_ceiling, largest(tree.ceilings, first, asked & ~high))
+        if level > 1:
             level, parent = level - 1, child
-            first, shift = tree.offsets[level] + WIDTH * parent, SHIFT * level
-            asked = within(WIDTH * parent, tree.start >> shift, ((tree.stop - 1) >> shift) + 1)
-            high = at_least(tree.ceilings, first, best)
-            tree.waiting[level] = asked & high
-            tree.rival_ceiling = max(
-                tree.rival_ceiling, largest(tree.ceilings, first, asked & ~high)
-            )
+            tree.waiting[level] = high
+            continue
+        _merge(tree, first, WHOLE_FAN & ~high, node)
+        if high:
+            while high:
+                lane = last_lane(high)
+                high ^= 1 << lane
+                _open(tree, first + lane, tree.ceilings[first + lane])
+            tree.level, tree.parent = level, parent
+            return True
 
 
-@hot
-def _merge(tree: Tree, first: int, parent: int) -> None:
-    top = tree.ceilings[parent] = largest(tree.ceilings, first, ALL)
-    tree.labels[parent] = smallest(tree.labels, first, at_least(tree.ceilings, first, top))
+@inlined
+def _merge(tree: Tree, first: int, lanes: int, parent: int) -> None:
+    top = largest(tree.ceilings, first, lanes)
+    label = smallest(tree.labels, first, lanes & at_least(tree.ceilings, first, top))
+    tree.ceilings[parent], tree.labels[parent] = top, label
 
 
-@hot
+@inlined
 def set_ceiling(tree: Tree, position: int, ceiling: float, label: int) -> None:
-    tree.ceilings[position], tree.labels[position] = ceiling, label
+    _put(tree, position, ceiling, label)
     tree.rival_ceiling = max(tree.rival_ceiling, ceiling)
 
 
-@hot
+@inlined
+def _put(tree: Tree, position: int, ceiling: float, label: int) -> None:
+    tree.ceilings[position], tree.labels[position] = ceiling, label
+    for level in range(1, len(tree.offsets)):
+        node = tree.offsets[level] + (position >> FAN_BITS * level)
+        if not beats(ceiling, label, tree.ceilings[node], tree.labels[node]):
+            break
+        tree.ceilings[node], tree.labels[node] = ceiling, label
+
+
+@inlined
 def end_search(tree: Tree, winner: int) -> None:
-    """Make the winner the leader, and put the previous leader back into the tree."""
-    if winner != tree.leader and tree.leader >= 0:
-        reopen(tree, tree.leader)
-    tree.leader = winner
+    """For when every other open arm has been given a ceiling."""
+    tree.open_count = 0
+    if winner >= 0:
+        _open(tree, winner, np.inf)

@@ -8,17 +8,18 @@ import numpy as np
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.decorators import hot, inlined, unchecked
 from graphbandits.engine.confidence import EVERY_ARM, SHORTLIST, highest
+from graphbandits.engine.countdowns import observations
 from graphbandits.engine.edges import observed_at, observed_places
 from graphbandits.engine.moving import highest_moving
 from graphbandits.engine.rewards import last_reward, settle
 from graphbandits.engine.rounds import play
 from graphbandits.engine.sorting import ascending
-from graphbandits.engine.state import Arm, Bandit, VerbError, arms_by, observations, position_of
+from graphbandits.engine.state import Arm, Bandit, VerbError, arms_by, position_of
 from graphbandits.engine.thompson import highest_sample
 from graphbandits.engine.tree import reopen
 
 
-@hot
+@inlined
 def _highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
     _check_c(bandit, c)
     winner = highest(bandit, float(c), sign, among)
@@ -69,7 +70,7 @@ def ballooning(bandit: Bandit) -> bool:
     return bandit.ballooning
 
 
-@hot
+@inlined
 def pull(bandit: Bandit, arm: Arm) -> float:
     """Play one round: observe the arm and its neighbours, and return the arm's reward."""
     if bandit.played == bandit.horizon:
@@ -125,7 +126,7 @@ def successes(bandit: Bandit, arm: Arm) -> int:
     return int(bandit.arms[position].successes)
 
 
-@hot
+@inlined
 def highest_upper(bandit: Bandit, c: float, near: Arm | None = None) -> int:
     """The arm with the highest mean + sqrt(c/n), of all arms or of the neighbours of `near`."""
     if near is not None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -23,7 +24,8 @@ class Slices:
     @classmethod
     def from_stops(cls, order: Ints, stops: Ints) -> "Slices":
         """The starts follow from the stops, so rounding cannot make an edge go one way only."""
-        return cls(order, np.searchsorted(stops, np.arange(len(order)), side="right"), stops)
+        starts = np.bincount(stops, minlength=len(order)).cumsum()[: len(order)]
+        return cls(order, starts, stops)
 
     @property
     def stored_edges(self) -> int:
@@ -62,7 +64,7 @@ class Sparse:
 
     @property
     def stored_edges(self) -> int:
-        return len(self.edges) // 2
+        return int(self.offsets[-1]) // 2
 
     def degrees(self) -> Ints:
         return np.diff(self.offsets)
@@ -71,6 +73,24 @@ class Sparse:
         from scipy.sparse import csr_array
 
         return csr_array((np.ones(len(self.edges), bool), self.edges, self.offsets))
+
+
+class BitRows(Sparse):
+    """A dense undirected graph: arm i observes j if bit j of `rows[i]` is set.
+
+    Its `edges` are listed only if somebody asks.
+    """
+
+    rows: Int32s
+
+    def __init__(self, rows: Int32s) -> None:
+        degrees = np.bitwise_count(rows.view(np.uint32)).sum(axis=1, dtype=np.int64)
+        vars(self).update(rows=rows, offsets=np.r_[0, np.cumsum(degrees)])
+
+    @cached_property
+    def edges(self) -> Int32s:
+        bits = (np.unpackbits(row.view(np.uint8), bitorder="little") for row in self.rows)
+        return np.concatenate([np.flatnonzero(each.view(bool)).astype(np.int32) for each in bits])
 
 
 Graph = Slices | Sparse

@@ -13,7 +13,7 @@ from typing import Any, get_type_hints
 
 import numba
 from llvmlite import binding, ir
-from numba.core import cgutils, codegen, compiler
+from numba.core import cgutils, codegen
 from numba.extending import lower_builtin, type_callable
 
 from graphbandits.compiling.numba_internals.dispatchers import (
@@ -21,6 +21,7 @@ from graphbandits.compiling.numba_internals.dispatchers import (
     NOT_FROM_PYTHON,
     Dispatcher,
 )
+from graphbandits.compiling.numba_internals.indexing import UnsignedIndices
 from graphbandits.compiling.numba_internals.structs import numba_type
 
 
@@ -54,7 +55,7 @@ def _widened(kind: Any) -> Any:
     return numba.int64 if is_signed else numba.types.unliteral(kind)
 
 
-class _PartCompiler(compiler.Compiler):
+class _PartCompiler(UnsignedIndices):
     def compile_extra(self, function: Any) -> Any:
         self.state.flags.no_compile = True
         self.state.library = _LinkOnly(self.state.targetctx.codegen(), function.__qualname__)

@@ -11,6 +11,7 @@ from numba.extending import lower_getattr, lower_setattr
 
 from graphbandits.common.arrays import Floats, Int16s, Int32s, Ints
 
+_MEMINFO = _meminfo_struct_type.as_pointer()
 _TYPES: dict[Any, Any] = {
     type(None): types.none,
     int: types.int64,
@@ -50,28 +51,36 @@ def _require_engine(context: Any, name: str) -> None:
         raise errors.TypingError(f"The field `{name}` of a run belongs to the engine.")
 
 
-def _define_access(kind: type, name: str, field_type: Any) -> None:
-    """Numba's own accessors refuse to work without reference counts, which `hot` turns off."""
+def _load(builder: Any, pointer: Any, is_constant: bool) -> Any:
+    value = builder.load(pointer)
+    if is_constant:
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return value
 
-    def payload(context: Any, builder: Any, struct: Any, value: Any) -> Any:
-        meminfo = cgutils.create_struct_proxy(struct)(context, builder, value=value).meminfo
-        data = builder.extract_value(
-            builder.load(builder.bitcast(meminfo, _meminfo_struct_type.as_pointer())), 3
-        )
-        layout = struct.get_data_type()
-        pointer = builder.bitcast(data, context.get_value_type(layout).as_pointer())
-        return cgutils.create_struct_proxy(layout)(context, builder, ref=pointer)
+
+def _define_access(kind: type, name: str, field_type: Any) -> None:
+    """Numba's own accessors refuse to work without reference counts, which `hot` turns off.
+
+    Without them only numbers can be set. So LLVM is told that it need not read the rest twice.
+    """
+    is_number = isinstance(field_type, types.Number | types.Boolean)
+
+    def pointer(context: Any, builder: Any, struct: Any, value: Any) -> Any:
+        _require_engine(context, name)
+        meminfo = builder.bitcast(builder.extract_value(value, 0), _MEMINFO)
+        data = _load(builder, cgutils.gep_inbounds(builder, meminfo, 0, 3), is_constant=True)
+        fields = builder.bitcast(data, context.get_value_type(struct.get_data_type()).as_pointer())
+        return cgutils.gep_inbounds(builder, fields, 0, list(struct.field_dict).index(name))
 
     @lower_getattr(kind, name)
     def read(context: Any, builder: Any, struct: Any, value: Any) -> Any:
-        _require_engine(context, name)
-        field = getattr(payload(context, builder, struct, value), name)
+        is_constant = not is_number and not context.enable_nrt
+        field = _load(builder, pointer(context, builder, struct, value), is_constant)
         return imputils.impl_ret_borrowed(context, builder, field_type, field)
 
-    if isinstance(field_type, types.Number | types.Boolean):
+    if is_number:
 
         @lower_setattr(kind, name)
         def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-            _require_engine(context, name)
             value = context.cast(builder, arguments[1], signature.args[1], field_type)
-            setattr(payload(context, builder, signature.args[0], arguments[0]), name, value)
+            builder.store(value, pointer(context, builder, signature.args[0], arguments[0]))

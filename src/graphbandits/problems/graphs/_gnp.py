@@ -6,30 +6,61 @@ import numpy as np
 
 from graphbandits.common.arrays import Int32s, Ints
 from graphbandits.compiling.decorators import unchecked
-from graphbandits.problems.adjacency import Sparse
+from graphbandits.problems.adjacency import BitRows, Sparse
 
 
 def random_graph(arms: int, p: float, stream: np.random.Generator) -> Sparse:
     """Join each pair of arms independently with probability p."""
-    return Sparse(*_both_ways(*_upper_triangle(arms, float(p), stream)))
+    spacing = np.inf if p == 0 else 0.0 if p == 1 else -1 / math.log1p(-p)
+    if p < 1 / 32:  # then a list of the edges is smaller than a bit for each pair
+        columns = np.empty(int(p * arms * arms * 0.51), np.int32)
+        return Sparse(*_both_ways(*_upper_triangle(arms, spacing, stream, columns)))
+    rows = np.zeros((arms, -(-arms // 32)), np.int32)
+    _set_bits(rows, spacing, stream, np.zeros(arms, np.int32), np.empty(arms, np.int32))
+    return BitRows(rows)
 
 
 @unchecked
-def _upper_triangle(arms: int, p: float, stream: np.random.Generator) -> tuple[Ints, Int32s]:
-    """Row by row, jump from one edge to the next: the gaps are geometric."""
-    spacing = -1 / math.log1p(-p)
-    offsets, columns = np.zeros(arms + 1, np.int64), np.empty(int(p * arms * arms * 0.51), np.int32)
-    size = 0
-    if p == 0:
-        return offsets, columns
+def _later_neighbours(
+    row: int, arms: int, spacing: float, stream: np.random.Generator, found: Int32s
+) -> int:
+    """Fill `found`, and return how many there are. The gaps between them are geometric."""
+    column, size = row, 0
+    while True:
+        column += 1 + int(min(spacing * stream.standard_exponential(), arms))
+        if column >= arms:
+            return size
+        found[size] = column
+        size += 1
+
+
+@unchecked
+def _set_bits(
+    rows: Int32s, spacing: float, stream: np.random.Generator, band: Int32s, found: Int32s
+) -> None:
+    """The edges' other ends gather in `band`, which becomes a column of words every 32 rows."""
+    arms = len(rows)
     for row in range(arms):
+        words = rows[row]
+        band[row] |= 1 << (row & 31)
+        for place in range(_later_neighbours(row, arms, spacing, stream, found)):
+            words[found[place] >> 5] |= 1 << (found[place] & 31)
+            band[found[place]] |= 1 << (row & 31)
+        if row & 31 == 31 or row == arms - 1:
+            for other in range(row & -32, arms):
+                rows[other, row >> 5] |= band[other]
+                band[other] = 0
+
+
+@unchecked
+def _upper_triangle(
+    arms: int, spacing: float, stream: np.random.Generator, columns: Int32s
+) -> tuple[Ints, Int32s]:
+    offsets, size = np.zeros(arms + 1, np.int64), 0
+    for row in range(arms if spacing < np.inf else 0):
         if size + arms > len(columns):
             columns = np.concatenate((columns, np.empty(2 * arms, np.int32)))
-        column = row + 1 + int(min(spacing * stream.standard_exponential(), arms))
-        while column < arms:
-            columns[size] = column
-            size += 1
-            column += 1 + int(min(spacing * stream.standard_exponential(), arms))
+        size += _later_neighbours(row, arms, spacing, stream, columns[size:])
         offsets[row + 1] = size
     return offsets, columns[:size]
 
