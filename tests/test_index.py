@@ -12,6 +12,7 @@ from support import BERNOULLI
 
 import graphbandits
 from graphbandits.engine.algorithm import Stage
+from graphbandits.engine.index import _say_once
 from graphbandits.engine.trends import Unproved, directions
 from graphbandits.errors import UserError
 from graphbandits.problems.instance import Instance
@@ -141,6 +142,7 @@ def test_random_formulas(expression):
 
 
 def test_the_slow_path_says_why(capsys):
+    _say_once.cache_clear()
     graphbandits.simulate(index(function_of("mean * (1 - mean)")), [0.5], epsilon=0, horizon=5)
     assert "may fall as the mean rises" in capsys.readouterr().err
 

@@ -14,6 +14,7 @@ import pytest
 from support import SMALL, command, compute, session_of, snakemake, waiting, write_config
 
 import graphbandits
+from graphbandits.workflow import launcher
 
 TABLE = "results/e/table.csv"
 
@@ -164,3 +165,19 @@ def test_an_interrupted_run_carries_on(tmp_path, how):
     run(tmp_path, table)
     assert any(path.stat().st_mtime_ns == written for path, written in before.items())
     assert seeds(tmp_path) == 4
+
+
+@pytest.mark.skipif(not launcher.IS_AVAILABLE, reason="it is used on Linux alone")
+def test_only_a_job_with_a_users_code_gets_an_interpreter_of_its_own(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\nprint(*sys.orig_argv[2:4], file=open('started', 'a'))"
+    )
+    (tmp_path / "mine.py").write_text(
+        "import pandas\nclass Mine:\n    select = lambda self: 0\n    update = lambda *given: None"
+    )
+    write_config(tmp_path, algorithms=["ucb-n", "mine.py"])
+    run(tmp_path, tmp_path / TABLE, env={"PYTHONPATH": str(tmp_path)})
+    started = (tmp_path / "started").read_text()
+    assert (started.count("workflow.launcher"), started.count("workflow.stages")) == (1, 1)
+    (record,) = tmp_path.glob("results/runs/mine*/.provenance/*")
+    assert "module:pandas" in record.read_text()

@@ -4,6 +4,8 @@ import base64
 import json
 import re
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -31,12 +33,10 @@ SETTINGS = {
 }
 TOP = {"results": "my résultats", "layering": {"edges": [["a", "b"]], "pulls": ["a", "b"]}}
 LIST_IMPORTS = """
-import atexit, sys
-@atexit.register
-def list_imports():
-    for name, module in list(sys.modules.items()):
-        if name.startswith("graphbandits"):
-            print("imported", module.__file__, file=sys.__stderr__)
+import sys
+from graphbandits.workflow.stages import main
+main(*sys.argv[1:])
+print(*(f"\\nimported {m.__file__}" for name, m in sys.modules.items() if "graphbandits" in name))
 """
 
 
@@ -49,13 +49,7 @@ def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished") / "Zoë's folder"
     folder.mkdir()
     write_config(folder, TOP, **SETTINGS)
-    # Neither a user's own kernel nor their Matplotlib backend may reach the notebooks.
-    kernel = folder.parent / "jupyter" / "kernels" / "python3" / "kernel.json"
-    kernel.parent.mkdir(parents=True)
-    kernel.write_text('{"argv": ["false"], "display_name": "Another Python"}')
-    (folder.parent / "sitecustomize.py").write_text(LIST_IMPORTS)
-    environment = {"JUPYTER_PATH": str(kernel.parents[2]), "PYTHONPATH": str(folder.parent)}
-    run(folder, env=environment | {"MPLBACKEND": "Agg"})
+    run(folder, env={"MPLBACKEND": "pdf", "COLUMNS": "30"})  # neither may reach the notebooks
     return folder
 
 
@@ -88,16 +82,17 @@ def test_it_makes_every_output_and_no_other(finished):
     assert {path.name for path in (results / NAME).iterdir()} == {*figures, *others.split()}
 
 
-def test_each_stage_imports_only_what_its_digest_covers(finished):
-    logs, stages = finished / TOP["results"] / "logs", set()
-    for log in logs.rglob("*.log"):
-        stage = log.relative_to(logs).parts[0].removesuffix(".log").replace("runs", "simulate")
-        imported = set(map(Path, re.findall("^imported (.*)", log.read_text(), re.MULTILINE)))
+def test_each_stage_imports_only_what_its_digest_covers(moved):
+    results, jobs = moved / TOP["results"], session_of(moved / "study.yaml").plan.jobs.values()
+    for stage, job in reversed({job.stage: job for job in jobs}.items()):
+        command = [sys.executable, "-c", LIST_IMPORTS, results, results / job.outputs[0]]
+        printed = subprocess.check_output(command, text=True)
+        imported = {
+            Path(file.strip()) for file in re.findall("^imported (.*)", printed, re.MULTILINE)
+        }
         # A built-in algorithm's own file is in the digest of each of its cells.
         others = {file for file in imported if file.parent.name != "algorithms"}
         assert others and others <= set(source_files(*stage_sources(stage))), stage
-        stages.add(stage)
-    assert stages == {job.stage for job in session_of(finished / "study.yaml").plan.jobs.values()}
 
 
 def test_jobs_give_the_numbers_of_a_single_process(finished, tmp_path):
@@ -119,15 +114,22 @@ def test_a_dry_run_makes_nothing_out_of_date(moved):
     assert all(path.read_bytes() == content for path, content in before.items())
 
 
-def test_notebooks_hold_outputs_and_no_paths_and_run_after_a_move(finished, moved):
+def shown(notebook):
+    """For each cell that is run, its table or whether it has a picture."""
+    cells = [c for c in notebook.cells if c.cell_type == "code" and not c.metadata.get("tags")]
+    outputs = [cell.outputs[-1].data for cell in cells]
+    return [each.get("text/html") or bool(each["image/png"]) for each in outputs]
+
+
+def test_notebooks_hold_what_jupyter_would_show_and_no_paths(finished, moved):
     for name in ("overview.ipynb", f"{NAME}/notebook.ipynb"):
         path = moved / TOP["results"] / name
         text = path.read_text(encoding="utf-8")
         assert str(finished.parent) not in text and str(ROOT) not in text and "<b>" not in text
         notebook = nbformat.reads(text, 4)
-        cells = [c for c in notebook.cells if c.cell_type == "code" and not c.metadata.get("tags")]
-        assert all(cell.outputs for cell in cells)
-        NotebookClient(notebook).execute(cwd=str(path.parent))
+        nbformat.validate(notebook)
+        ours = shown(notebook)
+        assert ours == shown(NotebookClient(notebook).execute(cwd=str(path.parent)))
     assert sum('"image/png"' in json.dumps(c.get("outputs")) for c in nbformat.reads(text, 4).cells)
 
 

@@ -1,58 +1,31 @@
+FIGURE = EXPERIMENT / "{figure}.pdf"
+
+
 rule draw:
-    """Draw an experiment's regret, and its bounds."""
+    """Draw an experiment's regret, its bounds, or its final regret against what it sweeps."""
     input:
-        tables=planned_inputs(EXPERIMENT / "regret.pdf"),
+        tables=planned_inputs(FIGURE),
     output:
-        regret=EXPERIMENT / "regret.pdf",
-        regret_png=report(
-            EXPERIMENT / "regret.png",
+        pdf=FIGURE,
+        png=report(
+            FIGURE.with_suffix(".png"),
             caption="../report/figure.rst",
-            category="Regret",
-            labels={"experiment": "{experiment}"},
-        ),
-        bounds=EXPERIMENT / "bounds.pdf",
-        bounds_png=report(
-            EXPERIMENT / "bounds.png",
-            caption="../report/figure.rst",
-            category="Bounds",
+            category=lambda wildcards: wildcards.figure.capitalize(),
             labels={"experiment": "{experiment}"},
         ),
     log:
-        LOGS / "draw" / "{experiment}" / "regret.log",
+        LOGS / "draw" / "{experiment}" / "{figure}.log",
+    wildcard_constraints:
+        figure="regret|bounds|sweep",
     localrule: True
     conda:
         "../../environment.yml"
     params:
         job=study.command(),
     message:
-        "Drawing the figures of {wildcards.experiment}"
+        "Drawing the {wildcards.figure} figure of {wildcards.experiment}"
     shell:
-        "{params.job:q} {output.regret:q} > {log:q} 2>&1"
-
-
-rule draw_sweep:
-    """Draw final regret against the numbers that an experiment sweeps."""
-    input:
-        tables=planned_inputs(EXPERIMENT / "sweep.pdf"),
-    output:
-        sweep=EXPERIMENT / "sweep.pdf",
-        sweep_png=report(
-            EXPERIMENT / "sweep.png",
-            caption="../report/figure.rst",
-            category="Sweep",
-            labels={"experiment": "{experiment}"},
-        ),
-    log:
-        LOGS / "draw" / "{experiment}" / "sweep.log",
-    localrule: True
-    conda:
-        "../../environment.yml"
-    params:
-        job=study.command(),
-    message:
-        "Drawing the sweep of {wildcards.experiment}"
-    shell:
-        "{params.job:q} {output.sweep:q} > {log:q} 2>&1"
+        "{params.job:q} {output.pdf:q} > {log:q} 2>&1"
 
 
 rule layering:

@@ -54,4 +54,5 @@ def _pack(members: list[Job], experiment: str) -> Job:
     size = Estimate.behind(requests)
     title = f"{members[0].title}, and {len(members) - 1:,} more for {experiment}"
     marker = f"{FOLDER}/{digest(outputs)}.done"
-    return Job("pack", [], [marker], {"members": outputs}, "", size.request(1), title=title)
+    arguments, files = {"members": outputs}, members[0].user_files
+    return Job("pack", [], [marker], arguments, "", size.request(1), files, title)

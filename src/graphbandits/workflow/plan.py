@@ -84,12 +84,12 @@ def _experiment_jobs(manifest: Manifest, bound_files: dict[str, UserCode]) -> It
     yield replace(job, user_files=user_files(manifest.cells) | files)
 
     fonts = {"fonts": fallback_fonts(manifest.shown_text)[0]}  # a newly installed one redraws
-    figures = here("regret.pdf", "regret.png", "bounds.pdf", "bounds.png")
-    yield _job("draw", summary + bounds[:1], figures, fonts)
-    pictures = here("bounds.png")
+    figures = {"regret": summary, "bounds": summary + bounds[:1]}
     if swept_axes(manifest.cells):
-        yield _job("draw", summary, here("sweep.pdf", "sweep.png"), fonts)
-        pictures += here("sweep.png")
+        figures["sweep"] = summary
+    for figure, inputs in figures.items():
+        yield _job("draw", inputs, here(f"{figure}.pdf", f"{figure}.png"), fonts)
+    pictures = here(*(f"{figure}.png" for figure in figures))
     yield _job("notebook", summary + bounds + pictures, here("notebook.ipynb"))
 
 

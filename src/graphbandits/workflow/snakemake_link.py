@@ -5,13 +5,16 @@ what to redo, and the session's start and end are wrapped round Snakemake's own 
 tests/test_snakemake_link.py fails if Snakemake changes under this file.
 """
 
+import gc
 import logging
 import os
 import shlex
 import sys
 import sysconfig
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote
@@ -25,6 +28,7 @@ from graphbandits.common.digests import digest
 from graphbandits.common.text import plain
 from graphbandits.errors import UserError
 from graphbandits.provenance.edits import keep_if_edited
+from graphbandits.workflow import launcher
 from graphbandits.workflow.job import Job, Request
 
 if TYPE_CHECKING:
@@ -43,6 +47,7 @@ class Link:
         self._workflow = workflow
         self._session: Session | None = None
         self._progress: Progress | None = None
+        self._launcher: launcher.Launcher | None = None
         self._purpose = "look"  # or "run" or "report"
         self.experiments: list[str] = []
         if workflow.is_main_process:
@@ -109,6 +114,7 @@ class Link:
             self._prepare_for_cluster()
             self._purpose = "end"
             _warn(session.begin(path.relative_to(self.results).as_posix() for path in waiting))
+            self._launch_quickly([job for job in dag.needrun_jobs() if job.output])
             self._show_progress([job for job in dag.needrun_jobs() if job.output])
         elif self._purpose == "report" and waiting:
             sys.exit(f"Error: {waiting[0]} is out of date. Run the workflow before the report.")
@@ -122,6 +128,23 @@ class Link:
     def _slots(self) -> int:
         settings = self._workflow.resource_settings
         return int((settings.nodes if self._workflow.non_local_exec else settings.cores) or 1)
+
+    def _launch_quickly(self, waiting: list[Any]) -> None:
+        """Where the launcher can do a job, it stands in for the rule's shell command."""
+        deployed = self._workflow.deployment_settings.deployment_method
+        if not waiting or deployed or not launcher.IS_AVAILABLE:
+            return
+        running = self._launcher = launcher.Launcher()
+
+        def run(usual: Any, *arguments: Any) -> None:
+            output, log = Path(arguments[1][0]), Path(arguments[6][0])
+            if self._job(output).user_files:
+                usual(*arguments)
+            elif not running.run(self.results, output, log):
+                raise WorkflowError(f"The job that makes {output} failed.")
+
+        for rule in {job.rule for job in waiting}:
+            rule.run_func = partial(run, rule.run_func)
 
     def _show_progress(self, waiting: list[Any]) -> None:
         """On a terminal, one line stands in for all that Snakemake says short of a warning."""
@@ -167,8 +190,12 @@ class Link:
 
         if self._purpose != "end" or not self._session:
             return []
-        if self._progress:
-            self._progress.close()
+        for each in filter(None, [self._progress, self._launcher]):
+            each.close()
+        for thread in threading.enumerate():  # the scheduler's timers would hold up the exit
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
+        gc.freeze()  # spares the interpreter a last collection
         words = self._session.end()
         if not self._session.faults:
             words += final_tables(self._session.plan.manifests)

@@ -151,9 +151,8 @@ def draw(work: Work) -> None:
     from graphbandits.figures.pages import figure_pages, save
     from graphbandits.results.experiment import StoredResults
 
-    results = StoredResults(work.folder)
-    for pdf, png in zip(work.outputs[::2], work.outputs[1::2], strict=True):
-        save(figure_pages(results, pdf.stem, {}), pdf, png)
+    pdf, png = work.outputs
+    save(figure_pages(StoredResults(work.folder), pdf.stem, {}), pdf, png)
 
 
 def layering(work: Work) -> None:

@@ -1,0 +1,37 @@
+"""Jobs that start as forks of one process."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from support import session_of, waiting, write_config
+
+from graphbandits.workflow import launcher
+
+pytestmark = pytest.mark.skipif(not launcher.IS_AVAILABLE, reason="it is used on Linux alone")
+
+
+def test_it_reports_success_failure_and_a_kill_and_then_carries_on(tmp_path):
+    session = session_of(write_config(tmp_path, horizon=[10, 1e9], seeds=25))
+    short, endless = (job.outputs[0] for job in waiting(session, ["simulate"]))
+    session.begin([short, endless])
+    running = launcher.Launcher()
+
+    def run(output, log):
+        return running.run(session.results, session.results / output, tmp_path / log)
+
+    try:
+        assert not run("unplanned", "failed.log")
+        assert "No run of the workflow has planned" in (tmp_path / "failed.log").read_text()
+        (log := tmp_path / "killed.log").touch()
+        outcome = ThreadPoolExecutor().submit(run, endless, log)
+        while "UCB-N" not in log.read_text():
+            assert not outcome.done()
+            time.sleep(0.01)
+        for job in psutil.Process(running._process.pid).children():
+            job.kill()
+        assert not outcome.result() and "was killed" in log.read_text()
+        assert run(short, "done.log") and (session.results / short).is_file()
+    finally:
+        running.close()
