@@ -23,6 +23,11 @@ def title_of(output):
     return lambda wildcards: study.title_of(filled_in(output, wildcards))
 
 
+def longest_first(output):
+    """So that no core is left to finish a long job alone."""
+    return lambda wildcards: round(study.request_of(filled_in(output, wildcards)).seconds)
+
+
 def minutes_for(output):
     """Each retry asks for four times as much."""
     return lambda wildcards, attempt: (

@@ -7,6 +7,7 @@ rule simulate:
         runs=RUNS,
     log:
         LOGS / "runs" / "{cell}" / "{block}.log",
+    priority: longest_first(RUNS)
     conda:
         "../../environment.yml"
     resources:

@@ -12,11 +12,11 @@ from graphbandits.workflow.plan import Plan
 from graphbandits.workflow.resources import Estimate
 
 FOLDER = "runs/.packs"
-_LEAST, _MOST = 2, 300  # estimated seconds of work in a pack
+_LEAST, _MOST = 10, 300  # estimated seconds of work in a pack
 
 
-def packs(plan: Plan, to_do: Collection[str], slots: int) -> list[Job]:
-    """Packs for those of these run files that are quick, where `slots` jobs can run at once."""
+def packs(plan: Plan, to_do: Collection[str], parts: int) -> list[Job]:
+    """Packs for those of these run files that are quick, to split the work into about `parts`."""
     groups: dict[tuple[str, str], list[Job]] = {}
     cells = set()
     for experiment in plan.study.experiments:
@@ -28,7 +28,7 @@ def packs(plan: Plan, to_do: Collection[str], slots: int) -> list[Job]:
                 group += [job for job in jobs if job.outputs[0] in to_do]
             cells.add(cell)
     seconds = sum(job.request.seconds for group in groups.values() for job in group)
-    limit = min(max(seconds / (2 * slots), _LEAST), _MOST)
+    limit = min(max(seconds / parts, _LEAST), _MOST)
     return [
         _pack(members, name)
         for (name, _), group in groups.items()

@@ -47,12 +47,12 @@ class Session:
         data = {data.name: data for cell in self.plan.blocks for data in cell.data}
         self._unstored = [each for each in data.values() if not self._is_stored(each)]
 
-    def pack(self, forced: Collection[str] | None, slots: int) -> None:
+    def pack(self, forced: Collection[str] | None, parts: int) -> None:
         """Pack the simulations that are to be done. `forced` is None if all of them are."""
         runs = [file for file, job in self.plan.jobs.items() if job.stage == "simulate"]
         to_do = {file for file in runs if forced is None or file in self.faults}
         self._made_by = dict.fromkeys(set(runs) - to_do - set(forced or ()))
-        for pack in packs.packs(self.plan, to_do, slots):
+        for pack in packs.packs(self.plan, to_do, parts):
             self.jobs[pack.outputs[0]] = pack
             self._made_by |= dict.fromkeys(pack.arguments["members"], pack.outputs[0])
 

@@ -105,7 +105,7 @@ class Link:
             session = self._session = Session(self._study)
         _warn([f"Read {line}" for line in self._study.readings] + session.opening_words())
         if self._purpose == "run":
-            session.pack(self._forced(dag), self._slots())
+            session.pack(self._forced(dag), self._parts())
         packs = session.jobs.keys() - session.plan.jobs.keys()
         dag.forcefiles.update(str(self.results / file) for file in [*session.faults, *packs])
         build()
@@ -125,9 +125,12 @@ class Link:
         files = [path for path in map(Path, dag.forcefiles) if path.is_relative_to(self.results)]
         return [path.relative_to(self.results).as_posix() for path in files]
 
-    def _slots(self) -> int:
+    def _parts(self) -> int:
+        """How many simulation jobs to aim for. One costs far less to start here than in a queue."""
         settings = self._workflow.resource_settings
-        return int((settings.nodes if self._workflow.non_local_exec else settings.cores) or 1)
+        if self._workflow.non_local_exec:
+            return 2 * int(settings.nodes or 1)
+        return 16 * int(settings.cores or 1)
 
     def _launch_quickly(self, waiting: list[Any]) -> None:
         """Where the launcher can do a job, it stands in for the rule's shell command."""
