@@ -1,4 +1,4 @@
-"""What doing without reference counts buys, and how the ceilings' shares set the speed.
+"""What the uses of Numba's non-public parts buy, and how the ceilings' shares set the speed.
 
 Each row edits a copy of the package, and gives its time over the unedited package's.
 """
@@ -14,9 +14,14 @@ import numpy as np
 
 from graphbandits.common.digests import PACKAGE
 
-DISPATCHERS = "compiling/numba_internals/dispatchers.py"
+INTERNALS = "compiling/numba_internals"
 EDITS = {  # the file, and the code to add at its end
-    "with reference counts": (DISPATCHERS, "NO_REFERENCE_COUNTS = {}"),
+    "with reference counts": (f"{INTERNALS}/dispatchers.py", "NO_REFERENCE_COUNTS = {}"),
+    "with negative indices": (f"{INTERNALS}/indexing.py", "UnsignedIndices = compiler.Compiler"),
+    "no field marked constant": (
+        f"{INTERNALS}/structs.py",
+        "_load = lambda b, p, is_constant: b.load(p)",
+    ),
     "both shares 0.5": ("engine/confidence.py", "_UPPER_SHARE = _LOWER_SHARE = 0.5"),
     "shares 0.05 and 0.99": ("engine/confidence.py", "_UPPER_SHARE, _LOWER_SHARE = 0.05, 0.99"),
 }

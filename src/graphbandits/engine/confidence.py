@@ -59,7 +59,7 @@ def highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
     if among >= 0:
         start, stop = bandit.starts[among], bandit.stops[among]
     leader = only_open(tree, start, stop)
-    if leader >= 0 and index(bandit, leader, c, sign) > tree.rival_ceiling:
+    if leader >= 0 and _is_clearly_above(bandit, leader, c, sign, tree.rival_ceiling):
         return leader
     begin_search(tree, start, stop)
     winner, best, best_label, place = -1, -np.inf, NOBODY, 0
@@ -77,6 +77,17 @@ def highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
             expire_after(bandit, tree, position, patience)
     end_search(tree, winner)
     return winner
+
+
+@inlined
+def _is_clearly_above(bandit: Bandit, position: int, c: float, sign: float, limit: float) -> bool:
+    """Whether an index is above a limit, by more than rounding. It spares a root and a division."""
+    settle(bandit, position)
+    n = bandit.arms[position].drawn
+    lead = bandit.arms[position].total - n * (limit + 1e-12 * (1 + min(abs(limit), 1e300)))
+    if sign > 0:
+        return bool(lead > 0 or lead * lead * (1 + 1e-12) < c * n)
+    return bool(lead > 0 and lead * lead > c * n * (1 + 1e-12))
 
 
 @routine

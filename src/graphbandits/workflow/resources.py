@@ -24,13 +24,14 @@ class Estimate:
     def of(cls, cell: Cell) -> "Estimate":
         problem, graph, algorithm = cell.problem, cell.problem.graph, algorithm_of(cell.policy)
         edges = graph.expected_edges(problem)
-        observing = 2 * edges / problem.arms * problem.rewards.seconds_per_observation
+        each = problem.rewards.seconds_per_observation + (1e-9 if graph.stores_edges else 0)
+        observing = 2 * edges / problem.arms * each
         slow = (
             algorithm.why_slow(stage_of(algorithm, cell.policy.parameters, problem))
             if cell.policy.source
             else ""
         )
-        choosing = problem.arms * (1e-8 if algorithm.scans_arms or slow else 1e-10)
+        choosing = problem.arms * (1e-8 if algorithm.scans_arms or slow else 1e-11)
         if not algorithm.is_compiled:  # plain Python may call any library
             choosing = 2e-4 + 100 * choosing
         if not graph.is_fixed and algorithm.scans_arms and algorithm.asks_about_graph:

@@ -18,7 +18,7 @@ class Progress:
 
     def __init__(self, estimates: Mapping[int, float]) -> None:
         # The estimates are for a scheduler, so they are generous, and leave out starting up.
-        self._seconds = {job: 2 + seconds / 10 for job, seconds in estimates.items()}
+        self._seconds = {job: 1 + seconds / 10 for job, seconds in estimates.items()}
         self._running: dict[int, str] = {}
         total = sum(self._seconds.values())
         self._bar = tqdm(total=total, bar_format=_LAYOUT, smoothing=0, leave=False)

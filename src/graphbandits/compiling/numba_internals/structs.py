@@ -37,6 +37,8 @@ def define_records(hint: Any, dtype: np.dtype[np.void]) -> None:
 def define(proxy: type, kind: type) -> Any:
     """The Numba type of `proxy`. `kind` is a subclass of `types.StructRef` used for it alone."""
     structref.register(kind)
+    # By default, the name of each function that takes one would spell out all its fields.
+    kind.mangling_args = proxy.__name__, ()  # type: ignore[attr-defined]
     structref.define_boxing(kind, proxy)
     fields = [(name, _TYPES[hint]) for name, hint in proxy.__annotations__.items()]
     for name, field_type in fields:

@@ -18,7 +18,7 @@ class RewardModel(Part):
     support: ClassVar[tuple[float, float]] = (-math.inf, math.inf)  # of rewards, and so of means
     interior_means: ClassVar[bool] = False  # whether a mean must lie strictly inside the support
     subgaussian: ClassVar[float] = math.inf  # σ such that the rewards are σ-subgaussian
-    seconds_per_observation: ClassVar[float] = 1e-9  # roughly, for a cluster's scheduler
+    seconds_per_observation: ClassVar[float] = 1e-10  # roughly, for a cluster's scheduler
     # KL(means, other) between the rewards' laws. It is given only if arms pay independently.
     divergence: ClassVar[Callable[["RewardModel", Floats, float], Floats] | None] = None
 
