@@ -8,7 +8,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from graphbandits.reporting.tables import regret_table, with_interval
+from graphbandits.common.text import with_interval
+from graphbandits.reporting.tables import regret_table
 from graphbandits.results.captions import captions
 from graphbandits.results.experiment import StoredResults
 

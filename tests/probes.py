@@ -1,6 +1,7 @@
 """Algorithms that write what they see into an array, for tests of the engine."""
 
 from dataclasses import replace
+from math import log
 
 import numpy as np
 
@@ -12,10 +13,16 @@ from graphbandits.verbs import (
     arms,
     count,
     highest_draw,
+    highest_lower,
+    highest_shortlisted,
+    highest_upper,
+    highest_widened,
     horizon,
     mean,
     neighbours,
     pull,
+    random_stream,
+    shortlist,
     successes,
 )
 
@@ -69,3 +76,34 @@ def winners(bandit, seen, questions=1):
         seen[0, highest_draw(bandit)] += 1
     for arm in range(arms(bandit)):
         seen[1, arm], seen[2, arm] = count(bandit, arm), mean(bandit, arm)
+
+
+@algorithm
+def mistakes(bandit, seen, c=0.5):
+    """Ask each kind of question in each round, and count the answers that a scan does not give."""
+    rng, size = random_stream(bandit), arms(bandit)
+    means, counts = np.empty(size), np.empty(size)
+    for arm in range(0, size, 2):
+        shortlist(bandit, arm)
+    for t in range(horizon(bandit)):
+        pull(bandit, t if t < size else rng.integers(0, size))
+        if t >= size:
+            near = rng.integers(0, 3)
+            answers = (
+                highest_upper(bandit, c),
+                highest_lower(bandit, c, near),
+                highest_shortlisted(bandit, 8 * c),
+                highest_widened(bandit, log(t)),
+            )
+            for arm in range(size):
+                means[arm], counts[arm] = mean(bandit, arm), count(bandit, arm)
+            around = neighbours(bandit, near)
+            scans = (
+                np.argmax(means + np.sqrt(c / counts)),
+                around[np.argmax((means - np.sqrt(c / counts))[around])],
+                2 * np.argmax((means + np.sqrt(8 * c / counts))[::2]),
+                np.argmax(means + np.sqrt(log(t) / counts)),
+            )
+            for kind in range(4):
+                seen[kind, 0] += answers[kind] != scans[kind]
+                seen[kind, 1] += 1

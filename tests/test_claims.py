@@ -11,6 +11,7 @@ from graphbandits.engine.runner import checkpoints
 from graphbandits.papers import papers
 from graphbandits.theory.bound_claims import claim_of
 from graphbandits.theory.evidence import Outcome, growth_exponent
+from graphbandits.theory.verdicts import Verdict
 
 CLAIMS = [c for paper in papers() for c in (*paper.claims, *map(claim_of, paper.bounds))]
 FIGURE_1 = {"arms": 1e4, "horizon": 1e5}
@@ -43,8 +44,8 @@ def findings(words, *outcomes):
 
 
 def verdict(words, *outcomes):
-    claim, found = findings(words, *outcomes)
-    return claim.judge(found) if found else None
+    _, found = findings(words, *outcomes)
+    return min((each.verdict for each in found), key=list(Verdict).index, default=None)
 
 
 @pytest.mark.parametrize(

@@ -41,3 +41,14 @@ def test_another_seed_gives_fresh_instances():
 def test_a_misspelt_key_is_named():
     with pytest.raises(graphbandits.UserError, match="horizons"):
         graphbandits.compare(**SMALL, horizons=5)
+
+
+def test_a_table_that_the_user_has_sorted_does_not_change_the_figure():
+    study = graphbandits.compare(**SMALL | {"algorithms": ["ucb-n", "ts-n"]}, cores=1)
+
+    def curves():
+        return [line.get_ydata().tolist() for line in study.plot().axes[0].lines]
+
+    before = curves()
+    study.summary.loc[:] = study.summary.sort_values("mean").to_numpy()
+    assert curves() == before

@@ -8,12 +8,17 @@ import pytest
 
 PROGRAM = """
 import random, numpy, graphbandits
+from concurrent.futures import ThreadPoolExecutor
 
 class Erratic:
     def __init__(self, arms): pass
     def select(self): return (random.randrange(3) + numpy.random.randint(3)) % 3
     def update(self, observed, rewards): pass
 
+def run(seed):
+    return graphbandits.simulate("ucb-n", [0.1, 0.9], epsilon=0, horizon=99, seed=seed).regret.max()
+
+print(*ThreadPoolExecutor(3).map(run, range(3)))
 study = graphbandits.compare(
     algorithms=["ucb-n", Erratic], distributions="uniform", epsilons=0.1, arms=3, horizon=500,
     seeds=1, cores=1,

@@ -249,3 +249,29 @@ def test_one_paper_can_be_run_and_its_experiments_changed(tmp_path):
     study = typed(tmp_path, "papers: qi2024\nexperiments: {figure2: {seeds: 5}}")
     seeds = {e.name: e.cells[0].seeds for e in study.experiments}
     assert (seeds["figure1"], seeds["figure2"], "star" in seeds) == (50, 5, False)
+
+
+def test_each_path_starts_from_the_config_that_gives_it(tmp_path):
+    def means_of(*texts):
+        files = []
+        for number, text in enumerate(texts):
+            (folder := tmp_path / str(number)).mkdir(exist_ok=True)
+            (folder / "rates.csv").write_text(f"a,b\n0.{number}1,0.{number}2\n0.9,0.9\n")
+            files.append(folder / "study.yaml")
+            files[-1].write_text(text)
+        cell = read_study(files, {}, None).experiments[-1].cells[0]
+        return cell.problem.means(cell.seed(0))[0]
+
+    rest = "algorithms: ucb-n, epsilons: 0.1, horizon: 9"
+    first = f"experiments: {{e: {{distributions: {{file: rates.csv, column: a}}, {rest}}}}}"
+    for change, mean in [
+        ("Horizon: 5", 0.01),
+        ("distributions: {column: b}", 0.02),
+        ("distributions: {file: rates.csv}", 0.11),
+        ("Distributions: [{file: rates.csv, column: b}]", 0.12),
+        ("panels: [{epsilons: 0.2}]", 0.01),
+        ("panels: [{distributions: {file: rates.csv, column: a}}]", 0.11),
+    ]:
+        assert means_of(first, f"experiments: {{e: {{{change}}}}}") == mean
+    mine = "{distributions: [{file: rates.csv, column: a}], arms: null, epsilons: 0.1}"
+    assert means_of(f"papers: qi2024\nexperiments: {{noisy-similarity: {mine}}}") == 0.01

@@ -22,7 +22,7 @@ def test_it_reports_success_failure_and_a_kill_and_then_carries_on(tmp_path):
         return running.run(session.results, session.results / output, tmp_path / log)
 
     try:
-        assert not run("unplanned", "failed.log")
+        assert run("unplanned", "failed.log") is False
         assert "No run of the workflow has planned" in (tmp_path / "failed.log").read_text()
         (log := tmp_path / "killed.log").touch()
         outcome = ThreadPoolExecutor().submit(run, endless, log)
@@ -31,7 +31,16 @@ def test_it_reports_success_failure_and_a_kill_and_then_carries_on(tmp_path):
             time.sleep(0.01)
         for job in psutil.Process(running._process.pid).children():
             job.kill()
-        assert not outcome.result() and "was killed" in log.read_text()
+        assert outcome.result() is False and "was killed" in log.read_text()
         assert run(short, "done.log") and (session.results / short).is_file()
+        running._process.kill()
+        assert run(short, "never.log") is None
     finally:
         running.close()
+
+
+def test_it_starts_no_job_with_code_other_than_the_plans(tmp_path, monkeypatch):
+    monkeypatch.setattr(launcher, "_package_digest", lambda: "as it was before an edit")
+    running = launcher.Launcher()
+    assert running.run(tmp_path, tmp_path / "any", tmp_path / "log") is None
+    running.close()

@@ -1,15 +1,16 @@
 """A user's algorithm: the tutorial, the debugger, and the messages when it goes wrong."""
 
+import pickle
 import re
 import signal
 import subprocess
 import sys
 
 import pytest
-from support import ROOT, TEN_ARMS, cells_of, compute
+from support import ROOT, TEN_ARMS, cells_of, compute, write_config
 
 import graphbandits
-from graphbandits import UserError, algorithms
+from graphbandits import UserError, algorithms, verbs
 
 OPTIONS = {"epsilon": 0.1, "horizon": 50}
 
@@ -152,3 +153,28 @@ def test_ctrl_c_stops_a_run_in_python(tmp_path):
             assert b"KeyboardInterrupt" in process.communicate(timeout=60)[1]
         finally:
             process.kill()
+
+
+def test_machine_code_is_not_shared_between_types_of_one_name(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from collections import namedtuple\nfrom graphbandits.verbs import *\n"
+        "A, B = namedtuple('P', 'arm other'), namedtuple('P', 'other arm')\n"
+        "@algorithm(prepare=lambda graph: A(0, 1) if graph.shape[0] == 2 else B(9, 0))\n"
+        "def mine(bandit, chosen):\n    pull(bandit, chosen.arm)\n"
+    )
+    for means in ([0.5, 0.5], [0.5, 0.5, 0.5]):
+        assert graphbandits.simulate(tmp_path / "mine.py", means, epsilon=0, horizon=1).t.item()
+
+
+def test_a_verb_can_be_pickled_for_another_process():
+    assert pickle.loads(pickle.dumps(verbs.pull)) is verbs.pull
+
+
+def test_a_run_of_another_engine_is_not_repeated(tmp_path, monkeypatch):
+    folder = compute(write_config(tmp_path), ["simulate", "summarise"])
+    (file,) = tmp_path.glob("results/runs/*/*.parquet")
+    stored = graphbandits.load(folder, "runs").query("seed == 1")["regret"]
+    assert graphbandits.repeat(file, seed=1)["regret"].tolist() == stored.tolist()
+    monkeypatch.setattr("graphbandits.api.stage_digest", lambda stage: "a later one")
+    with pytest.raises(UserError, match="another version"):
+        graphbandits.repeat(file, seed=1)

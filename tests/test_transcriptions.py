@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
+import probes
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -126,6 +127,15 @@ def test_any_rewards_in_the_unit_interval(name):
     table = (np.cumsum(rng.random((40, 4000)) < 0.01, axis=1) % 2).astype(float)
     graph, adjacency = make_graph("similarity", means, 0.2, None)
     assert_same_pulls(name, Instance(means, graph, BERNOULLI), adjacency, 4000, table, delta=0.5)
+
+
+@pytest.mark.parametrize("arms", [12, 300])
+def test_several_kinds_of_question_share_each_arms_countdown(arms):
+    rng = np.random.default_rng(8)
+    means, streaks = rng.random(arms), np.cumsum(rng.random((arms, 3000)) < 0.03, axis=1) % 2.0
+    instance = Instance(means, graphs.similarity(means, 0.3), BERNOULLI)
+    seen = probes.watch(probes.mistakes, instance, 3000, (4, arms), streaks)
+    assert (seen.sum(axis=1) == 3000 - arms).all()  # the rounds, and no mistakes on top
 
 
 @settings(max_examples=300)

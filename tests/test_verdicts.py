@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
-from support import compute, write_config
+from support import SMALL, compute, session_of, waiting, write_config
 
 import graphbandits
+from graphbandits.reporting.findings import Findings
+from graphbandits.results.experiment import StoredResults
 from graphbandits.theory.verdicts import judge
+from graphbandits.workflow.stages import perform
 
 NOISE = np.linspace(-1, 1, 20)
 
@@ -72,3 +75,26 @@ def test_bounds_are_called_unproved_only_where_lemma_a3_may_fail(tmp_path, law, 
         compute(write_config(tmp_path, distributions=law, **changes)), "bounds"
     )
     assert bounds.query("bound == 'qi-5.5'")["note"].str.contains("unproved").all() != proved
+
+
+def test_no_verdict_comes_from_an_algorithm_that_was_edited_after_its_runs(tmp_path):
+    code = "class Mine:\n    select = lambda self: 0\n    update = lambda *given: None\n"
+    (tmp_path / "mine.py").write_text(code)
+    (tmp_path / "zero.py").write_text(
+        "import graphbandits\n@graphbandits.bound(algorithm='Mine', kind='upper')\n"
+        "def zero(instance, t): return 0 * t"
+    )
+    config = write_config(tmp_path, algorithms="mine.py", bounds="zero.py")
+    compute(config, ["simulate"])
+    session = session_of(config)
+    (job,) = waiting(session, ["bounds"])
+    (tmp_path / "mine.py").write_text(code.replace(": 0", ": 1"))
+    with pytest.raises(graphbandits.UserError, match=r"mine\.py has changed"):
+        perform(job, session.results)
+
+
+def test_a_shared_cell_counts_with_its_most_seeds(tmp_path):
+    experiments = {"many": SMALL | {"seeds": 5}, "few": SMALL | {"seeds": 2}}
+    compute(write_config(tmp_path, {"experiments": experiments}))
+    stored = [StoredResults(tmp_path / "results" / name) for name in experiments]
+    assert "made 5 runs" in Findings.of(stored).what_was_run

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.xdist_group("workflow")
 NAME = "mon étude"
 SETTINGS = {
     "name": NAME,
-    "question": "Is $5 <b>or</b> $6 `$(more)`?",
+    "question": "Is $5 <b>or</b> $6 `$(more)` ![x](attachment:x.png)?",
     "algorithms": ["ucb-n", "c-ucb"],
     "distributions": {"name": "../$x_1$ 50% 'é'", "means": [0.1, 0.5, 0.55, 0.9]},
     "arms": None,

@@ -13,11 +13,11 @@ from graphbandits.common.arrays import Floats
 from graphbandits.common.limits import check_size
 from graphbandits.common.values import between, located, one_of, only, whole
 from graphbandits.config.problems import check_fit, make_problem
-from graphbandits.engine.algorithm import ALONE, Algorithm
+from graphbandits.engine.algorithm import Algorithm
 from graphbandits.engine.runner import run
 from graphbandits.errors import UserError
 from graphbandits.problems.adjacency import similarity
-from graphbandits.problems.cell import KEYS
+from graphbandits.problems.cell import KEYS, SIDE_OBSERVATIONS
 from graphbandits.problems.graphs import parse_graph
 from graphbandits.problems.instance import Seed
 from graphbandits.problems.means.listed import Listed
@@ -28,7 +28,7 @@ from graphbandits.problems.settings import parse_setting
 from graphbandits.results.manifest import Manifest
 from graphbandits.theory.facts import Facts
 from graphbandits.theory.own_bounds import InstanceView
-from graphbandits.workflow.job import Job
+from graphbandits.workflow.job import Job, stage_digest
 from graphbandits.workflow.stages import planned_cell
 
 
@@ -90,7 +90,10 @@ def simulate(
         raise UserError(f"The graph {model.full_name} needs ε. Pass `epsilon=0.1`, say.")
     listed = Listed("means", data=Data.of(means))
     problem = make_problem(arrivals, listed, reward_model(rewards), model, epsilon, None, horizon)
-    chosen, values = _algorithm(algorithm), {ALONE: side_observations, **(parameters or {})}
+    chosen, values = (
+        _algorithm(algorithm),
+        {SIDE_OBSERVATIONS: side_observations, **(parameters or {})},
+    )
     check_fit(chosen, values, problem, hidden_graph)
     return _play(chosen, values, problem, streams, pulls, debug)
 
@@ -145,7 +148,13 @@ def repeat(
     path = Path(run_file).absolute()
     if len(path.parents) < 3:
         raise UserError(f"{run_file} is not a file under a results folder's runs/.")
-    cell = planned_cell(Job.read(path.parents[2], path), path.parents[2])
+    job = Job.read(path.parents[2], path)
+    if job.code != stage_digest("simulate"):
+        raise UserError(
+            f"{run_file} is from another version of graphbandits or of its libraries, in which a "
+            "seed may give another run. Repeat it with that version, or run the workflow again."
+        )
+    cell = planned_cell(job, path.parents[2])
     algorithm, streams = algorithms.algorithm_of(cell.policy), cell.seed(whole(seed, least=0))
     return _play(algorithm, cell.policy.parameters, cell.problem, streams, pulls, debug)
 
@@ -161,7 +170,8 @@ def similarity_graph(means: ArrayLike, epsilon: float) -> Any:
         The adjacency matrix as a SciPy sparse array of booleans, with a full diagonal.
     """
     with located("epsilon"):
-        return similarity(_checked(means), between(epsilon, 0)).matrix()
+        epsilon = between(epsilon, 0)
+    return similarity(_checked(means), epsilon).matrix()
 
 
 def _play(

@@ -3,7 +3,8 @@ from pathlib import Path
 
 from graphbandits.workflow.snakemake_link import Link
 
-# It reads the config, and tells Snakemake which outputs are out of date.
+# It reads the config, and tells Snakemake which outputs are out of date. On this machine it also
+# spares most jobs their shell command, by forking them from a process that has started already.
 study = Link(workflow, default_config=Path(workflow.basedir) / "config" / "config.yaml")
 
 RESULTS = study.results

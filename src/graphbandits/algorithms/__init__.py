@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from graphbandits.common.discovery import modules_in
+from graphbandits.common.values import spelling
 from graphbandits.compiling.checked import bounds_checks
 from graphbandits.engine.algorithm import Algorithm
 from graphbandits.engine.classes import ClassAlgorithm, is_algorithm_class
@@ -23,8 +24,8 @@ def built_in() -> dict[str, Algorithm]:
 
 
 def named(name: str) -> Algorithm:
-    """A built-in algorithm. Letter case, and `_` for `-`, make no difference."""
-    if found := built_in().get(name.lower().replace("_", "-")):
+    """A built-in algorithm."""
+    if found := built_in().get(spelling(name)):
         return found
     raise UserError(f"There is no algorithm '{name}'. {suggest(name, sorted(built_in()))}")
 

@@ -101,6 +101,12 @@ def rounded(value: float) -> str:
     return f"{value:#.3g}" if value else "0"
 
 
+def with_interval(mean: float, low: float, high: float) -> str:
+    """Ends that are NaN are left out."""
+    ends = "" if math.isnan(low) else f" [{rounded(low)}, {rounded(high)}]"
+    return rounded(mean) + ends
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 

@@ -10,9 +10,8 @@ from typing import Any
 from graphbandits.common.limits import check_size
 from graphbandits.errors import UserError, suggest
 
-_BOOLEANS = dict.fromkeys(["true", "yes", "on"], True) | dict.fromkeys(
-    ["false", "no", "off"], False
-)
+FALSE_WORDS = ("false", "no", "off")
+_BOOLEANS = dict.fromkeys(["true", "yes", "on"], True) | dict.fromkeys(FALSE_WORDS, False)
 
 
 @contextmanager
@@ -35,7 +34,7 @@ def number(value: Any) -> int | float:
     if not math.isfinite(result):
         raise UserError(
             f"{value!r} is not a finite number. Write one like 0.05, 1e5 or 100_000, and several "
-            "in square brackets."
+            "in square brackets where they can be swept."
         )
     return value if isinstance(value, int) else int(result) if result.is_integer() else result
 
@@ -131,6 +130,11 @@ def mapping(value: Any, keys: Iterable[str], others: bool = False) -> dict[str, 
             raise UserError(f"The key '{typed}' is there twice. Keep one.")
         result[key] = item
     return result
+
+
+def spelling(name: str) -> str:
+    """Of an algorithm's name, in which letter case, and `_` for `-`, make no difference."""
+    return name.lower().replace("_", "-")
 
 
 def positive(value: Any) -> int | float:

@@ -16,12 +16,12 @@ from graphbandits.common.values import (
     mapping,
     number_or_boolean,
     several,
+    spelling,
     swept,
 )
-from graphbandits.engine.algorithm import ALONE, Algorithm
-from graphbandits.engine.runner import without_alone
+from graphbandits.engine.algorithm import Algorithm
 from graphbandits.errors import UserError
-from graphbandits.problems.cell import Policy
+from graphbandits.problems.cell import SIDE_OBSERVATIONS, Policy, own_parameters
 
 
 def parse_algorithm(entry: Any, folder: Path, root: Path) -> list[Policy]:
@@ -30,28 +30,31 @@ def parse_algorithm(entry: Any, folder: Path, root: Path) -> list[Policy]:
     The entry's paths start from `folder`. Results know a user's file by its path from `root`.
     """
     if not isinstance(entry, dict):
-        is_text = isinstance(entry, str | Path | None)
-        entry = {
-            ("file" if str(entry).endswith(".py") else "name") if is_text else "algorithm": entry
-        }
-    options = mapping(entry, ["name", "file", "class", "label", "depends_on", ALONE], others=True)
-    label, alone = options.pop("label", None), options.pop(ALONE, None)
+        entry = {_key_for(entry): entry}
+    keys = ["name", "file", "class", "label", "depends_on", SIDE_OBSERVATIONS]
+    options = mapping(entry, keys, others=True)
+    label, sees_neighbours = options.pop("label", None), options.pop(SIDE_OBSERVATIONS, None)
     algorithm, policy = _chosen(options, folder, root)
     for key in options:
         algorithm.check_parameter(key)
-    parsers: dict[str, Any] = dict.fromkeys(
-        options, number_or_boolean if algorithm.is_compiled else loosely_typed
-    )
+    parser = number_or_boolean if algorithm.is_compiled else loosely_typed
+    parsers: dict[str, Any] = {**dict.fromkeys(options, parser), SIDE_OBSERVATIONS: boolean}
+    options[SIDE_OBSERVATIONS] = True if sees_neighbours is None else sees_neighbours
     policies = []
-    for parameters in swept(
-        options | {ALONE: True if alone is None else alone}, parsers | {ALONE: boolean}
-    ):
-        algorithm.check_parameters(without_alone(parameters))
-        usual = without_alone(parameters) if parameters[ALONE] else parameters
+    for parameters in swept(options, parsers):
+        algorithm.check_parameters(own_parameters(parameters))
+        usual = own_parameters(parameters) if parameters[SIDE_OBSERVATIONS] else parameters
         policies.append(
             replace(policy, parameters=usual, algorithm=algorithm.name, digest=algorithm.digest)
         )
     return [_with_own_label(each, algorithm).labelled(label, among=policies) for each in policies]
+
+
+def _key_for(entry: Any) -> str:
+    """The key that a bare entry stands for."""
+    if not isinstance(entry, str | Path | None):
+        return "algorithm"
+    return "file" if str(entry).endswith(".py") else "name"
 
 
 def _chosen(options: dict[str, Any], folder: Path, root: Path) -> tuple[Algorithm, Policy]:
@@ -87,13 +90,15 @@ def _with_own_label(policy: Policy, algorithm: Algorithm) -> Policy:
     if policy.name != algorithm.name:
         return policy
     if algorithm.label_alone and not policy.sees_neighbours:
-        return replace(policy, label=parse_label(algorithm.label_alone), unshown=(ALONE,))
+        return replace(
+            policy, label=parse_label(algorithm.label_alone), unshown=(SIDE_OBSERVATIONS,)
+        )
     return replace(policy, label=parse_label(algorithm.label)) if algorithm.label else policy
 
 
 def _own_name(given: Any, algorithm: Algorithm) -> str:
     name = display_name(given or algorithm.name)
-    if name.lower().replace("_", "-") in algorithms.built_in() or "(" in name:
+    if spelling(name) in algorithms.built_in() or "(" in name:
         raise UserError(
             f"The name '{name}' would be mistaken for a built-in algorithm or for parameters. "
             "Give yours a plain `name`, and put what figures should show in `label`."

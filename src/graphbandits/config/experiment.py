@@ -1,9 +1,9 @@
 """Expands one experiment's keys into panels of cells."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import chain, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -34,17 +34,22 @@ Value = TypeVar("Value")
 _REQUIRED = {"algorithms": "[ucb-n]", "distributions": "[uniform]", "horizon": "1e4"}
 _DEFAULTS = {"setting": "stationary", "graphs": "similarity", "seeds": 50}
 _GRID_KEYS = [*_REQUIRED, *_DEFAULTS, "epsilons", "rewards", "arms", "hidden_graph"]
+KEYS = [*_GRID_KEYS, "panels", "question", "seed", "seeds_per_job", "figure", "bounds"]
 
 
 @dataclass(frozen=True)
 class Context:
     """What an experiment takes from the study around it."""
 
-    folder: Path  # where its paths start
-    root: Path  # the folder of the study's first config
-    seed: int
-    seeds_per_job: int
-    figure: FigureOptions
+    folders: Mapping[str, Path] = field(default_factory=dict)  # of the config that gave each key
+    root: Path = Path()  # the folder of the study's first config
+    seed: int = 0
+    seeds_per_job: int = 25
+    figure: FigureOptions = field(default_factory=FigureOptions)
+
+    def folder(self, key: str) -> Path:
+        """Where the paths under this key start."""
+        return self.folders.get(key, Path())
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,7 @@ class Experiment:
 
     @property
     def slow_notes(self) -> list[str]:
-        """Why some of its algorithms cannot use the engine's ceilings."""
+        """Why some of its algorithms must compute every arm's index in every round."""
         own = [(algorithm_of(c.policy), c) for c in self.cells if c.policy.source]
         notes = (a.why_slow(stage_of(a, c.policy.parameters, c.problem)) for a, c in own)
         return list(dict.fromkeys(filter(None, notes)))
@@ -75,15 +80,13 @@ class Experiment:
 
 
 def parse_experiment(name: str, entry: Any, context: Context) -> Experiment:
-    options = mapping(
-        entry, [*_GRID_KEYS, "panels", "question", "seed", "seeds_per_job", "figure", "bounds"]
-    )
+    options = mapping(entry, KEYS)
     with located("seeds_per_job"):
         seeds_per_job = whole(options.get("seeds_per_job", context.seeds_per_job))
     with located("seed"):
         context = replace(context, seed=whole(options.get("seed", context.seed), least=0))
     with located("figure"):
-        figure = context.figure.updated(options.get("figure"), context.folder)
+        figure = context.figure.updated(options.get("figure"), context.folder("figure"))
     panels = []
     if options.get("panels") is None:
         groups = grouped(_expand(options, context), lambda cell: cell.problem.distribution.name)
@@ -91,8 +94,10 @@ def parse_experiment(name: str, entry: Any, context: Context) -> Experiment:
     else:
         for index, overrides in enumerate(several(options["panels"]), start=1):
             with located(f"panel {index}"):
-                merged = options | mapping(overrides, [*_GRID_KEYS, "title"])
-                panels.append(Panel(str(merged.get("title") or ""), _expand(merged, context)))
+                own = mapping(overrides, [*_GRID_KEYS, "title"])
+                folders = {**context.folders, **dict.fromkeys(own, context.folder("panels"))}
+                cells = _expand(options | own, replace(context, folders=folders))
+                panels.append(Panel(str(own.get("title") or ""), cells))
                 check_size("jobs", sum(len(panel.cells) for panel in panels))
     question = str(options.get("question") or "").strip()
     experiment = Experiment(name, question, panels, seeds_per_job, figure)
@@ -100,9 +105,8 @@ def parse_experiment(name: str, entry: Any, context: Context) -> Experiment:
     if options.get("bounds") is None:
         return experiment
     with located("bounds"):
-        return replace(
-            experiment, bounds=parse_bounds(options["bounds"], context.folder, experiment.cells)
-        )
+        bounds = parse_bounds(options["bounds"], context.folder("bounds"), experiment.cells)
+    return replace(experiment, bounds=bounds)
 
 
 def _expand(options: dict[str, Any], context: Context) -> list[Cell]:
@@ -113,10 +117,9 @@ def _expand(options: dict[str, Any], context: Context) -> list[Cell]:
     with located("seeds"):
         seeds = whole(options["seeds"])
         check_size("seeds", seeds)
-    policies = _joined(
-        options, "algorithms", lambda e: parse_algorithm(e, context.folder, context.root)
-    )
-    problems = _problems(options, context.folder, len(policies))
+    parse = partial(parse_algorithm, folder=context.folder("algorithms"), root=context.root)
+    policies = _joined(options, "algorithms", parse)
+    problems = _problems(options, context, len(policies))
     with located("hidden_graph"):
         hidden_graph = boolean(options.get("hidden_graph", False))
     cells = []
@@ -129,10 +132,11 @@ def _expand(options: dict[str, Any], context: Context) -> list[Cell]:
     return list({cell.digest: cell for cell in cells}.values())
 
 
-def _problems(options: dict[str, Any], folder: Path, policies: int) -> list[Problem]:
+def _problems(options: dict[str, Any], context: Context, policies: int) -> list[Problem]:
     settings = _joined(options, "setting", parse_setting)
-    graphs = _joined(options, "graphs", lambda entry: parse_graph(entry, folder))
-    distributions = _joined(options, "distributions", lambda entry: _distribution(entry, folder))
+    graphs = _joined(options, "graphs", partial(parse_graph, folder=context.folder("graphs")))
+    parse = partial(_distribution, folder=context.folder("distributions"))
+    distributions = _joined(options, "distributions", parse)
     rewards = _joined(options, "rewards", parse_rewards)
     epsilons = _each(options, "epsilons", lambda value: between(value, 0))
     arms, horizons = _each(options, "arms", whole), _each(options, "horizon", whole)

@@ -5,9 +5,10 @@ from typing import Any
 
 from graphbandits.common.limits import check_size
 from graphbandits.common.values import located
-from graphbandits.engine.algorithm import ALONE, Algorithm
+from graphbandits.engine.algorithm import Algorithm
 from graphbandits.engine.runner import stage_of
 from graphbandits.errors import UserError
+from graphbandits.problems.cell import SIDE_OBSERVATIONS
 from graphbandits.problems.graphs import GraphModel, named_kinds
 from graphbandits.problems.means import Distribution
 from graphbandits.problems.problem import Problem
@@ -56,7 +57,7 @@ def check_fit(
         raise UserError(
             f"algorithms: {algorithm.name} {reason}. Take it out, or change the problem."
         )
-    if not parameters.get(ALONE, True):  # it is shown a graph with no edges
+    if not parameters.get(SIDE_OBSERVATIONS, True):  # it is shown a graph with no edges
         return
     if hidden_graph and (way := algorithm.asks_about_graph):
         raise UserError(

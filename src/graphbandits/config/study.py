@@ -13,6 +13,7 @@ from graphbandits.common.digests import PACKAGE
 from graphbandits.common.grouping import grouped
 from graphbandits.common.limits import check_size
 from graphbandits.common.values import located, mapping, one_of, several, whole
+from graphbandits.config.experiment import KEYS as EXPERIMENT_KEYS
 from graphbandits.config.experiment import Context, Experiment, parse_experiment
 from graphbandits.config.yaml_files import as_yaml, merged, read_yaml
 from graphbandits.errors import UserError, suggest
@@ -20,7 +21,7 @@ from graphbandits.problems.cell import Cell
 from graphbandits.results.display import FigureOptions
 
 _KEYS = ["experiments", "papers", "results", "seed", "seeds_per_job", "layering", "figure"]
-_DEFAULTS = {"results": "results", "seed": 0, "seeds_per_job": 25}
+_DEFAULTS = {"results": "results", "seed": Context.seed, "seeds_per_job": Context.seeds_per_job}
 _RESERVED = ("runs", "logs")
 
 Layer = tuple[Path, dict[str, Any]]  # the folder from which its paths start, and its keys
@@ -95,26 +96,38 @@ def _layer(path: Path) -> Layer:
 def _papers(layers: list[Layer]) -> list[Layer]:
     """The configs of the papers that the last layer with a `papers` key names."""
     asked = next((layer["papers"] for _, layer in reversed(layers) if "papers" in layer), None)
+    if not asked:
+        return []
     found = PACKAGE.glob("papers/*/experiments.yaml")
     newest_first = sorted(found, key=lambda file: (file.parent.name[-4:], file), reverse=True)
     files = {file.parent.name: file for file in newest_first}
     with located("papers"):
-        names = [one_of(name, [*files, "all"], "paper") for name in several(asked or "all")]
+        names = [one_of(name, [*files, "all"], "paper") for name in several(asked)]
     chosen = list(files) if "all" in names else names
-    return [_layer(files[name]) for name in chosen] if asked else []
+    return [_layer(files[name]) for name in chosen]
 
 
-def _merge(layers: list[Layer]) -> tuple[dict[str, Any], dict[str, Path]]:
-    """The merged keys, and for each experiment the folder of the layer that first named it."""
+def _merge(layers: list[Layer]) -> tuple[dict[str, Any], dict[str, dict[str, Path]]]:
+    """The merged keys, and for each key of each experiment the folder that its paths start from."""
     options: dict[str, Any] = _DEFAULTS
-    folders: dict[str, Path] = {}
+    folders: dict[str, dict[str, Path]] = {}
     for folder, layer in layers:
         if isinstance(layer.get("experiments"), dict):
-            folders = dict.fromkeys(layer["experiments"], folder) | folders
+            for name, entry in layer["experiments"].items():
+                with located(f"experiment {name}"):
+                    entry = layer["experiments"][name] = mapping(entry, EXPERIMENT_KEYS)
+                replaced = [key for key, value in entry.items() if _replaces_paths(value)]
+                folders[name] = dict.fromkeys(entry, folder) | folders.get(name, {})
+                folders[name] |= dict.fromkeys(replaced, folder)
         options = merged(options, layer)
     if not isinstance(options.get("experiments"), dict) or not options["experiments"]:
         raise UserError("experiments: give each one a name, then its keys below it.")
     return options, folders
+
+
+def _replaces_paths(value: Any) -> bool:
+    """A mapping is merged with the earlier one, whose file stays unless it names another."""
+    return not isinstance(value, dict) or any(str(k).lower() in ("file", "style") for k in value)
 
 
 def _to_show(value: Any) -> Any:
@@ -129,10 +142,8 @@ def _to_show(value: Any) -> Any:
 
 def _check_highlights(study: Study) -> None:
     names = {cell.policy.name for experiment in study.experiments for cell in experiment.cells}
-    if unknown := {experiment.figure.highlight for experiment in study.experiments} - {
-        None,
-        *names,
-    }:
+    highlighted = {experiment.figure.highlight for experiment in study.experiments}
+    if unknown := highlighted - {None, *names}:
         name = unknown.pop()
         raise UserError(
             f"figure: highlight: there is no algorithm '{name}'. {suggest(name, sorted(names))}"

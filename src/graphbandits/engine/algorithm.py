@@ -23,7 +23,6 @@ from graphbandits.provenance.user_code import UserCode
 
 Number = int | float
 ZERO_OR_MORE = -0.0  # as a lower limit, it allows 0 itself
-ALONE = "side_observations"  # the parameter that any algorithm takes, and none is handed
 
 
 @dataclass(frozen=True)

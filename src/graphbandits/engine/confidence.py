@@ -23,6 +23,7 @@ from graphbandits.engine.tree import (
     only_open,
     open_contenders,
     reopen,
+    room_below,
     set_ceiling,
 )
 
@@ -144,8 +145,8 @@ def temporary_ceiling(
         ceiling = value * (1 + 1e-12) if losses else value  # a mean of 1 suffers no rounding
         if ceiling < best or not losses:
             return ceiling, np.inf
-    ceiling = value + (_UPPER_SHARE if sign > 0 else _LOWER_SHARE) * (best - value)
-    limit = ceiling - 1e-12 * (1 + abs(value) + abs(best))  # leaves room for rounding
+    ceiling = value + (_UPPER_SHARE if sign > 0 else _LOWER_SHARE) * room_below(best, value)
+    limit = ceiling - 1e-12 * (1 + abs(value) + abs(ceiling))  # leaves room for rounding
     if not value < limit or bandit.sigma == np.inf:  # no room, or no bound on the next rewards
         return value, 0.0
 

@@ -183,7 +183,7 @@ def _play(
     """An infinite `slack` means that no ceiling can be trusted."""
     bandit.formula, bandit.formula_arguments, bandit.slack = address, rest, slack
     bandit.rises_with_t, bandit.rises_with_arms = with_t, with_arms
-    while bandit.played < bandit.horizon and bandit.arrived:
+    while bandit.played < bandit.horizon:
         t = bandit.played + 1.0
         play(bandit, highest_moving(bandit, t) if slack < np.inf else highest_by_scan(bandit, t))
 

@@ -26,12 +26,13 @@ from graphbandits.engine.tree import (
     end_search,
     only_open,
     open_contenders,
+    room_below,
     set_ceiling,
 )
 
 # How far towards the winner's index the clock, and then the mean, may lift a ceiling. As in
 # confidence.py, these only set the speed.
-_CLOCK_SHARE, _MEAN_SHARE = 0.15, 0.25
+_CLOCK_SHARE, _MEAN_SHARE = 0.15, 0.5
 
 
 @intrinsic
@@ -120,7 +121,7 @@ def _ceiling(bandit: Bandit, position: int, value: float, best: float) -> float:
     if arm.drawn == 0:
         expire_after(bandit, bandit.moving, position, 0.0)
         return value
-    mean, room = arm.total / arm.drawn, best - value if best > value else 0.0
+    mean, room = arm.total / arm.drawn, room_below(best, value)
     until = _last_reading(bandit, position, mean, value, _CLOCK_SHARE * room)
     rise = _rise_of_mean(bandit, position, mean, value, _MEAN_SHARE * room)
     if rise == 0 and until == bandit.moving.c:

@@ -15,11 +15,12 @@ from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.checked import bounds_checks
 from graphbandits.compiling.decorators import compile_for, unchecked
 from graphbandits.compiling.numba_internals.linking import Routine
-from graphbandits.engine.algorithm import ALONE, Algorithm, Number, Stage
+from graphbandits.engine.algorithm import Algorithm, Number, Stage
 from graphbandits.engine.failures import compile_failure, prepare_failure, run_failure
 from graphbandits.engine.starting import start
 from graphbandits.engine.state import Bandit, VerbError
-from graphbandits.engine.verbs import progress, withdraw_arms
+from graphbandits.engine.verbs import abandon, progress
+from graphbandits.problems.cell import SIDE_OBSERVATIONS, own_parameters
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.problems.problem import Problem
 
@@ -43,14 +44,10 @@ def checkpoints(horizon: int) -> Ints:
 
 def stage_of(algorithm: Algorithm, parameters: Mapping[str, Any], problem: Problem) -> Stage:
     """For checks that are made before any run."""
-    graph, alone = problem.graph, not parameters.get(ALONE, True)
-    arguments = algorithm.arguments(without_alone(parameters), problem.horizon)
+    graph, alone = problem.graph, not parameters.get(SIDE_OBSERVATIONS, True)
+    arguments = algorithm.arguments(own_parameters(parameters), problem.horizon)
     edges = (False, False) if alone else (graph.directed, not graph.is_fixed)
     return Stage(arguments, problem.arms, problem.horizon, problem.setting, problem.rewards, *edges)
-
-
-def without_alone(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in parameters.items() if name != ALONE}
 
 
 def run(
@@ -69,7 +66,7 @@ def run(
     `table[arm, k]`, if given, replaces the arm's k-th reward; for correlated rewards `table[t]`
     replaces round t's uniform number. `debug` runs the algorithm's own code uncompiled.
     """
-    if not parameters.get(ALONE, True):
+    if not parameters.get(SIDE_OBSERVATIONS, True):
         instance = instance.without_edges()
     t, labels = checkpoints(horizon), instance.labels(seed)
     curve, pulls = np.empty(2 * len(t)), np.empty(horizon if keep_pulls else 0, np.int32)
@@ -81,7 +78,7 @@ def run(
     seconds = time.process_time() - started
 
     bandit = start(instance, labels, seed, stage.stream, table, (t, curve, pulls))
-    compile_for(progress, bandit)
+    compile_for(abandon, bandit)
     compile_for(_seed_numba, 0)
     with algorithm.compiling() as copy:
         try:
@@ -130,7 +127,7 @@ def _stage(
     matrix = None
     if algorithm.takes_matrix:
         matrix = instance.graph.matrix()[by_label][:, by_label].sorted_indices()
-    arguments = algorithm.arguments(without_alone(parameters), horizon)
+    arguments = algorithm.arguments(own_parameters(parameters), horizon)
     problem = instance.setting, instance.rewards, instance.graph.directed, not instance.is_fixed
     return Stage(arguments, len(by_label), horizon, *problem, matrix, seed.stream("algorithm"))
 
@@ -163,7 +160,7 @@ def _interruptibly(play: Callable[[], None], bandit: Bandit) -> None:
         outcome.result()
     finally:
         if not outcome.done():
-            withdraw_arms(bandit)
+            abandon(bandit)
 
 
 @contextmanager

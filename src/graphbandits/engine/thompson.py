@@ -29,7 +29,7 @@ from graphbandits.engine.tree import (
 @routine
 def highest_sample(bandit: Bandit) -> int:
     tree, stream = bandit.posterior, bandit.posterior_stream
-    rare = min(1 / 16, 16 / len(bandit.arms))
+    rare = min(1 / 16, 4 / len(bandit.arms))
     surprise = -math.log(rare)
     if not tree.in_use:
         fill_tree(bandit, tree, False)

@@ -86,6 +86,14 @@ def beats(value: float, label: int, best: float, best_label: int) -> bool:
     return value > best or (value == best and label < best_label)
 
 
+@inlined
+def room_below(best: float, value: float) -> float:
+    """How far a loser's index could rise and still lose. An infinite best gives no measure."""
+    if best == np.inf:
+        return 1 + abs(value)
+    return best - value if best > value else 0.0
+
+
 @hot
 def clear(tree: Tree) -> None:
     for node in range(len(tree.ceilings)):

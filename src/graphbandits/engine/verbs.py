@@ -73,7 +73,7 @@ def ballooning(bandit: Bandit) -> bool:
 @inlined
 def pull(bandit: Bandit, arm: Arm) -> float:
     """Play one round: observe the arm and its neighbours, and return the arm's reward."""
-    if bandit.played == bandit.horizon:
+    if bandit.played >= bandit.horizon:
         raise VerbError("too many pulls: stop when rounds_left(bandit) is 0")
     return play(bandit, position_of(bandit, arm))
 
@@ -197,6 +197,6 @@ def progress(bandit: Bandit) -> tuple[int, int, float]:
 
 
 @hot
-def withdraw_arms(bandit: Bandit) -> None:
-    """For the runner: make the next verb that takes an arm fail, which ends an abandoned run."""
-    bandit.arrived = 0
+def abandon(bandit: Bandit) -> None:
+    """For the runner: make the next pull fail, which ends the run."""
+    bandit.horizon = 0

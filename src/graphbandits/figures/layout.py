@@ -180,16 +180,20 @@ def _fit(text: Any, label: str, width: float) -> None:
         lines: list[str] = []
         for phrase in _split(label, r"(?<=[,.]) | (?=\()"):
             for word in [phrase] if fits(phrase) else _split(phrase, "(?<!=) (?!=)"):
-                joins = lines and fits(f"{lines[-1]} {word}")
-                lines[-1:] = [f"{lines[-1]} {word}"] if joins else [*lines[-1:], word]
+                if lines and fits(f"{lines[-1]} {word}"):
+                    lines[-1] += f" {word}"
+                else:
+                    lines.append(word)
         text.set_text("\n".join(lines))
 
 
 def _split(label: str, pattern: str) -> list[str]:
     pieces = [""]
     for piece in re.split(pattern, label):
-        inside_maths = len(label_pieces(pieces[-1])) % 2 == 0
-        pieces[-1:] = [f"{pieces[-1]} {piece}"] if inside_maths else [pieces[-1], piece]
+        if len(label_pieces(pieces[-1])) % 2 == 0:  # it ends inside maths
+            pieces[-1] += f" {piece}"
+        else:
+            pieces.append(piece)
     return pieces[1:]
 
 

@@ -74,7 +74,7 @@ def style_settings(options: FigureOptions, text: str = "") -> Any:
 
 
 def use_style() -> None:
-    """Give all later Matplotlib figures this style."""
+    """Give all later Matplotlib figures this style. The notebooks of format 1 call it."""
     matplotlib.rcParams.update(style_settings(FigureOptions()))
 
 
@@ -86,7 +86,8 @@ def line_styles(
     """Matplotlib options that tell curves apart, with their labels.
 
     Colour and marker show the algorithm, and their shade its parameters. Dashes show the first of
-    the `factors`, which are the other keys to tell apart, and the markers' fill shows the rest.
+    the `factors`, which are the other keys to tell apart, and the markers' fill shows the rest. The
+    notebooks of format 1 give only the curves.
     """
     if looks is None:
         names = [str(curve["algorithm"]).partition("(")[0] for curve in curves]

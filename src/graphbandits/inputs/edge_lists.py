@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from graphbandits.common.limits import check_size
-from graphbandits.common.values import several
+from graphbandits.common.values import FALSE_WORDS, several
 from graphbandits.errors import UserError
 from graphbandits.inputs.named_graph import NamedGraph
 from graphbandits.inputs.names import are_numbers, canonical, encode
@@ -265,7 +265,7 @@ def _probabilities(table: Table, place: int) -> Any:
 def _weight(table: Table, ends: list[int], asked: Any) -> int | None:
     """The column in which a 0 means that there is no edge, if any column has such a 0."""
     if asked is not None:
-        return None if str(asked).lower() in ("false", "no", "off") else table.place_of(asked)
+        return None if str(asked).lower() in FALSE_WORDS else table.place_of(asked)
     names = [folded(name) for name in table.header or []]
     places = [place for place in range(table.width) if place not in ends]
     if names:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.limits import check_size
-from graphbandits.common.values import one_of, several
+from graphbandits.common.values import FALSE_WORDS, one_of, several
 from graphbandits.errors import UserError
 from graphbandits.inputs.names import encode
 from graphbandits.inputs.numbers import counts, finite_numbers, is_number
@@ -19,7 +19,6 @@ from graphbandits.inputs.sources import Source
 from graphbandits.inputs.tables import TABLE_KEYS, Table, read_table
 
 MEANS_KEYS = ["column", "successes", "trials", "id", "aggregate", *TABLE_KEYS]
-_BY_ROW = ("false", "no", "off")  # as the value of `id`
 _SUMMARIES = ("total", "totals", "grand total", "sum", "average", "mean", "overall")
 
 
@@ -70,7 +69,7 @@ def read_means(source: Source, options: Mapping[str, Any]) -> Means:
 def _asked_columns(options: Mapping[str, Any]) -> dict[str, list[str]]:
     keys = [key for key in ("column", "successes", "trials", "id") if options.get(key) is not None]
     asked = {key: list(dict.fromkeys(map(str, several(options[key])))) for key in keys}
-    if asked.get("id", [""])[0].lower() in _BY_ROW:
+    if asked.get("id", [""])[0].lower() in FALSE_WORDS:
         del asked["id"]
     if asked.keys() - {"id"} not in ({"column"}, {"successes", "trials"}, set()):
         raise UserError("Give either `column`, or both `successes` and `trials`.")

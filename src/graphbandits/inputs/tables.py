@@ -194,9 +194,8 @@ def _has_row_names(table: Table, split: TextRows, wanted: set[str]) -> bool:
     named = is_matrix or (wanted and wanted <= set(map(folded, last)))
     quoted = split.quoted_start and len(table.title) == 1 and len(last) > 1
     spaced = split.separator in (SPACES, "\t")
-    return bool(quoted or (named and (spaced or split.quoted_start))) and len(
-        names.unique()
-    ) == len(names)
+    has_names = quoted or (named and (spaced or split.quoted_start))
+    return bool(has_names) and len(names.unique()) == len(names)
 
 
 def _below_title(rows: Rows) -> Table:

@@ -12,6 +12,14 @@ from graphbandits.problems.parts import Data, Part
 from graphbandits.problems.problem import Problem
 
 KEYS = ["setting", "algorithm", "epsilon", "distribution", "rewards", "graph", "arms", "horizon"]
+SIDE_OBSERVATIONS = (
+    "side_observations"  # the parameter that any algorithm takes, and none is handed
+)
+
+
+def own_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that the algorithm is handed."""
+    return {name: value for name, value in parameters.items() if name != SIDE_OBSERVATIONS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +37,10 @@ class Policy(Part):
 
     @property
     def sees_neighbours(self) -> bool:
-        return bool(self.parameters.get("side_observations", True))
+        return bool(self.parameters.get(SIDE_OBSERVATIONS, True))
 
     def parameter_caption(self, key: str) -> str:
-        if key == "side_observations":
+        if key == SIDE_OBSERVATIONS:
             return "" if self.sees_neighbours else "no side observations"
         return super().parameter_caption(key)
 

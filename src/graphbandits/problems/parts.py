@@ -166,6 +166,11 @@ def parse_by_name(entry: Any, kinds: Mapping[str, Any], what: str) -> list[Any]:
     """From a name, or a name with parameters: one part for each combination that is swept."""
     entry = entry if isinstance(entry, dict) else {"name": entry}
     kind = kinds[one_of(mapping(entry, ["name"], others=True).get("name"), kinds, what)]
+    return parse_kind(entry, kind)
+
+
+def parse_kind(entry: dict[str, Any], kind: Any) -> list[Any]:
+    """Likewise, where the entry is known to name this kind."""
     options = mapping(entry, ["name", *kind.parsers])
     del options["name"]
     return [kind(kind.kind, parameters) for parameters in swept(options, kind.parsers)]

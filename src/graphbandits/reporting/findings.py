@@ -27,7 +27,7 @@ class Judged:
 
     @property
     def verdict(self) -> Verdict:
-        return self.claim.judge(self.findings)
+        return self.findings[0].verdict
 
     @property
     def word(self) -> str:
@@ -107,7 +107,8 @@ class Findings:
 
     @property
     def what_was_run(self) -> str:
-        cells = {cell: cell.seeds for each in self.experiments for cell in each.manifest.cells}
+        every = [cell for each in self.experiments for cell in each.manifest.cells]
+        cells = {cell: cell.seeds for cell in sorted(every, key=lambda cell: cell.seeds)}
         arms, rounds = (max(getattr(c.problem, key) for c in cells) for key in ("arms", "horizon"))
         return (
             f"{counted(len(self.experiments), 'experiment')} made "

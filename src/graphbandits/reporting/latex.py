@@ -4,7 +4,6 @@ import math
 import textwrap
 from typing import Any
 
-from graphbandits.common.grouping import grouped
 from graphbandits.common.text import label_pieces, latex
 from graphbandits.reporting.tables import BOLD_MEANS, best_cells
 from graphbandits.results.captions import captions, common, joined, varying
@@ -22,7 +21,7 @@ def latex_table(results: Results) -> str:
     names = list(dict.fromkeys(str(row["algorithm"]) for row in labels.values()))
     numbers = dict(zip(cells, results.table.to_dict("records"), strict=True))
     columns = []
-    for same in grouped(cells, lambda cell: cell.keys | {"algorithm": None}):
+    for same in results.manifest.by_problem:
         headings = [labels[same[0]][key] or "" for key in keys] or ["Regret"]
         entries = {labels[cell]["algorithm"]: _entry(numbers[cell], cell in best) for cell in same}
         texts, widths = zip(*(entries.get(name, ("--", 2)) for name in names), strict=True)
@@ -35,9 +34,9 @@ def latex_table(results: Results) -> str:
     blocks: list[list[Any]] = [[]]
     for column in columns:
         used = name_width + sum(width + _PADDING for width, _ in [*blocks[-1], column])
-        blocks[-1:] = (
-            [blocks[-1], [column]] if blocks[-1] and used > _PAGE else [[*blocks[-1], column]]
-        )
+        if blocks[-1] and used > _PAGE:
+            blocks.append([])
+        blocks[-1].append(column)
     shared = joined(common(list(labels.values())) | {"algorithm": None})
     comment = f"Mean final regret, with the distances to the ends of its 95% interval: {shared}. "
     comment += BOLD_MEANS if best else ""

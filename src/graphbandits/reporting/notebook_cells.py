@@ -18,7 +18,7 @@ from typing import Any
 import pandas as pd
 
 _FENCED = re.compile(r"^```python *(.*)\n([\s\S]*?)^```$", re.MULTILINE)
-_ATTACHED = re.compile(r"\]\(attachment:(\w+\.png)\)")
+_ATTACHED = re.compile(r"(?<!\\)\]\(attachment:(\w+\.png)\)")
 _SHOWN_SIZE = 0.65  # of a stored picture, which is drawn for print
 
 Cell = dict[str, Any]

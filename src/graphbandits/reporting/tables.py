@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from graphbandits.common.grouping import grouped
-from graphbandits.common.text import as_label, rounded
+from graphbandits.common.text import as_label, rounded, with_interval
 from graphbandits.problems.cell import Cell
 from graphbandits.results.captions import captions, common, joined, varying
 from graphbandits.results.comparisons import as_good_as_the_best
@@ -28,14 +27,10 @@ class Table:
     bold: frozenset[tuple[int, int]] = field(default_factory=frozenset)  # (row, column)
 
 
-def with_interval(mean: float, low: float, high: float) -> str:
-    return rounded(mean) if np.isnan(low) else f"{rounded(mean)} [{rounded(low)}, {rounded(high)}]"
-
-
 def best_cells(results: Results) -> set[Cell]:
     """Where algorithms share a problem, the best and those that cannot be told from it."""
     best: set[Cell] = set()
-    for cells in grouped(results.manifest.cells, lambda cell: cell.keys | {"algorithm": None}):
+    for cells in results.manifest.by_problem:
         if len(cells) > 1:
             marks = as_good_as_the_best([results.runs_of(cell).regret[:, -1] for cell in cells])
             best |= {cell for cell, marked in zip(cells, marks, strict=True) if marked}
@@ -45,9 +40,7 @@ def best_cells(results: Results) -> set[Cell]:
 def regret_table(results: Results) -> Table:
     """A row for each cell."""
     cells, best = results.manifest.cells, best_cells(results)
-    order = [
-        cell for same in grouped(cells, lambda c: c.keys | {"algorithm": None}) for cell in same
-    ]
+    order = [cell for same in results.manifest.by_problem for cell in same]
     numbers = dict(zip(cells, results.table.to_dict("records"), strict=True))
     header, places, shared = _places(order)
     rows = []

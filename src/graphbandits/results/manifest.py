@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from graphbandits.common.grouping import grouped
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.provenance.records import require_intact
@@ -36,6 +37,11 @@ class Manifest:
     @property
     def cells(self) -> list[Cell]:
         return list(self.files)
+
+    @property
+    def by_problem(self) -> list[list[Cell]]:
+        """The cells, in groups that differ only in their algorithm."""
+        return grouped(self.cells, lambda cell: cell.keys | {"algorithm": None})
 
     @property
     def results(self) -> Path:

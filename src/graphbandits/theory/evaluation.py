@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from graphbandits.common.arrays import Floats
-from graphbandits.common.grouping import grouped
 from graphbandits.problems.cell import Cell
 from graphbandits.results.experiment import Results
 from graphbandits.results.frames import keyed, keyed_and_swept
@@ -78,7 +77,7 @@ def evaluate(
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The bounds of each cell, the verdicts on them, and the quantities of each instance."""
     evaluated, judged, measured, repeat = [], [], [], cache(repeat)
-    for cells in grouped(results.manifest.cells, lambda cell: cell.keys | {"algorithm": None}):
+    for cells in results.manifest.by_problem:
         horizon = cells[0].problem.horizon
         t = np.unique(np.geomspace(min(10, horizon), horizon, 25).round())
         values = [Values(cell, bound) for cell in cells for bound in bounds if bound.applies(cell)]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.common.grouping import grouped
-from graphbandits.common.text import rounded
+from graphbandits.common.text import rounded, with_interval
 from graphbandits.problems.cell import Cell
 from graphbandits.results.captions import captions, joined
 from graphbandits.results.comparisons import paired
@@ -50,15 +50,19 @@ class Interval:
         return verdict_of(self.high < threshold, self.low > threshold)
 
     def __str__(self) -> str:
-        if math.isnan(self.low):
-            return "undefined" if math.isnan(self.value) else rounded(self.value)
-        return f"{rounded(self.value)} [{rounded(self.low)}, {rounded(self.high)}]"
+        if math.isnan(self.value):
+            return "undefined"
+        return with_interval(self.value, self.low, self.high)
 
 
 def verdict_of(holds: bool, fails: bool) -> Verdict:
     if holds:
         return Verdict.HOLDS
     return Verdict.FAILS if fails else Verdict.INCONCLUSIVE
+
+
+def holds_if(condition: bool) -> Verdict:
+    return Verdict.HOLDS if condition else Verdict.FAILS
 
 
 @dataclass(frozen=True)
@@ -165,12 +169,6 @@ def grows(outcome: Outcome, linearly: bool) -> Finding:
     )
 
 
-def everywhere(findings: list[Finding]) -> Verdict:
-    """For a claim about every case: the least favourable finding decides."""
-    verdicts = {finding.verdict for finding in findings}
-    return next(verdict for verdict in Verdict if verdict in verdicts)
-
-
 @dataclass(frozen=True)
 class Claim:
     """One statement of a paper, or one question of our own about it."""
@@ -178,7 +176,6 @@ class Claim:
     source: str  # its place in the paper
     statement: str
     examine: Callable[[list[Outcome]], list[Finding]]  # gives nothing if no outcome bears on it
-    judge: Callable[[list[Finding]], Verdict] = everywhere
     is_control: bool = False  # whether the question is our own
     reason: str = ""  # why it fails, in a plain sentence
     reason_shown_by: str = ""  # the experiment that this sentence is about

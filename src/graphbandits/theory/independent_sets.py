@@ -62,9 +62,8 @@ def _exact_numbers(offsets: bytes, edges: bytes) -> tuple[int | None, int | None
     graph = Sparse(np.frombuffer(offsets, np.int64).copy(), np.frombuffer(edges, np.int32).copy())
     ones = np.ones(len(graph.offsets) - 1)
     alpha, dominating = exact_heaviest(graph, ones), _solve(ones, graph.matrix(), 1, np.inf)
-    return None if alpha is None else round(alpha), None if dominating is None else int(
-        dominating.sum()
-    )
+    gamma = None if dominating is None else int(dominating.sum())
+    return None if alpha is None else round(alpha), gamma
 
 
 def _solve(costs: Floats, matrix: Any, low: float, high: float) -> Any:

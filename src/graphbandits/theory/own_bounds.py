@@ -10,7 +10,7 @@ import numpy as np
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.text import parse_label
-from graphbandits.common.values import one_of, several
+from graphbandits.common.values import one_of, several, spelling
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.provenance.user_code import UserCode, line_of
@@ -80,9 +80,7 @@ class OwnBound:
         return self.function.__name__.replace("_", "-")
 
     def applies(self, cell: Cell) -> bool:
-        names = {
-            name.lower().replace("_", "-") for name in (cell.policy.name, cell.policy.algorithm)
-        }
+        names = {spelling(cell.policy.name), spelling(cell.policy.algorithm)}
         return not self.algorithms or bool(names & set(self.algorithms))
 
     def as_bound(self) -> Bound:
@@ -127,7 +125,7 @@ def bound(
         The bound, which is computed on each simulated instance, drawn and judged.
     """
     named = [] if algorithm is None else several(algorithm)
-    names = tuple(str(getattr(each, "name", each)).lower().replace("_", "-") for each in named)
+    names = tuple(spelling(str(getattr(each, "name", each))) for each in named)
     made = partial(
         OwnBound,
         algorithms=names,

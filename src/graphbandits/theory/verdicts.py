@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from graphbandits.common.arrays import Floats
+from graphbandits.common.arrays import Floats, Ints
 from graphbandits.results.intervals import mean_interval
 
 SUSPECTS, REPEATS = 3, 20  # how many instances are looked into, and with how many more runs each
@@ -68,35 +68,52 @@ def judge(
     """
     informative = values > 0 if kind == "lower" else values < trivial
     wrong = on_wrong_side(kind, values, regret)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        ratios = values / regret if kind == "lower" else regret / values
-        ratios = np.where((values <= 0) & wrong, np.inf, ratios)
-    order = np.lexsort((np.nan_to_num(ratios, nan=-np.inf), informative, wrong, ~np.isnan(values)))
-    counts: Any = int((~np.isnan(values)).sum()), int(informative.sum()), int(wrong.sum())
+    suspects = _most_suspect_first(kind, values, regret, informative)
 
-    def on(seed: int, samples: Floats, verdict: Verdict | None = None) -> Judgement:
+    def row(seed: int, samples: Floats, verdict: Verdict | None) -> Judgement:
+        """With no verdict given, the samples' interval decides."""
         mean, low, high = map(float, mean_interval(samples, _LEVEL if repeat else 0.95))
-        if verdict is None:
-            ends = on_wrong_side(kind, values[seed], np.array([low, high]))
-            settled = not np.isnan(low) and ends[0] == ends[1]
-            verdict = (
-                (Verdict.FAILS if ends[0] else Verdict.HOLDS) if settled else Verdict.INCONCLUSIVE
-            )
-        repeated = bool(repeat) and len(samples) > 1
-        numbers: Any = int(seed), values[seed], mean, low, high, len(samples), repeated
-        return Judgement(verdict.value, *counts, *numbers)
+        return Judgement(
+            verdict=(verdict or _by_interval(kind, values[seed], low, high)).value,
+            instances=int((~np.isnan(values)).sum()),
+            informative=int(informative.sum()),
+            exceeded=int(wrong.sum()),
+            seed=int(seed),
+            value=values[seed],
+            regret=mean,
+            ci_low=low,
+            ci_high=high,
+            runs=len(samples),
+            repeated=bool(repeat) and len(samples) > 1,
+        )
 
-    tightest = order[-1]
-    samples = regret[[tightest]] if repeat else regret
+    worst = suspects[0]
+    stored = regret[[worst]] if repeat else regret
     if not testable:
-        return on(tightest, samples, Verdict.UNTESTABLE)
+        return row(worst, stored, Verdict.UNTESTABLE)
     if not wrong.any():
-        return on(tightest, samples, Verdict.HOLDS if informative.any() else Verdict.VACUOUS)
+        return row(worst, stored, Verdict.HOLDS if informative.any() else Verdict.VACUOUS)
     if repeat is None:
-        return on(tightest, samples)
+        return row(worst, stored, None)
     found = []
-    for seed in order[::-1][: min(SUSPECTS, wrong.sum())]:
-        found.append(on(seed, repeat(seed)))
+    for seed in suspects[: min(SUSPECTS, wrong.sum())]:
+        found.append(row(seed, repeat(seed), None))
         if found[-1].verdict == Verdict.FAILS:
             break
     return min(found, key=lambda each: list(Verdict).index(Verdict(each.verdict)))
+
+
+def _most_suspect_first(kind: str, values: Floats, regret: Floats, informative: Any) -> Ints:
+    """The seeds: by having a value, a run on its wrong side, a chance to fail, then closeness."""
+    wrong = on_wrong_side(kind, values, regret)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        closeness = values / regret if kind == "lower" else regret / values
+        closeness = np.nan_to_num(np.where((values <= 0) & wrong, np.inf, closeness), nan=-np.inf)
+    return np.lexsort((closeness, informative, wrong, ~np.isnan(values)))[::-1]
+
+
+def _by_interval(kind: str, value: Any, low: float, high: float) -> Verdict:
+    ends = on_wrong_side(kind, value, np.array([low, high]))
+    if np.isnan(low) or ends[0] != ends[1]:
+        return Verdict.INCONCLUSIVE
+    return Verdict.FAILS if ends[0] else Verdict.HOLDS

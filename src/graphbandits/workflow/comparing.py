@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,14 @@ from tqdm import tqdm
 from graphbandits.config.experiment import Context, Experiment, parse_experiment
 from graphbandits.figures.looks import assign_looks
 from graphbandits.problems.cell import Cell
-from graphbandits.results.display import Display, FigureOptions
+from graphbandits.results.display import Display
 from graphbandits.results.experiment import Results
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.run_files import Runs
 from graphbandits.workflow.simulation import repeat_instance, simulate_seeds
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _cells: list[Cell] = []  # the children inherit these, so an algorithm need not be picklable
 
@@ -37,7 +40,14 @@ class ComparedResults(Results):
 
     @cached_property
     def bounds(self) -> pd.DataFrame:
-        return self._evaluated[0]
+        return self._evaluated[0].copy()
+
+    def plot(self, figure: str = "regret", *, page: int = 1, **options: Any) -> "Figure":
+        """From tables of its own, since the user may have sorted or changed the others."""
+        fresh = Results(self.manifest, self.runs_of)
+        if figure == "bounds":
+            fresh.bounds = self._evaluated[0]
+        return fresh.plot(figure, page=page, **options)
 
     @property
     def verdicts(self) -> pd.DataFrame:
@@ -68,7 +78,7 @@ def compare(*, cores: int | None = None, progress: bool = True, **keys: Any) -> 
         The results, with the tables `runs`, `summary`, `table`, `differences`, `bounds` and
         `verdicts`, and the method `plot`. Nothing is written to disk.
     """
-    context = Context(Path(), Path(), seed=0, seeds_per_job=25, figure=FigureOptions())
+    context = Context()
     experiment = parse_experiment("", _with_lists(keys), context)
     _cells[:] = cells = experiment.cells
     tasks = [(place, seed) for place, cell in enumerate(cells) for seed in range(cell.seeds)]
@@ -90,9 +100,8 @@ def _run_all(tasks: list[tuple[int, int]], cores: int | None) -> Iterator[Any]:
     if processes <= 1:
         yield from map(_run, rest)
         return
-    with (
-        warnings.catch_warnings()
-    ):  # about threads, such as the bar's, which the children never use
+    # Python warns of threads, such as the bar's, which the children never use.
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)
         pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _end_at_ctrl_c)
         finished = pool.map(_run, rest, chunksize=max(len(rest) // (50 * processes), 1))

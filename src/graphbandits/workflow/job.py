@@ -47,7 +47,7 @@ def release(library: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Request:
-    """What a job asks of a cluster at its first attempt."""
+    """What a job is expected to need, and asks of a cluster at its first attempt."""
 
     minutes: int = 30
     megabytes: int = 1000

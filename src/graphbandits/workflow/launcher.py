@@ -17,6 +17,8 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
+from graphbandits.common.digests import digest, file_digest, source_files
+
 IS_AVAILABLE = sys.platform == "linux"  # elsewhere, system libraries may not survive a fork
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 _FIRST_MODULES = [
@@ -40,26 +42,25 @@ _LATER_MODULES = [
 
 
 class Launcher:
-    """Make it after the jobs are planned. A job then notices any edit to the code that it runs.
-
-    The process ends when this one does.
-    """
+    """Its process ends when this one does, or if the package is edited while it is imported."""
 
     def __init__(self) -> None:
         self._requests, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            command = [sys.executable, "-P", "-m", __name__]
+            command = [sys.executable, "-P", "-m", __name__, _package_digest()]
             self._process = subprocess.Popen(
                 command, stdin=theirs.fileno(), env=os.environ | _ONE_THREAD
             )
 
-    def run(self, results: Path, output: Path, log: Path) -> bool:
-        """Do the job with this first output, and return whether it succeeded."""
+    def run(self, results: Path, output: Path, log: Path) -> bool | None:
+        """Do the job with this first output. Say if it succeeded, or None if it never began."""
         ours, theirs = socket.socketpair()
         with ours, log.open("ab") as file:
-            with theirs:
+            with theirs, suppress(ConnectionError):
                 request = json.dumps([str(results), str(output)]).encode()
                 socket.send_fds(self._requests, [request], [theirs.fileno(), file.fileno()])
+            if not ours.recv(1):
+                return None
             if not (answer := ours.recv(1)):
                 file.write(b"\nThe job was killed: by you, or perhaps for lack of memory.\n")
         return answer == b"y"
@@ -70,17 +71,22 @@ class Launcher:
         self._requests.close()
 
 
-def _serve(requests: socket.socket) -> None:
+def _package_digest() -> str:
+    return digest([file_digest(file) for file in source_files(".")])
+
+
+def _serve(requests: socket.socket, planned: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # at Ctrl-C it ends at once
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # finished jobs leave nothing behind
     warnings.filterwarnings("ignore", "This process")  # has a thread, PyArrow's, that can be forked
     gc.disable()
     _warm_up()
     waiting = list(_LATER_MODULES)
-    while True:
-        while waiting and not select.select([requests], [], [], 0)[0]:
+    while _package_digest() == planned:
+        if waiting and not select.select([requests], [], [], 0)[0]:
             with suppress(Exception):  # the job that needs it will report the error
                 importlib.import_module(waiting.pop(0))
+            continue
         request, files, *_ = socket.recv_fds(requests, 2**16, 2)
         if not request:
             return
@@ -98,6 +104,9 @@ def _warm_up() -> None:
 
 
 def _do(arguments: list[str], answer: int, log: int) -> None:
+    """The first byte of the answer says that the job has begun."""
+    os.write(answer, b".")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(log, 1)
     os.dup2(log, 2)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -121,4 +130,4 @@ def _do(arguments: list[str], answer: int, log: int) -> None:
 
 
 if __name__ == "__main__":
-    _serve(socket.socket(fileno=0))
+    _serve(socket.socket(fileno=0), sys.argv[1])

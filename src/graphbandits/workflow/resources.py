@@ -1,4 +1,7 @@
-"""Generous estimates of a job's time and memory, for a cluster's scheduler."""
+"""Generous estimates of a job's time and memory.
+
+They set what it asks of a cluster, which jobs are packed and go first, and the time that is left.
+"""
 
 import math
 from dataclasses import dataclass
@@ -24,7 +27,11 @@ class Estimate:
     def of(cls, cell: Cell) -> "Estimate":
         problem, graph, algorithm = cell.problem, cell.problem.graph, algorithm_of(cell.policy)
         edges = graph.expected_edges(problem)
-        each = problem.rewards.seconds_per_observation + (1e-9 if graph.stores_edges else 0)
+        each = problem.rewards.seconds_per_observation
+        if not graph.is_fixed:
+            each += 5e-9
+        elif graph.stores_edges:
+            each += 1e-9
         observing = 2 * edges / problem.arms * each
         slow = (
             algorithm.why_slow(stage_of(algorithm, cell.policy.parameters, problem))
@@ -63,7 +70,7 @@ class Estimate:
 
 def bounds_request(cells: list[Cell]) -> Request:
     """The bounds build every instance again, one at a time."""
-    problems = {cell.problem: cell.seeds for cell in cells}
+    problems = {cell.problem: cell.seeds for cell in sorted(cells, key=lambda cell: cell.seeds)}
     seconds = sum(
         seeds * problem.graph.expected_edges(problem) * problem.graph.seconds_per_edge
         for problem, seeds in problems.items()

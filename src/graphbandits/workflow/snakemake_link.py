@@ -6,6 +6,7 @@ tests/test_snakemake_link.py fails if Snakemake changes under this file.
 """
 
 import gc
+import inspect
 import logging
 import os
 import shlex
@@ -48,7 +49,7 @@ class Link:
         self._session: Session | None = None
         self._progress: Progress | None = None
         self._launcher: launcher.Launcher | None = None
-        self._purpose = "look"  # or "run" or "report"
+        self._purpose = "look"  # or "report", or "run" and then "end" once jobs have begun
         self.experiments: list[str] = []
         if workflow.is_main_process:
             from graphbandits.config.study import read_study
@@ -140,10 +141,13 @@ class Link:
         running = self._launcher = launcher.Launcher()
 
         def run(usual: Any, *arguments: Any) -> None:
-            output, log = Path(arguments[1][0]), Path(arguments[6][0])
-            if self._job(output).user_files:
+            given = inspect.signature(usual).bind(*arguments).arguments
+            output, log = Path(given["output"][0]), Path(given["log"][0])
+            is_ours = not self._job(output).user_files
+            succeeded = running.run(self.results, output, log) if is_ours else None
+            if succeeded is None:
                 usual(*arguments)
-            elif not running.run(self.results, output, log):
+            elif not succeeded:
                 raise WorkflowError(f"The job that makes {output} failed.")
 
         for rule in {job.rule for job in waiting}:

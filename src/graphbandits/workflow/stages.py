@@ -1,4 +1,4 @@
-"""The program behind every rule: `python -m graphbandits.workflow.stages RESULTS OUTPUT`.
+"""What every rule does, by way of launcher.py or as `python -m …stages RESULTS OUTPUT`.
 
 It does the planned job whose first output is OUTPUT, and records what the outputs were made from.
 Each stage imports what it needs when it runs, since start-up is much of a small job's cost.
@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.digests import digest, file_digest
@@ -22,6 +23,9 @@ from graphbandits.provenance.reads import UNSTEADY, Reads, in_words
 from graphbandits.provenance.records import Record, require_intact
 from graphbandits.provenance.user_code import UserCode
 from graphbandits.workflow.job import Job, stage_digest
+
+if TYPE_CHECKING:
+    from graphbandits.engine.algorithm import Algorithm
 
 _CHANGED = "has changed since this job was planned. Run the workflow again."
 
@@ -49,15 +53,12 @@ class Work:
 
 
 def simulate(work: Work) -> None:
-    from graphbandits.algorithms import algorithm_of
     from graphbandits.engine.runner import stage_of
     from graphbandits.results.run_files import Runs, seeds_in, write_runs
     from graphbandits.workflow.simulation import simulate_seeds
 
     (path,), cell = work.outputs, planned_cell(work.job, work.results)
-    algorithm = algorithm_of(cell.policy)
-    if algorithm.digest != cell.policy.digest:
-        raise UserError(f"{algorithm.file} {_CHANGED}")
+    algorithm = _planned_algorithm(cell)
     if algorithm.code:
         algorithm.code.declare(cell.policy.depends_on)
         work.code.append(algorithm.code)
@@ -77,6 +78,15 @@ def simulate(work: Work) -> None:
     arguments = stage_of(algorithm, cell.policy.parameters, cell.problem).arguments
     about = {"arguments": arguments, "engine_digest": work.job.code}
     write_runs(path, cell, Runs.joined(runs), about)
+
+
+def _planned_algorithm(cell: Cell) -> "Algorithm":
+    from graphbandits.algorithms import algorithm_of
+
+    algorithm = algorithm_of(cell.policy)
+    if algorithm.digest != cell.policy.digest:
+        raise UserError(f"{algorithm.file} {_CHANGED}")
+    return algorithm
 
 
 def planned_cell(job: Job, results: Path) -> Cell:
@@ -132,7 +142,9 @@ def bounds(work: Work) -> None:
     def repeat(cell: Cell, times: int, number: int) -> Floats:
         from graphbandits.workflow.simulation import repeat_instance
 
-        return repeat_instance(_with_file(cell, work.job), times, number)
+        cell = _with_file(cell, work.job)
+        _planned_algorithm(cell)
+        return repeat_instance(cell, times, number)
 
     results = Results(Manifest.described(work.job.arguments["manifest"], work.folder))
     own = []

@@ -1,15 +1,14 @@
 """What a run shows: one line of progress while it lasts, and a table at the end."""
 
-import csv
 from collections.abc import Mapping, Sequence
 
 from tqdm import tqdm
 
-from graphbandits.common.text import plain, rounded
+from graphbandits.common.text import plain, with_interval
 from graphbandits.results.captions import captions, joined, varying
 from graphbandits.results.manifest import Manifest
 
-_MOST_ROWS, _NUMBERS = 24, ("mean", "ci_low", "ci_high")
+_MOST_ROWS = 24
 _LAYOUT = "{percentage:3.0f}% |{bar:16}| {elapsed} gone, about {remaining} left  {desc}"
 
 
@@ -48,13 +47,13 @@ def final_tables(manifests: Sequence[Manifest]) -> list[str]:
 
 
 def _table(manifest: Manifest) -> str:
+    from graphbandits.results.experiment import StoredResults
+
     labels = [captions(cell) for cell in manifest.cells]
     keys = ["algorithm", *varying(labels)]
     names = [plain(joined(label, keys)) for label in labels]
     lines = [f"\n{manifest.name}: final regret, with its 95% interval"]
-    with (manifest.folder / "table.csv").open(encoding="utf-8", newline="") as file:
-        for name, row in zip(names, csv.DictReader(file), strict=False):
-            mean, *ends = (rounded(max(float(row[k]), 0)) for k in _NUMBERS if row.get(k))
-            interval = f"  [{', '.join(ends)}]" if ends else ""
-            lines.append(f"  {name:{max(map(len, names))}}  {mean:>9}{interval}")
+    for name, row in zip(names, StoredResults(manifest.folder).table.itertuples(), strict=True):
+        regret = with_interval(row.mean, max(row.ci_low, 0), row.ci_high)
+        lines.append(f"  {name:{max(map(len, names))}}  {regret}")
     return "\n".join(lines) + "\n"

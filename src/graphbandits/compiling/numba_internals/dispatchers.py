@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numba
-from numba.core import event, serialize, sigutils
+from numba.core import event, serialize
 from numba.core.compiler import CompileResult
 from numba.core.registry import CPUDispatcher
 
@@ -33,16 +33,21 @@ class _Cache:
 
     def load_overload(self, kinds: Any, context: Any) -> Any:
         context.refresh()
-        content = stored(self._file(kinds, context))
-        return CompileResult._rebuild(context, *pickle.loads(content)) if content else None
+        if not (content := stored(self._file(kinds, context))):
+            return None
+        stored_kinds, parts = pickle.loads(content)
+        # Two types may have one name, as named tuples with different fields do.
+        return CompileResult._rebuild(context, *parts) if stored_kinds == kinds else None
 
     def save_overload(self, kinds: Any, result: Any) -> None:
         # Code that holds an address, as of a large global array, is good for this process alone.
         if not result.library.has_dynamic_globals and not result.lifted:
-            store(self._file(kinds, result.target_context), serialize.dumps(result._reduce()))
+            store(
+                self._file(kinds, result.target_context), serialize.dumps((kinds, result._reduce()))
+            )
 
     def _file(self, kinds: Any, context: Any) -> str:
-        kinds, processor = sigutils.normalize_signature(kinds)[0], context.codegen().magic_tuple()
+        kinds, processor = getattr(kinds, "args", kinds), context.codegen().magic_tuple()
         return f"{self.name}-{digest(self.key, list(map(str, kinds)), processor)}"
 
 

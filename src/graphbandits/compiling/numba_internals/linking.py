@@ -14,6 +14,7 @@ from typing import Any, get_type_hints
 import numba
 from llvmlite import binding, ir
 from numba.core import cgutils, codegen
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import lower_builtin, type_callable
 
 from graphbandits.compiling.numba_internals.dispatchers import (
@@ -39,6 +40,10 @@ class Part(Dispatcher):
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.for_python(*arguments, **named)
+
+    def __reduce__(self) -> str:
+        """Pickle it by name, like a plain function."""
+        return str(self.py_func.__qualname__)
 
     def add_overload(self, result: Any) -> None:
         key = object()  # Numba files a function under its entry point, and this one has none
@@ -91,12 +96,14 @@ class Routine:
 
     def _fill(self) -> None:
         """Load or compile it."""
-        started = time.process_time()
-        self._dispatcher = self._standalone(self._function)
-        self._dispatcher.compile(self._signature)
-        result = self._dispatcher.overloads[self._signature.args]
-        self._address.value = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-        Routine.seconds_preparing += time.process_time() - started
+        with global_compiler_lock:
+            if not self._address.value:  # another thread may have come first
+                started, dispatcher = time.process_time(), self._standalone(self._function)
+                dispatcher.compile(self._signature)
+                self._result = dispatcher.overloads[self._signature.args]  # which owns the code
+                name = self._result.fndesc.llvm_func_name
+                self._address.value = self._result.library.get_pointer_to_function(name)
+                Routine.seconds_preparing += time.process_time() - started
 
     def _call(self, context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         calls, kinds = context.call_conv, (signature.return_type, signature.args)

@@ -18,6 +18,7 @@ from graphbandits.theory.evidence import (
     families,
     grows,
     growth_exponent,
+    holds_if,
     is_lower,
     pairs,
     verdict_of,
@@ -133,7 +134,7 @@ def may_fail_elsewhere(outcomes: list[Outcome]) -> list[Finding]:
         ours, control = map(growth_exponent, pair)
         shown = ours.above(LINEAR) == control.below(LINEAR) == Verdict.HOLDS
         text = f"regret grows as t to the power {ours}, where UCB-N's power is {control}"
-        findings.append(pair[0].finding(verdict_of(shown, False), text))
+        findings.append(pair[0].finding(Verdict.HOLDS if shown else Verdict.INCONCLUSIVE, text))
     return findings
 
 
@@ -146,22 +147,20 @@ def proposition_4_1(outcomes: list[Outcome]) -> list[Finding]:
             text = (
                 f"α/γ is from {ratios.min():.2f} to {ratios.max():.2f} on {len(ratios)} instances"
             )
-            findings.append(outcome.finding(verdict_of(holds, not holds), text, "algorithm"))
+            findings.append(outcome.finding(holds_if(holds), text, "algorithm"))
     return findings
 
 
 def lemma_a3(outcomes: list[Outcome]) -> list[Finding]:
     """Its event has probability T^-5 at most, so a single instance in it refutes it."""
     concentrated = {"setting": "ballooning", "distribution": "cauchy(scale=0.001)", "epsilon": 0.01}
-    findings = []
-    for outcome in _figure_3(outcomes) + [
-        o for o in outcomes if o.has(**concentrated, horizon=10**4)
-    ]:
+    findings, peaked = [], [o for o in outcomes if o.has(**concentrated, horizon=10**4)]
+    for outcome in _figure_3(outcomes) + peaked:
         problem, alpha = outcome.cell.problem, outcome.quantities["alpha"]
         limit = lemma_a3_limit(problem)
         text = f"α is from {alpha.min()} to {alpha.max()}, against a limit of {rounded(limit)}"
         text += "; the law's range proves the lemma here" if lemma_a3_is_proved(problem) else ""
-        findings.append(outcome.finding(verdict_of(alpha.max() < limit, True), text, "algorithm"))
+        findings.append(outcome.finding(holds_if(alpha.max() < limit), text, "algorithm"))
     return findings
 
 
@@ -175,7 +174,7 @@ def limits_on_m(outcomes: list[Outcome]) -> list[Finding]:
         high = 2 * epsilon * math.exp(-(epsilon**2)) / math.sqrt(math.pi) + ndtr(1) / ndtr(-1) ** 2
         high += 8 * log_t * math.exp(2 * epsilon * math.sqrt(2 * log_t))
         text = f"M is {rounded(value)}, against limits of {rounded(low)} and {rounded(high)}"
-        findings.append(outcome.finding(verdict_of(low <= value <= high, True), text, "algorithm"))
+        findings.append(outcome.finding(holds_if(low <= value <= high), text, "algorithm"))
     return findings
 
 
@@ -188,7 +187,7 @@ def limits_on_b(outcomes: list[Outcome]) -> list[Finding]:
         share = product / 2 if outcome.has(distribution="uniform") else 3 * product**2 / 4
         low = share * outcome.cell.problem.horizon
         text = f"B is {rounded(value)}, against a limit of {rounded(low)}"
-        findings.append(outcome.finding(verdict_of(value >= low, True), text, "algorithm"))
+        findings.append(outcome.finding(holds_if(value >= low), text, "algorithm"))
     return findings
 
 

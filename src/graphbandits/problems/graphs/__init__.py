@@ -14,7 +14,7 @@ from graphbandits.common.values import between, display_name, loosely_typed, map
 from graphbandits.errors import UserError
 from graphbandits.problems.adjacency import Graph
 from graphbandits.problems.means import Distribution
-from graphbandits.problems.parts import Part
+from graphbandits.problems.parts import Part, parse_kind
 
 if TYPE_CHECKING:
     from graphbandits.problems.problem import Problem
@@ -28,9 +28,7 @@ class GraphModel(Part):
     can_balloon: ClassVar[bool] = False  # whether its arms may arrive one by one
     joins_similar_means: ClassVar[bool] = False  # whether edges join exactly the ε-close means
     libraries: ClassVar[tuple[str, ...]] = ()  # whose release decides which graph a seed gives
-    is_drawn: ClassVar[bool] = (
-        True  # whether the same means may give another graph for another seed
-    )
+    is_drawn: ClassVar[bool] = True  # whether the same means may give another seed another graph
     stores_edges: ClassVar[bool] = True
     # Roughly what it takes to build one stored edge, for a cluster's scheduler:
     seconds_per_edge: ClassVar[float] = 1e-6
@@ -39,9 +37,7 @@ class GraphModel(Part):
     @classmethod
     def parse(cls, entry: dict[str, Any], folder: Path) -> Sequence["GraphModel"]:
         """From a config's entry: one model for each combination of the swept parameters."""
-        options = mapping(entry, ["name", *cls.parsers])
-        del options["name"]
-        return [cls(cls.kind, parameters) for parameters in swept(options, cls.parsers)]
+        return parse_kind(entry, cls)
 
     def build(self, problem: "Problem", means: Floats, stream: np.random.Generator) -> Graph:
         raise NotImplementedError
