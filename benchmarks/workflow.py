@@ -79,8 +79,8 @@ def main(other, *wanted):
             ours, theirs = (dict(rows(Machine(c, scratch), other)) for c in (ROOT, other))
         for title, seconds in ours.items():
             before = theirs.get(title)
-            compared = f"{before:.0f} s | {seconds / before:.2f}" if before else " | "
-            print(f"| {title} | {seconds:.0f} s | {compared} |", flush=True)
+            compared = f"{before:.1f} s | {seconds / before:.2f}" if before else " | "
+            print(f"| {title} | {seconds:.1f} s | {compared} |", flush=True)
 
 
 if __name__ == "__main__":
