@@ -1,5 +1,6 @@
 """Jobs that start as forks of one process."""
 
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -33,8 +34,8 @@ def test_it_reports_success_failure_and_a_kill_and_then_carries_on(tmp_path):
             job.kill()
         assert outcome.result() is False and "was killed" in log.read_text()
         assert run(short, "done.log") and (session.results / short).is_file()
-        running._process.kill()
-        assert run(short, "never.log") is None
+        running._process.send_signal(signal.SIGINT)
+        assert run(short, "interrupted.log") is False
     finally:
         running.close()
 

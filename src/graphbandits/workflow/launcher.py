@@ -1,6 +1,6 @@
-"""Starts jobs as forks of a process that has imported the libraries, which takes a second or two.
+"""Starts jobs as forks of one process, so that the libraries are imported once and not by each.
 
-Only jobs that run none of a user's code start in this way. Those that do need an interpreter of
+Only jobs that run none of a user's code start in this way. The others need an interpreter of
 their own, in which all that they import can be seen.
 """
 
@@ -48,9 +48,8 @@ class Launcher:
         self._requests, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             command = [sys.executable, "-P", "-m", __name__, _package_digest()]
-            self._process = subprocess.Popen(
-                command, stdin=theirs.fileno(), env=os.environ | _ONE_THREAD
-            )
+            environment = os.environ | _ONE_THREAD
+            self._process = subprocess.Popen(command, stdin=theirs.fileno(), env=environment)
 
     def run(self, results: Path, output: Path, log: Path) -> bool | None:
         """Do the job with this first output. Say if it succeeded, or None if it never began."""
@@ -59,8 +58,8 @@ class Launcher:
             with theirs, suppress(ConnectionError):
                 request = json.dumps([str(results), str(output)]).encode()
                 socket.send_fds(self._requests, [request], [theirs.fileno(), file.fileno()])
-            if not ours.recv(1):
-                return None
+            if not ours.recv(1):  # the process has ended. After Ctrl-C, nothing else should begin
+                return False if self._process.wait() == -signal.SIGINT else None
             if not (answer := ours.recv(1)):
                 file.write(b"\nThe job was killed: by you, or perhaps for lack of memory.\n")
         return answer == b"y"
