@@ -1,7 +1,7 @@
 """How long a user waits, in this checkout and in another one that is run beside it.
 
 Usage: python benchmarks/workflow.py OTHER [ROW ...]. OTHER is a checkout in which `make setup` has
-been run. The rows are start, starter, grid and paper; the default is all of them.
+been run. The rows are start, starter, grid, figures and paper; the default is all of them.
 """
 
 import json
@@ -16,6 +16,7 @@ from pathlib import Path
 import yaml
 
 ROOT = Path(__file__).parents[1]
+FIGURES = "figure1", "figure2", "figure3"
 FIRST_CALL = "import graphbandits; graphbandits.simulate('ucb-n', [0, 1], epsilon=0.1, horizon=9)"
 
 
@@ -61,20 +62,28 @@ def grid(machine, other):
         )
 
 
+def default_config(checkout):
+    return yaml.safe_load((checkout / "config" / "config.yaml").read_bytes())
+
+
+def figures(machine, other):
+    experiments = default_config(other)["experiments"]
+    config = {"experiments": {name: experiments[name] for name in FIGURES}}
+    drawn = machine.run(config, *(f"results/{name}/regret.pdf" for name in FIGURES))
+    yield "Figures 1 to 3, from nothing", drawn
+    yield "The same, with their bounds, tables and notebooks", drawn + machine.run(config)
+
+
 def paper(machine, other):
-    """Both run the experiments that the other checkout's default config lists."""
-    config = yaml.safe_load((other / "config" / "config.yaml").read_bytes())
-    figures = machine.run(config, *(f"results/figure{n}/regret.pdf" for n in (1, 2, 3)))
-    yield "Figures 1 to 3, from nothing", figures
-    yield "All the older checkout's experiments, from nothing", figures + machine.run(config)
+    yield "All the other checkout's experiments, from nothing", machine.run(default_config(other))
 
 
 def main(other, *wanted):
     other = Path(other).resolve()
     print("| | This checkout | The other | Ratio |\n|---|---|---|---|")
-    for rows in (
-        each for each in (start, starter, grid, paper) if each.__name__ in wanted or not wanted
-    ):
+    for rows in (start, starter, grid, figures, paper):
+        if wanted and rows.__name__ not in wanted:
+            continue
         with tempfile.TemporaryDirectory() as scratch:
             ours, theirs = (dict(rows(Machine(c, scratch), other)) for c in (ROOT, other))
         for title, seconds in ours.items():
