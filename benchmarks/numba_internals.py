@@ -1,6 +1,7 @@
 """What the uses of Numba's non-public parts buy, and how the ceilings' shares set the speed.
 
-Each row edits a copy of the package, and gives its time over the unedited package's.
+Each row edits a copy of the package, and gives its time over the unedited package's. The two take
+turns on the same instances, and the median ratio counts.
 """
 
 import os
@@ -26,34 +27,39 @@ EDITS = {  # the file, and the code to add at its end
     "shares 0.05 and 0.99": ("engine/confidence.py", "_UPPER_SHARE, _LOWER_SHARE = 0.05, 0.99"),
 }
 RUNS = """
-import time, numpy, graphbandits
-means = numpy.random.default_rng(0).random(10**5)
+import sys, time, numpy, graphbandits
 figure2, figure3 = {"epsilon": 0.01, "horizon": 10**6}, {"epsilon": 0.1, "ballooning": True}
-for name, options in [("ucb-n", figure2), ("c-ucb", figure2), ("c-ucb", figure3)]:
-    times = []
-    for _ in range(4):
-        start = time.process_time()
+for seed in sys.stdin:
+    means, clock = numpy.random.default_rng(int(seed)).random(10**5), [time.process_time()]
+    for name, options in [("ucb-n", figure2), ("c-ucb", figure2), ("c-ucb", figure3)]:
         graphbandits.simulate(name, means, **options)
-        times.append(time.process_time() - start)
-    print(min(times))
+        clock.append(time.process_time())
+    print(*numpy.diff(clock), flush=True)
 """
 
 
-def seconds(folder):
+def worker(folder):
+    """A process that times the runs of the package in `folder`, for each seed that it is sent."""
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "NUMBA_CACHE_DIR": str(folder)}
-    output = subprocess.check_output([sys.executable, "-c", RUNS], cwd=folder, env=environment)
-    return np.array(output.split(), float)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, "-c", RUNS], cwd=folder, env=environment, **pipes)
+
+
+def seconds(process, seed):
+    print(seed, file=process.stdin, flush=True)
+    return np.array(process.stdout.readline().split(), float)
 
 
 def main(scratch):
     print("| Edit | Figure 2, `ucb-n` | Figure 2, `c-ucb` | Figure 3, `c-ucb` |\n|---|---|---|---|")
-    unedited = shutil.copytree(PACKAGE, scratch / "unedited" / "graphbandits").parent
+    unedited = shutil.copytree(PACKAGE, scratch / "unedited" / "graphbandits")
     for number, (title, (file, code)) in enumerate(EDITS.items()):
-        copy = shutil.copytree(unedited / "graphbandits", scratch / str(number) / "graphbandits")
+        copy = shutil.copytree(PACKAGE, scratch / str(number) / "graphbandits")
         with (copy / file).open("a") as source:
             source.write(f"{code}\n")
-        ratios = seconds(copy.parent) / seconds(unedited)
-        print(f"| {title} | {' | '.join(f'{ratio:.2f}' for ratio in ratios)} |", flush=True)
+        with worker(copy.parent) as edited, worker(unedited.parent) as usual:
+            ratios = [seconds(edited, seed) / seconds(usual, seed) for seed in range(31)]
+        print(f"| {title} | {' | '.join(f'{r:.2f}' for r in np.median(ratios, 0))} |", flush=True)
 
 
 if __name__ == "__main__":
