@@ -66,18 +66,19 @@ queued() {
 }
 run local --cores 2
 run slurm --profile profiles/slurm --slurm-status-command squeue # this Slurm keeps no accounts
-queued 3 # two simulations, and the bounds
+queued 5 # two simulations, a pack, and each experiment's bounds
 mkdir edited # the generic profile, with Slurm's lines in place of PBS's
 sed -e '/^cluster-generic/d' -e '/^# Slurm/,/^$/s/^# cluster-/cluster-/' \
     "$root/profiles/cluster-generic/config.yaml" >edited/config.yaml
 run generic --profile edited
-queued 6
+queued 10
 
 "$root/.venv/bin/python" - <<'PYTHON'
 import graphbandits
 
-local = graphbandits.load("local/on a cluster", "runs")
-for profile in ("slurm", "generic"):
-    assert graphbandits.load(f"{profile}/on a cluster", "runs").equals(local), profile
-print(f"Both profiles gave the local run's {len(local):,} rows.")
+for experiment in ("on a cluster", "packed"):
+    local = graphbandits.load(f"local/{experiment}", "runs")
+    for profile in ("slurm", "generic"):
+        assert graphbandits.load(f"{profile}/{experiment}", "runs").equals(local), profile
+    print(f"Both profiles gave the local run's {len(local):,} rows for `{experiment}`.")
 PYTHON
