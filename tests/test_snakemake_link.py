@@ -112,9 +112,10 @@ def test_a_shared_job_keeps_what_it_finished_and_carries_no_state_over(tmp_path)
     assert len(waiting(session_of(tmp_path / "study.yaml"), ["simulate"])) == 1
 
 
-def test_a_terminal_gets_one_line_of_progress(tmp_path):
+@pytest.mark.parametrize("size", [(24, 120), (0, 0)])
+def test_a_terminal_gets_one_line_of_progress(tmp_path, size):
     ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (24, 120))
+    termios.tcsetwinsize(theirs, size)
     arguments = command(tmp_path / TABLE, "--configfile", write_config(tmp_path))
     subprocess.run(arguments, cwd=tmp_path, stderr=theirs, check=True)
     shown = os.read(ours, 10**5).decode(errors="replace")

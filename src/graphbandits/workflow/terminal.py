@@ -1,5 +1,6 @@
 """What a run shows: one line of progress while it lasts, and a table at the end."""
 
+import shutil
 from collections.abc import Mapping, Sequence
 
 from tqdm import tqdm
@@ -20,7 +21,10 @@ class Progress:
         self._seconds = {job: 1 + seconds / 10 for job, seconds in estimates.items()}
         self._running: dict[int, str] = {}
         total = sum(self._seconds.values())
-        self._bar = tqdm(total=total, bar_format=_LAYOUT, smoothing=0, leave=False)
+        width, height = shutil.get_terminal_size()  # tqdm shows nothing if a terminal has no size
+        self._bar = tqdm(
+            total=total, bar_format=_LAYOUT, ncols=width - 1, nrows=height, smoothing=0, leave=False
+        )
 
     def start(self, job: int, words: str) -> None:
         self._running[job] = words
