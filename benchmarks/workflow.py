@@ -16,6 +16,7 @@ from pathlib import Path
 import yaml
 
 ROOT = Path(__file__).parents[1]
+DEFAULT_CONFIG = "config/config.yaml"
 FIGURES = "figure1", "figure2", "figure3"
 FIRST_CALL = "import graphbandits; graphbandits.simulate('ucb-n', [0, 1], epsilon=0.1, horizon=9)"
 
@@ -38,12 +39,16 @@ class Machine:
         return self.seconds("graphbandits", "run", *arguments, *options)
 
 
+def config_in(file):
+    return yaml.safe_load(file.read_bytes())
+
+
 def start(machine, other):
     yield "The first `simulate` call on a new machine", machine.seconds("python", "-c", FIRST_CALL)
 
 
 def starter(machine, other):
-    config = yaml.safe_load((ROOT / "config" / "starter.yaml").read_bytes())
+    config = config_in(ROOT / "config" / "starter.yaml")
     yield "The starter study, on a new machine", machine.run(config)
     shutil.rmtree(machine.folder / "results")
     yield "The starter study, compiled already", machine.run(config)
@@ -62,12 +67,11 @@ def grid(machine, other):
         )
 
 
-def default_config(checkout):
-    return yaml.safe_load((checkout / "config" / "config.yaml").read_bytes())
-
-
 def figures(machine, other):
-    experiments = default_config(other)["experiments"]
+    """As the other checkout defines them, in its default config or with their paper."""
+    experiments = {}
+    for file in (other / DEFAULT_CONFIG, *other.glob("src/*/papers/*/experiments.yaml")):
+        experiments |= config_in(file)["experiments"]
     config = {"experiments": {name: experiments[name] for name in FIGURES}}
     drawn = machine.run(config, *(f"results/{name}/regret.pdf" for name in FIGURES))
     yield "Figures 1 to 3, from nothing", drawn
@@ -75,7 +79,8 @@ def figures(machine, other):
 
 
 def paper(machine, other):
-    yield "All the other checkout's experiments, from nothing", machine.run(default_config(other))
+    config = config_in(other / DEFAULT_CONFIG)
+    yield "All the other checkout's experiments, from nothing", machine.run(config)
 
 
 def main(other, *wanted):
