@@ -3,13 +3,14 @@
 A job runs on this machine as soon as it is submitted. The folder $QUEUE holds, for job N, its
 options in N.options, its process in N.pid and, once it has ended, its exit code in N.code. If
 $QUEUE/kill exists, the next job is killed before it starts. If $QUEUE/forget exists, ended jobs are
-unknown.
+unknown. While $QUEUE/slow exists, `bjobs` makes $QUEUE/asked and does not answer.
 """
 
 import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 COMMANDS = {"pbs": "qsub qstat qdel", "sge": "qsub qstat qacct qdel", "lsf": "bsub bjobs bkill"}
@@ -49,6 +50,9 @@ def main(scheduler, command, *options):
     known = (queue / f"{job}.options").exists() and not (
         ended.exists() and (queue / "forget").exists()
     )
+    while command == "bjobs" and (queue / "slow").exists():
+        (queue / "asked").touch()
+        time.sleep(0.05)
     if (queue / "down").exists():
         sys.exit("cannot connect to the server")
     if command in ("qsub", "bsub"):

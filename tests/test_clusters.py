@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import time
+from contextlib import suppress
 
 import pytest
 import stand_ins
@@ -78,17 +79,31 @@ def test_a_killed_job_is_tried_again_with_more(tmp_path, scheduler, forgets, mem
     assert (tmp_path / "imports.txt").read_text() == "xx"
 
 
-def test_ctrl_c_cancels_the_queued_jobs(tmp_path):
+@pytest.mark.parametrize("send", [os.kill, os.killpg])  # a terminal tells the whole group
+def test_ctrl_c_cancels_the_queued_jobs_while_their_status_is_asked_for(tmp_path, send):
     queue = tmp_path / "queue"
     environment = os.environ | stand_ins.install("lsf", queue)
-    write_config(tmp_path, **QUEUED | {"horizon": 1e10})
-    process = subprocess.Popen(command(*profile(tmp_path, "lsf")), cwd=tmp_path, env=environment)
-    while not list(tmp_path.glob("results/logs/runs/*/*.log")):
-        assert process.poll() is None
-        time.sleep(0.05)
-    process.send_signal(signal.SIGINT)
-    process.wait(60)
-    assert (queue / "100.code").read_text() == "137"
+    write_config(tmp_path, **QUEUED | {"horizon": 1e10, "seeds": 2, "seeds_per_job": 1})
+    process = subprocess.Popen(
+        command(*profile(tmp_path, "lsf")), cwd=tmp_path, env=environment, start_new_session=True
+    )
+
+    def wait_for(pattern, files):
+        while len(list(tmp_path.glob(pattern))) < files:
+            assert process.poll() is None
+            time.sleep(0.05)
+
+    try:
+        wait_for("results/logs/runs/*/*.log", 2)
+        (queue / "slow").touch()
+        wait_for("queue/asked", 1)
+        send(process.pid, signal.SIGINT)
+        assert process.wait(60) != 0  # though the scheduler never answers
+        assert [file.read_text() for file in queue.glob("*.code")] == ["137", "137"]
+    finally:
+        for group in [process.pid, *(int(file.read_text()) for file in queue.glob("*.pid"))]:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(group, signal.SIGKILL)
 
 
 def request(folder, runs=25, **changes):

@@ -70,4 +70,4 @@ def test_they_are_used_in_one_folder():
             if word in text
         ]
         assert not uses or file.parent.name == "numba_internals", file
-        assert "from snakemake" not in text or file.name == "snakemake_link.py", file
+        assert "from snakemake" not in text or file.name.startswith("snakemake_"), file

@@ -148,6 +148,17 @@ def test_ctrl_c_stops_an_algorithm_that_loops_for_ever(tmp_path):
             os.killpg(process.pid, signal.SIGKILL)
 
 
+def test_ctrl_c_is_heard_while_a_message_is_printed(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import signal, sys\ndef write(text, usual=sys.stderr.write):\n"
+        "    if 'Simulating' in text:\n        signal.raise_signal(signal.SIGINT)\n"
+        "    return usual(text)\nsys.stderr.write = write\n"
+    )
+    write_config(tmp_path)
+    output = run(tmp_path, tmp_path / TABLE, env={"PYTHONPATH": str(tmp_path)}, succeeds=False)
+    assert "on user request" in output and not (tmp_path / TABLE).exists()
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 @pytest.mark.long
 def test_an_interrupted_run_carries_on(tmp_path, how):

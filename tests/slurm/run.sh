@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs a small study through both shipped profiles on a real one-node Slurm, and compares the runs
-# with a local run's. Slurm lives in mount, network and process namespaces of its own: it cannot
-# meet a Slurm that the machine already has, and it ends when this script does.
+# with a local run's. It also interrupts a large study. Slurm lives in mount, network and process
+# namespaces of its own: it cannot meet a Slurm that the machine already has, and it ends when this
+# script does.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 
@@ -72,6 +73,18 @@ sed -e '/^cluster-generic/d' -e '/^# Slurm/,/^$/s/^# cluster-/cluster-/' \
     "$root/profiles/cluster-generic/config.yaml" >edited/config.yaml
 run generic --profile edited
 queued 10
+
+# Ctrl-C while the jobs are still being submitted leaves none of them in the queue.
+echo 'experiments: {long: {algorithms: ucb-n, distributions: uniform, epsilons: 0.1,
+  arms: 3, horizon: 1e10, seeds: 100, seeds_per_job: 1}}' >long.yaml
+for profile in "profiles/slurm --slurm-status-command squeue" edited; do
+    env --default-signal=INT "$root/.venv/bin/graphbandits" run --configfile long.yaml \
+        --profile $profile --latency-wait 1 &
+    timeout 60 sh -c 'until [ "$(squeue -h | wc -l)" -ge 3 ]; do sleep 0.05; done'
+    kill -INT $!
+    timeout 60 tail --pid $! -f /dev/null # until it has ended
+    timeout 60 sh -c 'while squeue -h | grep -q .; do sleep 1; done' || { squeue; exit 1; }
+done
 
 "$root/.venv/bin/python" - <<'PYTHON'
 import graphbandits

@@ -1,4 +1,4 @@
-"""Every use of the parts of Snakemake that are not public.
+"""What the rules ask about the study, through parts of Snakemake that are not public.
 
 Snakemake judges by dates whether a file is current, and it may skip hooks. So a `Session` tells it
 what to redo, and the session's start and end are wrapped round Snakemake's own steps.
@@ -8,29 +8,26 @@ tests/test_snakemake_link.py fails if Snakemake changes under this file.
 import gc
 import inspect
 import logging
-import os
 import shlex
 import sys
-import sysconfig
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote, unquote
 
 from snakemake import jobs
 from snakemake.exceptions import WorkflowError
 from snakemake.io import _IOFile
 from snakemake.logging import logger
 
-from graphbandits.common.digests import digest
 from graphbandits.common.text import plain
 from graphbandits.errors import UserError
 from graphbandits.provenance.edits import keep_if_edited
 from graphbandits.workflow import launcher
 from graphbandits.workflow.job import Job, Request
+from graphbandits.workflow.snakemake_cluster import prepare_for_cluster, results_of_cluster_job
 
 if TYPE_CHECKING:
     from graphbandits.workflow.session import Session
@@ -61,8 +58,9 @@ class Link:
             self._wrap("_build_dag", self._build_dag)
             self._wrap("execute", self._execute)
             self._wrap("create_report", self._create_report)
+            _hear_ctrl_c_during_messages()
         else:
-            self.results = Path(unquote(workflow.config_settings.config_args[0].split("=")[1]))
+            self.results = results_of_cluster_job(workflow)
         self._take_over_files()
 
     def all_outputs(self, wildcards: Any = None) -> list[Path]:
@@ -112,7 +110,8 @@ class Link:
         build()
         waiting = [Path(job.output[0]) for job in dag.needrun_jobs() if job.output]
         if writes:
-            self._prepare_for_cluster()
+            if self._workflow.non_local_exec:
+                prepare_for_cluster(self._workflow, self.results)
             self._purpose = "end"
             _warn(session.begin(path.relative_to(self.results).as_posix() for path in waiting))
             self._launch_quickly([job for job in dag.needrun_jobs() if job.output])
@@ -213,14 +212,6 @@ class Link:
         self._purpose = "report"
         return create(*arguments, **options)
 
-    def _prepare_for_cluster(self) -> None:
-        if self._workflow.non_local_exec:
-            self._workflow.config_settings.configfiles = []
-            self._workflow.config_settings.config_args = [f"results={quote(str(self.results))}"]
-            sys.executable = _unquoted_python()
-            # The cluster profile calls `graphbandits`, whether or not the environment is active.
-            os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-
     def _take_over_files(self) -> None:
         """For files in the results folder: ignore dates, keep edits, and run small jobs here."""
         from snakemake.dag import DAG
@@ -269,16 +260,9 @@ def _asked_for(workflow: Any) -> tuple[list[Path], dict[str, Any]]:
     return in_order, values or dict(settings.config)
 
 
-def _unquoted_python() -> str:
-    """This interpreter, through a link if its path needs quotes: the executors add none."""
-    from platformdirs import user_cache_path
-
-    if shlex.quote(sys.executable) == sys.executable:
-        return sys.executable
-    link = user_cache_path("graphbandits", ensure_exists=True) / f"python-{digest(sys.prefix)}"
-    with suppress(FileExistsError):
-        link.symlink_to(sys.prefix)
-    return str(link / Path(sys.executable).relative_to(sys.prefix))
+def _hear_ctrl_c_during_messages() -> None:
+    """Snakemake's log handler catches KeyboardInterrupt and drops it. This hides the name there."""
+    vars(sys.modules["snakemake.logging"])["KeyboardInterrupt"] = SystemExit
 
 
 def _warn(sentences: list[str]) -> None:
