@@ -112,14 +112,14 @@ def test_a_shared_job_keeps_what_it_finished_and_carries_no_state_over(tmp_path)
     assert len(waiting(session_of(tmp_path / "study.yaml"), ["simulate"])) == 1
 
 
-@pytest.mark.parametrize("size", [(24, 120), (0, 0)])
-def test_a_terminal_gets_one_line_of_progress(tmp_path, size):
+@pytest.mark.parametrize(("size", "last"), [((24, 200), "seeds 0 to 2"), ((0, 0), "UCB-N")])
+def test_a_terminal_gets_one_line_of_progress(tmp_path, size, last):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, size)
     arguments = command(tmp_path / TABLE, "--configfile", write_config(tmp_path))
     subprocess.run(arguments, cwd=tmp_path, stderr=theirs, check=True)
     shown = os.read(ours, 10**5).decode(errors="replace")
-    assert re.search("left +Simulating UCB-N", shown) and "Finished jobid" not in shown
+    assert re.search(f"left +Simulating [^\r]*{last}", shown) and "Finished jobid" not in shown
 
 
 def test_a_bad_config_stops_before_any_job(tmp_path):

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from graphbandits.config.experiment import Context, Experiment, parse_experiment
 from graphbandits.figures.looks import assign_looks
@@ -22,6 +21,7 @@ from graphbandits.results.experiment import Results
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.run_files import Runs
 from graphbandits.workflow.simulation import repeat_instance, simulate_seeds
+from graphbandits.workflow.terminal import progress_bar
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -82,7 +82,8 @@ def compare(*, cores: int | None = None, progress: bool = True, **keys: Any) -> 
     experiment = parse_experiment("", _with_lists(keys), context)
     _cells[:] = cells = experiment.cells
     tasks = [(place, seed) for place, cell in enumerate(cells) for seed in range(cell.seeds)]
-    done = dict(tqdm(_run_all(tasks, cores), total=len(tasks), unit="run", disable=not progress))
+    finished = _run_all(tasks, cores)
+    done = dict(progress_bar(finished, total=len(tasks), unit="run", disable=not progress))
     runs = {
         cell: Runs.joined([done[place, seed] for seed in range(cell.seeds)])
         for place, cell in enumerate(cells)

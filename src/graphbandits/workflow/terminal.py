@@ -1,7 +1,8 @@
 """What a run shows: one line of progress while it lasts, and a table at the end."""
 
-import shutil
+import os
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from tqdm import tqdm
 
@@ -13,6 +14,13 @@ _MOST_ROWS = 24
 _LAYOUT = "{percentage:3.0f}% |{bar:16}| {elapsed} gone, about {remaining} left  {desc}"
 
 
+def progress_bar(*arguments: Any, **options: Any) -> Any:
+    """tqdm's, which by itself shows nothing on a terminal that reports no size."""
+    if os.isatty(2) and 0 in os.get_terminal_size(2):
+        options |= {"ncols": 79, "nrows": 24}
+    return tqdm(*arguments, **options)
+
+
 class Progress:
     """Jobs are known by their numbers."""
 
@@ -21,10 +29,7 @@ class Progress:
         self._seconds = {job: 1 + seconds / 10 for job, seconds in estimates.items()}
         self._running: dict[int, str] = {}
         total = sum(self._seconds.values())
-        width, height = shutil.get_terminal_size()  # tqdm shows nothing if a terminal has no size
-        self._bar = tqdm(
-            total=total, bar_format=_LAYOUT, ncols=width - 1, nrows=height, smoothing=0, leave=False
-        )
+        self._bar = progress_bar(total=total, bar_format=_LAYOUT, smoothing=0, leave=False)
 
     def start(self, job: int, words: str) -> None:
         self._running[job] = words
