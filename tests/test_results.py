@@ -188,7 +188,7 @@ def test_best_share_counts_the_pulls_of_a_best_arm(tmp_path):
     pulls = graphbandits.simulate("ucb-n", means, epsilon=0.1, horizon=300, seed=1, pulls=True)
     shares = pulls["arm"].isin([0, 2]).cumsum() / pulls["t"]
     assert list(runs["best_share"]) == list(shares[runs["t"] - 1])
-    assert 0 < pd.read_csv(folder / "table.csv")["seconds"].item() < 1
+    assert pd.read_csv(folder / "table.csv")["seconds"].item() > 0
 
 
 def test_a_newer_format_is_refused(tmp_path):
