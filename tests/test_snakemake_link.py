@@ -117,8 +117,12 @@ def test_a_terminal_gets_one_line_of_progress(tmp_path, size, last):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, size)
     arguments = command(tmp_path / TABLE, "--configfile", write_config(tmp_path))
-    subprocess.run(arguments, cwd=tmp_path, stderr=theirs, check=True)
-    shown = os.read(ours, 10**5).decode(errors="replace")
+    process, shown = subprocess.Popen(arguments, cwd=tmp_path, stderr=theirs), ""
+    os.close(theirs)
+    with suppress(OSError):  # which is how Linux says that the terminal has closed
+        while text := os.read(ours, 10**5):
+            shown += text.decode(errors="replace")
+    assert process.wait() == 0
     assert re.search(f"left +Simulating [^\r]*{last}", shown) and "Finished jobid" not in shown
 
 
