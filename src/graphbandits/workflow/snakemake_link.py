@@ -108,16 +108,17 @@ class Link:
         packs = session.jobs.keys() - session.plan.jobs.keys()
         dag.forcefiles.update(str(self.results / file) for file in [*session.faults, *packs])
         build()
-        waiting = [Path(job.output[0]) for job in dag.needrun_jobs() if job.output]
+        waiting = [job for job in dag.needrun_jobs() if job.output]
+        outputs = [Path(job.output[0]) for job in waiting]
         if writes:
             if self._workflow.non_local_exec:
                 prepare_for_cluster(self._workflow, self.results)
             self._purpose = "end"
-            _warn(session.begin(path.relative_to(self.results).as_posix() for path in waiting))
-            self._launch_quickly([job for job in dag.needrun_jobs() if job.output])
-            self._show_progress([job for job in dag.needrun_jobs() if job.output])
+            _warn(session.begin(path.relative_to(self.results).as_posix() for path in outputs))
+            self._launch_quickly(waiting)
+            self._show_progress(waiting)
         elif self._purpose == "report" and waiting:
-            sys.exit(f"Error: {waiting[0]} is out of date. Run the workflow before the report.")
+            sys.exit(f"Error: {outputs[0]} is out of date. Run the workflow before the report.")
 
     def _forced(self, dag: Any) -> list[str] | None:
         if any(rule.name == "simulate" for rule in dag.forcerules):
