@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from graphbandits.config.study import read_study
@@ -67,6 +68,13 @@ def compute(path, stages=("simulate", "summarise", "bounds")):
 
 def command(*arguments):
     return [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-c", "2", *arguments]
+
+
+def wait_until(condition, process):
+    """It fails if the process ends first."""
+    while not condition():
+        assert process.poll() is None
+        time.sleep(0.02)
 
 
 def snakemake(folder, *arguments, succeeds=True, env=None):

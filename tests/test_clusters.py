@@ -4,12 +4,11 @@ import os
 import re
 import signal
 import subprocess
-import time
 from contextlib import suppress
 
 import pytest
 import stand_ins
-from support import ROOT, cells_of, command, snakemake, write_config
+from support import ROOT, cells_of, command, snakemake, wait_until, write_config
 
 import graphbandits
 from graphbandits.workflow.resources import Estimate
@@ -87,16 +86,10 @@ def test_ctrl_c_cancels_the_queued_jobs_while_their_status_is_asked_for(tmp_path
     process = subprocess.Popen(
         command(*profile(tmp_path, "lsf")), cwd=tmp_path, env=environment, start_new_session=True
     )
-
-    def wait_for(pattern, files):
-        while len(list(tmp_path.glob(pattern))) < files:
-            assert process.poll() is None
-            time.sleep(0.05)
-
     try:
-        wait_for("results/logs/runs/*/*.log", 2)
+        wait_until(lambda: len(list(tmp_path.glob("results/logs/runs/*/*.log"))) >= 2, process)
         (queue / "slow").touch()
-        wait_for("queue/asked", 1)
+        wait_until((queue / "asked").exists, process)
         send(process.pid, signal.SIGINT)
         assert process.wait(60) != 0  # though the scheduler never answers
         assert [file.read_text() for file in queue.glob("*.code")] == ["137", "137"]

@@ -70,4 +70,5 @@ def test_they_are_used_in_one_folder():
             if word in text
         ]
         assert not uses or file.parent.name == "numba_internals", file
-        assert "from snakemake" not in text or file.name.startswith("snakemake_"), file
+        if "from snakemake" in text:
+            assert file.name in ("snakemake_link.py", "snakemake_cluster.py"), file

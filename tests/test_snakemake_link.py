@@ -11,7 +11,16 @@ from contextlib import suppress
 
 import pandas as pd
 import pytest
-from support import SMALL, command, compute, session_of, snakemake, waiting, write_config
+from support import (
+    SMALL,
+    command,
+    compute,
+    session_of,
+    snakemake,
+    wait_until,
+    waiting,
+    write_config,
+)
 
 import graphbandits
 from graphbandits.workflow import launcher
@@ -112,7 +121,7 @@ def test_a_shared_job_keeps_what_it_finished_and_carries_no_state_over(tmp_path)
     assert len(waiting(session_of(tmp_path / "study.yaml"), ["simulate"])) == 1
 
 
-@pytest.mark.parametrize(("size", "last"), [((24, 200), "seeds 0 to 2"), ((0, 0), "UCB-N")])
+@pytest.mark.parametrize(("size", "last"), [((24, 200), "seeds 0 to 2"), ((0, 0), "")])
 def test_a_terminal_gets_one_line_of_progress(tmp_path, size, last):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, size)
@@ -123,7 +132,8 @@ def test_a_terminal_gets_one_line_of_progress(tmp_path, size, last):
         while text := os.read(ours, 10**5):
             shown += text.decode(errors="replace")
     assert process.wait() == 0
-    assert re.search(f"left +Simulating [^\r]*{last}", shown) and "Finished jobid" not in shown
+    assert re.search(f"left +Simulating UCB-N[^\r]*{last}", shown)
+    assert "Finished jobid" not in shown
 
 
 def test_a_bad_config_stops_before_any_job(tmp_path):
@@ -141,9 +151,8 @@ def test_ctrl_c_stops_an_algorithm_that_loops_for_ever(tmp_path):
     process = subprocess.Popen(
         command("--configfile", config), cwd=tmp_path, env=environment, start_new_session=True
     )
-    while not any("looping" in log.read_text() for log in tmp_path.glob("results/logs/*/*/*.log")):
-        assert process.poll() is None
-        time.sleep(0.05)
+    logs = "results/logs/*/*/*.log"
+    wait_until(lambda: any("looping" in log.read_text() for log in tmp_path.glob(logs)), process)
     os.killpg(process.pid, signal.SIGINT)
     try:
         assert process.wait(60) != 0  # Snakemake ends only when its jobs have
@@ -170,9 +179,8 @@ def test_an_interrupted_run_carries_on(tmp_path, how):
     process = subprocess.Popen(
         command(table, "--configfile", config), cwd=tmp_path, start_new_session=True
     )
-    while len(list(tmp_path.glob("results/logs/runs/*/*.log"))) < 3:  # so one job has finished
-        assert process.poll() is None
-        time.sleep(0.02)
+    # When the third job begins, one has finished.
+    wait_until(lambda: len(list(tmp_path.glob("results/logs/runs/*/*.log"))) >= 3, process)
     os.killpg(process.pid, how)
     process.wait()
     before = {path: path.stat().st_mtime_ns for path in tmp_path.glob("results/runs/*/*.parquet")}
