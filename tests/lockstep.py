@@ -6,11 +6,11 @@ import plain
 from scipy.sparse import csr_array
 
 from graphbandits import algorithms
-from graphbandits.engine.algorithm import Stage
-from graphbandits.engine.runner import run
+from graphbandits.authoring.briefing import Briefing
 from graphbandits.problems import adjacency as graphs
 from graphbandits.problems.graphs._gnp import random_graph
 from graphbandits.problems.instance import Seed
+from graphbandits.simulation.runner import run
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -47,7 +47,7 @@ def changing_graph(adjacency, chances, directed, seed):
 
 def runs_on(name, instance):
     facts = instance.setting, instance.rewards, instance.graph.directed, not instance.is_fixed
-    return not algorithms.named(name).refusal(Stage({}, 1, 1, *facts))
+    return not algorithms.named(name).refusal(Briefing({}, 1, 1, *facts))
 
 
 def assert_same_pulls(

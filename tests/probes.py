@@ -5,8 +5,8 @@ from math import log
 
 import numpy as np
 
-from graphbandits.engine.runner import run
 from graphbandits.problems.instance import Seed
+from graphbandits.simulation.runner import run
 from graphbandits.verbs import (
     adjacent,
     algorithm,

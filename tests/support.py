@@ -56,6 +56,7 @@ def waiting(session, stages=None):
 def compute(path, stages=("simulate", "summarise", "bounds")):
     """Do those stages of a run in this process. Returns the first experiment's folder."""
     session = session_of(path)
+    session.try_algorithms()
     jobs = waiting(session, stages)
     session.begin(job.outputs[0] for job in jobs)
     try:

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from support import cells_of
 
-from graphbandits.engine.runner import checkpoints
 from graphbandits.papers import papers
+from graphbandits.simulation.runner import checkpoints
 from graphbandits.theory.bound_claims import claim_of
 from graphbandits.theory.evidence import Outcome, growth_exponent
 from graphbandits.theory.verdicts import Verdict

@@ -6,7 +6,8 @@ from lockstep import assert_same_pulls, make_graph
 from support import TEN_ARMS, cells_of
 
 import graphbandits
-from graphbandits import UserError, algorithms
+from graphbandits import UserError
+from graphbandits.authoring.files import as_algorithm
 from graphbandits.problems.instance import Instance
 from graphbandits.problems.rewards import reward_model
 from graphbandits.problems.settings import BALLOONING, STATIONARY
@@ -41,7 +42,7 @@ def test_a_class_is_told_exactly_what_was_observed(setting, edge_probability, re
     means = np.random.default_rng(0).random(120 if setting.ballooning else 15)
     graph, adjacency = make_graph("similarity", means, 0.2, None)
     instance = Instance(means, graph, reward_model(rewards), setting, edge_probability)
-    assert_same_pulls("ucb-n-caron", instance, adjacency, 120, engine=algorithms.as_algorithm(Ucb))
+    assert_same_pulls("ucb-n-caron", instance, adjacency, 120, engine=as_algorithm(Ucb))
 
 
 def test_side_rewards_are_whole_and_have_their_arms_means():

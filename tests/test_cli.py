@@ -32,7 +32,7 @@ def test_check_lists_the_runs_and_tries_own_algorithms(graphbandits, tmp_path):
     write_config(tmp_path, algorithms=["ucb-n", "mine.py"], epsilons=[0.1, 0.2])
     lines = graphbandits("check", "study.yaml").splitlines()
     assert sum(line.startswith("  3 × ") for line in lines) == 4
-    assert "  mine compiles, and plays 100 rounds" in lines
+    assert "  mine passes its trial run" in lines
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mine.py", "study.yaml"]
 
 

@@ -191,10 +191,6 @@ def test_a_repeated_key(tmp_path):
         ({"arms": 1e9}, "1,000,000,000 arms"),
         ({"arms": 1e5, "epsilons": 0.01, "algorithms": "ucb-lp"}, "edges in a matrix"),
         ({"arms": None, "graphs": {"networkx": "complete_graph", "n": 1e5}}, "edges from NetworkX"),
-        ({"arms": 64, "graphs": "hypercube_graph"}, "n = 64, the number of arms.* limit"),
-        ({"arms": None, "graphs": {"networkx": "balanced_tree", "r": 10, "h": 10}}, "limit"),
-        ({"arms": None, "graphs": {"networkx": "grid_graph", "dim": [[999, 999, 999]]}}, "limit"),
-        ({"arms": 40, "graphs": "mycielski_graph"}, "limit"),
         (
             {"graphs": {"networkx": "lollipop"} | {key: list(range(1000)) for key in "mnk"}},
             "1,000,000,000 jobs",

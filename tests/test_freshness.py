@@ -211,7 +211,7 @@ def test_what_a_config_no_longer_makes_is_named_and_kept(tmp_path):
 def test_a_job_stops_if_its_algorithm_changed_after_planning(tmp_path, monkeypatch):
     study = Study(tmp_path, random.Random(0), monkeypatch)
     session = session_of(study.config)
-    (tmp_path / "mine.py").write_text(ALGORITHM + "# edited\n")
+    (tmp_path / "mine.py").write_text(ALGORITHM + "EDITED = 1\n")
     with pytest.raises(UserError, match=r"mine\.py has changed since"):
         perform(waiting(session)[0], session.results)
 

@@ -11,10 +11,9 @@ from lockstep import assert_same_pulls, make_graph
 from support import BERNOULLI
 
 import graphbandits
-from graphbandits.engine.algorithm import Stage
-from graphbandits.engine.index import _say_once
-from graphbandits.engine.trends import Unproved, directions
-from graphbandits.errors import UserError
+from graphbandits.authoring.briefing import Briefing
+from graphbandits.authoring.trends import Unproved, directions
+from graphbandits.errors import SAID, UserError
 from graphbandits.problems.instance import Instance
 from graphbandits.problems.rewards import reward_model
 from graphbandits.problems.settings import BALLOONING, STATIONARY
@@ -71,7 +70,7 @@ def assert_exact(formula, kind="similarity", rewards="bernoulli", setting=STATIO
 
 
 def why_slow(formula):
-    return formula.why_slow(Stage({}, 20, 1500, STATIONARY, BERNOULLI, False, False))
+    return formula.why_slow(Briefing({}, 20, 1500, STATIONARY, BERNOULLI, False, False))
 
 
 @pytest.mark.parametrize(
@@ -142,7 +141,7 @@ def test_random_formulas(expression):
 
 
 def test_the_slow_path_says_why(capsys):
-    _say_once.cache_clear()
+    SAID.clear()
     graphbandits.simulate(index(function_of("mean * (1 - mean)")), [0.5], epsilon=0, horizon=5)
     assert "may fall as the mean rises" in capsys.readouterr().err
 

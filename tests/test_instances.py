@@ -15,12 +15,12 @@ from support import BERNOULLI, cells_of
 
 import graphbandits
 from graphbandits import UserError, algorithms
-from graphbandits.engine.runner import run
 from graphbandits.problems import adjacency as graphs
 from graphbandits.problems.graphs._gnp import random_graph
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.problems.means import parse_distribution
 from graphbandits.problems.settings import BALLOONING, STATIONARY
+from graphbandits.simulation.runner import run
 
 
 @pytest.mark.parametrize("offset", [0, -3, 1000])

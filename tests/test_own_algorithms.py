@@ -175,6 +175,6 @@ def test_a_run_of_another_engine_is_not_repeated(tmp_path, monkeypatch):
     (file,) = tmp_path.glob("results/runs/*/*.parquet")
     stored = graphbandits.load(folder, "runs").query("seed == 1")["regret"]
     assert graphbandits.repeat(file, seed=1)["regret"].tolist() == stored.tolist()
-    monkeypatch.setattr("graphbandits.api.stage_digest", lambda stage: "a later one")
+    monkeypatch.setattr("graphbandits.simulation.stored.stage_digest", lambda stage: "a later one")
     with pytest.raises(UserError, match="another version"):
         graphbandits.repeat(file, seed=1)

@@ -14,8 +14,8 @@ from support import TEN_ARMS, cells_of
 
 import graphbandits
 from graphbandits import algorithms
-from graphbandits.engine.runner import run
 from graphbandits.problems.instance import Seed
+from graphbandits.simulation.runner import run
 
 STATIONARY = {"arms": 500, "horizon": 10_000}
 BALLOONING = {"setting": "ballooning", "arms": None, "horizon": 2000}

@@ -93,7 +93,8 @@ def test_edited_files_rerun_what_used_them(tmp_path):
         new = session_of(config).plan.jobs.keys() - before
         return sorted(Path(output).parent.name.rsplit("_", 2)[0] for output in new)
 
-    assert changed("mine.py", code + "# edited\n") == ["mine_m", "mine_uniform"]
+    assert changed("mine.py", f"# A comment.\n{code}".replace('"""', '"""Edited. ', 1)) == []
+    assert changed("mine.py", code + "EDITED = 1\n") == ["mine_m", "mine_uniform"]
     assert changed("m.csv", "Rate;note\n0,1;a\n0,2;b\n") == []
     assert changed("m.csv", "rate\n0.1\n0.3\n") == ["mine_m", "ucb-n_m"]
 

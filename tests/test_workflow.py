@@ -17,7 +17,7 @@ from support import ROOT, compute, session_of, snakemake, waiting, write_config
 
 import graphbandits
 from graphbandits.common.digests import source_files
-from graphbandits.workflow.job import stage_sources
+from graphbandits.provenance.job import stage_sources
 
 pytestmark = pytest.mark.xdist_group("workflow")
 

@@ -5,6 +5,5 @@ max-checksum-file-size: 0
 rerun-incomplete: true # carry on after an interruption
 nolock: true # the workflow holds a lock of its own, which a killed run does not leave behind
 scheduler: greedy # the default one is slow on a large grid
-show-failed-logs: true
 quiet: [reason, host]
 report-stylesheet: report.css

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from graphbandits.api import instance, repeat, similarity_graph, simulate
+    from graphbandits.comparing import compare
     from graphbandits.errors import UserError
     from graphbandits.papers.lykouris2020.layering import layers
     from graphbandits.results.loading import load, plot
     from graphbandits.theory.own_bounds import bound
-    from graphbandits.workflow.comparing import compare
 
 __all__ = [
     "UserError",
@@ -28,7 +28,7 @@ __all__ = [
 _HOMES = {
     "UserError": "errors",
     "bound": "theory.own_bounds",
-    "compare": "workflow.comparing",
+    "compare": "comparing",
     "instance": "api",
     "layers": "papers.lykouris2020.layering",
     "load": "results.loading",

@@ -1,6 +1,7 @@
 """The functions that simulate from Python, without the workflow."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,27 +10,28 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from graphbandits import algorithms
+from graphbandits.authoring.algorithm import Algorithm
+from graphbandits.authoring.files import as_algorithm, from_file
 from graphbandits.common.arrays import Floats
 from graphbandits.common.limits import check_size
-from graphbandits.common.values import between, located, one_of, only, whole
+from graphbandits.common.values import between, boolean, located, one_of, only, whole
 from graphbandits.config.problems import check_fit, make_problem
-from graphbandits.engine.algorithm import Algorithm
-from graphbandits.engine.runner import run
 from graphbandits.errors import UserError
 from graphbandits.problems.adjacency import similarity
-from graphbandits.problems.cell import KEYS, SIDE_OBSERVATIONS
+from graphbandits.problems.cell import KEYS, SIDE_OBSERVATIONS, Cell, Policy
 from graphbandits.problems.graphs import parse_graph
-from graphbandits.problems.instance import Seed
 from graphbandits.problems.means.listed import Listed
 from graphbandits.problems.parts import Data
-from graphbandits.problems.problem import Problem
 from graphbandits.problems.rewards import reward_model
-from graphbandits.problems.settings import parse_setting
+from graphbandits.problems.settings import Setting, parse_setting
+from graphbandits.provenance.job import Job
 from graphbandits.results.manifest import Manifest
+from graphbandits.results.run_files import seeds_in
+from graphbandits.simulation.single import run_once
+from graphbandits.simulation.stored import check_same_instance, planned_cell, run_folder
+from graphbandits.simulation.trial import Attempt
 from graphbandits.theory.facts import Facts
 from graphbandits.theory.own_bounds import InstanceView
-from graphbandits.workflow.job import Job, stage_digest
-from graphbandits.workflow.stages import planned_cell
 
 
 def simulate(
@@ -45,7 +47,7 @@ def simulate(
     setting: Any = None,
     hidden_graph: bool = False,
     side_observations: bool = True,
-    parameters: Mapping[str, float] | None = None,
+    parameters: Mapping[str, Any] | None = None,
     pulls: bool = False,
     debug: bool = False,
 ) -> pd.DataFrame:
@@ -73,29 +75,25 @@ def simulate(
         The columns `t` and `regret`, at a few hundred rounds up to the horizon.
     """
     means = _checked(means)
-    arrivals = only(
-        parse_setting(setting or ("ballooning" if ballooning else "stationary")), "setting"
-    )
+    arrivals = _setting(setting, _truth("ballooning", ballooning))
     if arrivals.ballooning and horizon is None:
         horizon = len(means) // arrivals.batch * arrivals.every
     with located("horizon"):
         horizon = whole(horizon)
     with located("epsilon"):
         epsilon = None if epsilon is None else between(epsilon, 0)
-    with located("seed"):
-        streams = Seed(0, whole(seed, least=0))
     with located("graph"):
         model = only(list(parse_graph(graph, Path())), "simulate")
     if model.uses_epsilon and epsilon is None:
         raise UserError(f"The graph {model.full_name} needs ε. Pass `epsilon=0.1`, say.")
     listed = Listed("means", data=Data.of(means))
     problem = make_problem(arrivals, listed, reward_model(rewards), model, epsilon, None, horizon)
-    chosen, values = (
-        _algorithm(algorithm),
-        {SIDE_OBSERVATIONS: side_observations, **(parameters or {})},
-    )
-    check_fit(chosen, values, problem, hidden_graph)
-    return _play(chosen, values, problem, streams, pulls, debug)
+    chosen = _algorithm(algorithm)
+    values = _parameters(chosen, {SIDE_OBSERVATIONS: side_observations, **(parameters or {})})
+    check_fit(chosen, values, problem, _truth("hidden_graph", hidden_graph))
+    file = chosen.file if chosen.code else None
+    policy = Policy(chosen.name, values, file=file, loaded=chosen)
+    return _play(Cell(policy, problem, master_seed=0, seeds=1), seed, pulls, debug)
 
 
 def instance(folder: str | Path, *, seed: int, **keys: Any) -> InstanceView:
@@ -111,7 +109,8 @@ def instance(folder: str | Path, *, seed: int, **keys: Any) -> InstanceView:
         An object with `means`, `gaps`, `graph` (a SciPy sparse matrix), `epsilon`, `alpha` and
         `gamma`.
     """
-    cells = Manifest.read(Path(folder)).cells
+    manifest = Manifest.read(Path(folder))
+    cells = manifest.cells
     for key, value in keys.items():
         known = [cell.keys[one_of(key, KEYS, "key")] for cell in cells]
         cells = [cell for cell, own in zip(cells, known, strict=True) if own == value]
@@ -126,9 +125,14 @@ def instance(folder: str | Path, *, seed: int, **keys: Any) -> InstanceView:
             f"Its problems differ in {', '.join(differing)}. Pick one, as in {example}."
         )
     cell = max(cells, key=lambda cell: cell.seeds)
-    if whole(seed, least=0) >= cell.seeds:
+    with located("seed"):
+        seed = whole(seed, least=0)
+    if seed >= cell.seeds:
         raise UserError(f"There is no seed {seed}: they are 0 to {cell.seeds - 1}.")
-    return InstanceView(Facts(cell.problem, cell.seed(int(seed)), np.array([cell.problem.horizon])))
+    facts = Facts(cell.problem, cell.seed(seed), np.array([cell.problem.horizon]))
+    if cell.problem.libraries:
+        check_same_instance(cell, seed, facts.instance, manifest.runs_of(cell))
+    return InstanceView(facts)
 
 
 def repeat(
@@ -146,17 +150,16 @@ def repeat(
         What `simulate` returns.
     """
     path = Path(run_file).absolute()
-    if len(path.parents) < 3:
+    if len(path.parents) < 3 or path.parents[1].name != "runs" or not seeds_in(path):
         raise UserError(f"{run_file} is not a file under a results folder's runs/.")
-    job = Job.read(path.parents[2], path)
-    if job.code != stage_digest("simulate"):
+    cell = planned_cell(Job.read(path.parents[2], path), path.parents[2])
+    if Path(run_folder(cell)).name != path.parent.name:
         raise UserError(
             f"{run_file} is from another version of graphbandits or of its libraries, in which a "
             "seed may give another run. Repeat it with that version, or run the workflow again."
         )
-    cell = planned_cell(job, path.parents[2])
-    algorithm, streams = algorithms.algorithm_of(cell.policy), cell.seed(whole(seed, least=0))
-    return _play(algorithm, cell.policy.parameters, cell.problem, streams, pulls, debug)
+    policy = replace(cell.policy, loaded=algorithms.algorithm_of(cell.policy))
+    return _play(replace(cell, policy=policy), seed, pulls, debug)
 
 
 def similarity_graph(means: ArrayLike, epsilon: float) -> Any:
@@ -174,21 +177,17 @@ def similarity_graph(means: ArrayLike, epsilon: float) -> Any:
     return similarity(_checked(means), epsilon).matrix()
 
 
-def _play(
-    algorithm: Algorithm,
-    parameters: Mapping[str, float],
-    problem: Problem,
-    seed: Seed,
-    pulls: bool,
-    debug: bool,
-) -> pd.DataFrame:
+def _play(cell: Cell, seed: Any, pulls: Any, debug: Any) -> pd.DataFrame:
+    pulls, problem, horizon = _truth("pulls", pulls), cell.problem, cell.problem.horizon
     if pulls:
-        check_size("recorded pulls", problem.horizon)
-    instance, horizon = problem.instance(seed), problem.horizon
-    result = run(algorithm, parameters, instance, horizon, seed, keep_pulls=pulls, debug=debug)
+        check_size("recorded pulls", horizon)
+    with located("seed"):
+        seed = whole(seed, least=0)
+    attempt = Attempt.of(cell, seed)
+    result = run_once(attempt, pulls, _truth("debug", debug))
     if not pulls:
         return pd.DataFrame({"t": result.t, "regret": result.regret})
-    means = instance.means
+    means = attempt.instance.means
     arrived = problem.setting.arms_by(np.arange(1, horizon + 1))
     best = np.maximum.accumulate(means)[arrived - 1] if problem.ballooning else means.max()
     regret = np.cumsum(best - means[result.pulls])
@@ -197,13 +196,45 @@ def _play(
 
 def _algorithm(given: Any) -> Algorithm:
     if not isinstance(given, str | Path):
-        return algorithms.as_algorithm(given)
+        return as_algorithm(given)
     is_file = str(given).endswith(".py")
-    return algorithms.from_file(Path(given)) if is_file else algorithms.named(str(given))
+    return from_file(Path(given)) if is_file else algorithms.named(str(given))
+
+
+def _truth(name: str, value: Any) -> bool:
+    with located(name):
+        return boolean(value)
+
+
+def _setting(given: Any, ballooning: bool) -> Setting:
+    usual = "ballooning" if ballooning else "stationary"
+    setting = only(parse_setting(usual if given is None else given), "setting")
+    if ballooning and not setting.ballooning:
+        raise UserError(f"`ballooning` is true, but the setting is {setting.name}. Leave one out.")
+    return setting
+
+
+def _parameters(algorithm: Algorithm, given: Mapping[str, Any]) -> dict[str, Any]:
+    """As a config's would be parsed, but for a list, which sweeps nothing here."""
+    values = {}
+    for name, value in given.items():
+        if name != SIDE_OBSERVATIONS:
+            algorithm.check_parameter(name)
+            with located(name):
+                values[name] = algorithm.parse_parameter(name, value)
+        elif not _truth(name, value):
+            values[name] = False
+    return values
 
 
 def _checked(means: ArrayLike) -> Floats:
+    if np.ma.is_masked(means):
+        raise UserError(
+            "Some of the means are masked. Give `means.compressed()` to leave those out."
+        )
     try:
+        if np.iscomplexobj(means):
+            raise TypeError("they are complex")
         array = np.asarray(means, float)
     except (TypeError, ValueError) as error:
         raise UserError(f"means: {error}. Give a list of numbers.") from None

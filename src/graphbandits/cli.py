@@ -74,11 +74,14 @@ def check(files: list[Path]) -> None:
         print(line, flush=True)
 
 
-def archive(file: Path) -> None:
-    """Pack a study, its results and all that it takes to rerun it into one anonymous zip."""
+def archive(files: list[Path], configfile: list[Path]) -> None:
+    """Pack a study, its results and all that it takes to rerun it into one anonymous zip.
+
+    Name its configs as for `run`. With none, it packs this folder's study.yaml.
+    """
     from graphbandits.workflow.archive import write_archive
 
-    print(f"Wrote {write_archive(file, DEFAULT_CONFIG)}")
+    print(*write_archive([*files, *configfile] or [_STUDY], DEFAULT_CONFIG), sep="\n")
 
 
 def job_status(scheduler: str, job: str) -> None:
@@ -118,7 +121,11 @@ def _parser() -> argparse.ArgumentParser:
     add(run)
     add(init).add_argument("file", nargs="?", type=Path, default=_STUDY)
     add(check).add_argument("files", nargs="+", type=Path, metavar="file")
-    add(archive).add_argument("file", type=Path)
+    packing = add(archive)
+    packing.add_argument("files", nargs="*", type=Path, metavar="file")
+    packing.add_argument(
+        "--configfile", "--configfiles", nargs="+", type=Path, action="extend", default=[]
+    )
     add(copy).add_argument("folder", choices=["config", "profiles"])
     status = add(job_status)
     status.add_argument("scheduler", choices=list(schedulers.STATUS))

@@ -1,11 +1,21 @@
-"""The one exception that is shown to users without a traceback."""
+"""How users are told of a fault: the exception that is shown with no traceback, and notices."""
 
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+SAID: list[str] = []  # the notices so far
 
 
 class UserError(ValueError):
     """Something that the user can fix. The message names the cause and the fix."""
+
+
+def say_once(notice: str) -> None:
+    """Tell the user why something is slow. It is never used for a wrong result."""
+    if notice not in SAID:
+        SAID.append(notice)
+        print(notice, file=sys.stderr)
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:

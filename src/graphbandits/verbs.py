@@ -1,7 +1,8 @@
 """What an algorithm's file imports. docs/own-algorithm.md describes each name."""
 
+from graphbandits.authoring.algorithm import ZERO_OR_MORE, algorithm
+from graphbandits.authoring.index import index
 from graphbandits.compiling.decorators import compiled
-from graphbandits.engine.algorithm import ZERO_OR_MORE, algorithm
 from graphbandits.engine.domination import fractional_dominating_set
 from graphbandits.engine.graph_verbs import (
     adjacent,
@@ -11,7 +12,6 @@ from graphbandits.engine.graph_verbs import (
     observers,
     was_adjacent,
 )
-from graphbandits.engine.index import index
 from graphbandits.engine.state import Bandit
 from graphbandits.engine.verbs import (
     arms,

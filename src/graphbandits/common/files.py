@@ -17,11 +17,18 @@ def replacing(path: Path) -> Iterator[Path]:
     temporary = path.with_name(f".{uuid4().hex}.part")
     try:
         yield temporary
-        with temporary.open("rb") as file:
+        with temporary.open("r+b") as file:
             os.fsync(file.fileno())
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def unused_name(path: Path) -> Path:
+    """The path itself or, if that is taken, one like it."""
+    while path.exists():
+        path = path.with_stem(f"{path.stem}-again")
+    return path
 
 
 def write_text(path: Path, text: str) -> None:

@@ -1,9 +1,10 @@
 """Single values of a config, as people type them."""
 
 import math
+import numbers
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import product
 from typing import Any
 
@@ -12,6 +13,10 @@ from graphbandits.errors import UserError, suggest
 
 FALSE_WORDS = ("false", "no", "off")
 _BOOLEANS = dict.fromkeys(["true", "yes", "on"], True) | dict.fromkeys(FALSE_WORDS, False)
+
+
+class Unquoted(str):
+    """A value that stands in a config with no quotes, and so may be a number or a truth value."""
 
 
 @contextmanager
@@ -36,7 +41,9 @@ def number(value: Any) -> int | float:
             f"{value!r} is not a finite number. Write one like 0.05, 1e5 or 100_000, and several "
             "in square brackets where they can be swept."
         )
-    return value if isinstance(value, int) else int(result) if result.is_integer() else result
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    return int(result) if result.is_integer() else result
 
 
 def whole(value: Any, least: int = 1) -> int:
@@ -76,6 +83,28 @@ def loosely_typed(value: Any) -> Any:
         return number_or_boolean(value)
     except UserError:
         return str(value)
+
+
+def as_written(value: Any) -> Any:
+    """A parameter for a user's class: `5` is an integer, `5.0` a float and `"5"` text."""
+    if isinstance(value, list) and any(map(_holds_unquoted, value)):
+        return [as_written(item) for item in value]
+    if isinstance(value, dict) and _holds_unquoted(value):
+        return {str(key): as_written(item) for key, item in value.items()}
+    if not isinstance(value, Unquoted):
+        return value
+    if value.lower() in _BOOLEANS:
+        return boolean(value)
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(value.lower().replace(".inf", "inf"))
+    return None if value == "None" else str(value)
+
+
+def _holds_unquoted(value: Any) -> bool:
+    """If it does not, then Python code handed it over, and the class gets that very object."""
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return isinstance(value, Unquoted) or any(map(_holds_unquoted, items))
 
 
 def swept(

@@ -17,6 +17,7 @@ from platformdirs import user_cache_path
 
 from graphbandits.common.digests import digest, source_digest
 from graphbandits.common.files import replacing
+from graphbandits.errors import say_once
 from graphbandits.provenance.watching import unwatched
 
 
@@ -33,15 +34,21 @@ def stored(name: str) -> bytes | None:
     """What was stored under this name, unless it is missing or damaged."""
     try:
         checksum, _, content = (cache_folder() / name).read_bytes().partition(b"\n")
-    except FileNotFoundError:
+    except OSError:
         return None
     return content if checksum == _checksum(content) else None
 
 
 @unwatched()
 def store(name: str, content: bytes) -> None:
-    with replacing(cache_folder() / name) as temporary:
-        temporary.write_bytes(_checksum(content) + b"\n" + content)
+    try:
+        with replacing(cache_folder() / name) as temporary:
+            temporary.write_bytes(_checksum(content) + b"\n" + content)
+    except OSError as error:
+        say_once(
+            f"Compiled code cannot be kept in {cache_folder().parent} ({error.strerror}), so each "
+            "process compiles it again. Set NUMBA_CACHE_DIR to a folder that you can write to."
+        )
 
 
 def _checksum(content: bytes) -> bytes:

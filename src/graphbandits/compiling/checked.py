@@ -1,19 +1,40 @@
-"""Compiles an algorithm with bounds checks in every helper, however the helper was decorated."""
+"""Compiles an algorithm and its helpers, however they were decorated, with checks.
 
-from collections.abc import Iterator
+Every index into an array is checked, and so is the integer arithmetic in a user's own code.
+"""
+
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from types import FunctionType
 from typing import Any
 
 import numba
 from numba.extending import typeof_impl
 
+from graphbandits.common.digests import digest
+from graphbandits.compiling.frozen import frozen
 from graphbandits.compiling.numba_internals import dispatchers
+from graphbandits.compiling.numba_internals.integers import PythonIntegers
+from graphbandits.provenance.modules import is_own
 
 _under_way: ContextVar["CheckedCopy | None"] = ContextVar("under_way", default=None)
+_copies: dict[str, "CheckedCopy"] = {}
+_first_helpers: dict[str, Any] = {}
+
+
+def checked_copy(function: FunctionType, fingerprint: str | None) -> "CheckedCopy":
+    """The copy to compile, which is shared by all functions that would give the same code.
+
+    `fingerprint` stands for the text of the function and of its helpers. If that is not known, or
+    if the function refers to an opaque object, then the copy serves only the very same objects.
+    """
+    contents = frozen(function)
+    by_identity = contents.objects if fingerprint is None else contents.opaque
+    key = digest(function.__name__, fingerprint, contents.digest, list(map(id, by_identity)))
+    return _copies.setdefault(key, CheckedCopy(function, key, by_identity))
 
 
 @dataclass
@@ -25,14 +46,14 @@ class CheckedCopy:
 
     original: FunctionType
     key: str  # goes into the copies' names, since two versions must not share a linker symbol
-    is_kept: bool  # whether its machine code goes to disk
+    held: list[Any]  # the objects whose ids are in the key. If there are none, it goes to disk
     _helpers: dict[Any, Any] = field(default_factory=dict)
 
     @cached_property
     def function(self) -> Any:
         options: Any = {"boundscheck": True, "nogil": True} | dispatchers.NOT_FROM_C
         function = numba.njit(**options)(self._renamed(self.original))
-        if self.is_kept:
+        if not self.held:
             dispatchers.keep_on_disk(function, self.key)
         return function
 
@@ -59,6 +80,19 @@ class CheckedCopy:
         return copy
 
 
+def share_machine_code(values: Iterable[Any], fingerprint: str) -> None:
+    """Spare these helpers their compiling, where an earlier execution of their file has done it."""
+
+    def first_of_its_kind(helper: Any) -> Any:
+        options = repr(dispatchers.options_of(helper))
+        key = digest(checked_copy(helper.py_func, fingerprint).key, options)
+        return _first_helpers.setdefault(key, helper)
+
+    for value in values:
+        if isinstance(value, dispatchers.Dispatcher) and is_own(value.py_func.__code__.co_filename):
+            dispatchers.hand_calls_to(value, partial(first_of_its_kind, value))
+
+
 @contextmanager
 def bounds_checks() -> Iterator[None]:
     """Check the indices in whatever Numba compiles inside this block, the engine aside."""
@@ -67,11 +101,14 @@ def bounds_checks() -> Iterator[None]:
 
 
 def _turn_on_checks(dispatcher: Any) -> None:
-    if _is_helper(dispatcher):
+    if is_helper(dispatcher):
         dispatchers.check_bounds(dispatcher)
+        if _under_way.get() and is_own(dispatcher.py_func.__code__.co_filename):
+            dispatchers.use_compiler(dispatcher, PythonIntegers)
 
 
-def _is_helper(dispatcher: Any) -> bool:
+def is_helper(dispatcher: Any) -> bool:
+    """Whether a compiled function belongs to an algorithm, and not to the engine or to Numba."""
     package, *inner = str(dispatcher.py_func.__module__).split(".")
     return inner[:1] == ["algorithms"] if package == "graphbandits" else package != "numba"
 
@@ -80,6 +117,6 @@ def _is_helper(dispatcher: Any) -> bool:
 def _type_of_callee(dispatcher: Any, context: Any) -> Any:
     """Numba asks this of each compiled function that the code being compiled refers to."""
     under_way = _under_way.get()
-    if under_way and _is_helper(dispatcher):
+    if under_way and is_helper(dispatcher):
         dispatcher = under_way.copy_of(dispatcher)
     return numba.types.Dispatcher(dispatcher)

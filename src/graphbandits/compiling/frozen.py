@@ -1,16 +1,18 @@
 """The values that Numba freezes into a function's machine code.
 
-Compiled code does not look a global up when it runs: it holds the value that the global had. Only
-a few types can be held in that way, so a function is compiled again when one of those has changed.
+Compiled code does not look a global up when it runs: it holds the value that the global had. So a
+function is compiled again when anything that it refers to has changed.
 """
 
 import hashlib
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import Enum, EnumType
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import numba
 import numpy as np
 
 from graphbandits.common.digests import digest
@@ -18,19 +20,26 @@ from graphbandits.common.digests import digest
 _FIXED = {"graphbandits", "numba", "numpy", "scipy", *sys.stdlib_module_names}
 
 
-def frozen_digest(function: FunctionType) -> str:
-    """A digest of the bytecode and the constants of a function, and of all that it calls."""
-    return digest(_walk(function)[0])
+@dataclass(frozen=True)
+class Frozen:
+    """All that a function refers to, itself and through its helpers."""
+
+    digest: str  # of the bytecode, the numbers and the arrays
+    objects: list[Any]  # the functions, and all else that is not such a value
+
+    @property
+    def functions(self) -> list[FunctionType]:
+        return [each for each in self.objects if isinstance(each, FunctionType)]
+
+    @property
+    def opaque(self) -> list[Any]:
+        """The objects that may hold what the digest does not, such as a `numba.vectorize`."""
+        return [each for each in self.objects if not _is_transparent(each)]
 
 
-def reachable_functions(function: FunctionType) -> list[FunctionType]:
-    """Itself, the helpers that it calls, and the library functions that any of those call."""
-    return [function, *_walk(function)[1].values()]
-
-
-def _walk(function: FunctionType) -> tuple[list[object], dict[int, Any]]:
+def frozen(function: FunctionType) -> Frozen:
     found: list[object] = []
-    seen: dict[int, Any] = {}
+    objects: dict[int, Any] = {id(function): function}
     waiting = _used_by(function)
     while waiting:
         value = waiting.pop()
@@ -40,18 +49,19 @@ def _walk(function: FunctionType) -> tuple[list[object], dict[int, Any]]:
         elif isinstance(value, int | float | complex | str | bytes | np.generic | Enum | None):
             found.append(repr(value))
         elif isinstance(value, tuple | frozenset | EnumType):
-            found.append(len(value))
+            found.append([len(value), getattr(value, "_fields", None)])
             waiting += sorted(value, key=repr) if isinstance(value, frozenset) else list(value)
-        elif isinstance(value, FunctionType) and id(value) not in seen:
-            seen[id(value)] = value
-            found.append(value.__qualname__)
-            if not _is_fixed(value.__module__):
+        else:
+            found.append(str(getattr(value, "__name__", "")))
+            is_helper = isinstance(value, FunctionType) and not _is_fixed(value.__module__)
+            if is_helper and id(value) not in objects:
                 waiting += _used_by(value)
-    return found, seen
+            objects[id(value)] = value
+    return Frozen(digest(found), list(objects.values()))
 
 
 def _used_by(function: FunctionType) -> list[Any]:
-    codes = list(_nested(function.__code__))
+    codes = list(nested_code(function.__code__))
     names = sorted({name for code in codes for name in code.co_names})
     used = [function.__globals__.get(name) for name in names]
     used += [cell.cell_contents for cell in function.__closure__ or ()]
@@ -64,6 +74,15 @@ def _used_by(function: FunctionType) -> list[Any]:
     return [*text, function.__defaults__, *used]
 
 
+def _is_transparent(value: Any) -> bool:
+    if isinstance(value, FunctionType | ModuleType | CodeType | numba.types.Type):
+        return True
+    if isinstance(value, type) and issubclass(value, tuple):
+        return True
+    modules = type(value).__module__, getattr(value, "__module__", None) or "builtins"
+    return all(_is_fixed(module) and not module.startswith("numba") for module in modules)
+
+
 def _may_hold_more(module: ModuleType) -> bool:
     return module.__name__.startswith("graphbandits") or not _is_fixed(module.__name__)
 
@@ -74,8 +93,9 @@ def _is_fixed(module: str | None) -> bool:
     return str(module).partition(".")[0] in _FIXED and not is_built_in
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    """The code of a function, and of the functions and comprehensions inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested_code(constant)

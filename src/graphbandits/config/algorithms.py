@@ -1,25 +1,26 @@
 """The entries of `algorithms:`."""
 
+import json
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from graphbandits import algorithms
+from graphbandits.authoring.algorithm import Algorithm
+from graphbandits.authoring.files import as_algorithm, from_file, named_in_file
 from graphbandits.common.digests import digest
 from graphbandits.common.text import parse_label
 from graphbandits.common.values import (
     boolean,
     display_name,
     located,
-    loosely_typed,
     mapping,
-    number_or_boolean,
     several,
     spelling,
     swept,
 )
-from graphbandits.engine.algorithm import Algorithm
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import SIDE_OBSERVATIONS, Policy, own_parameters
 
@@ -37,8 +38,8 @@ def parse_algorithm(entry: Any, folder: Path, root: Path) -> list[Policy]:
     algorithm, policy = _chosen(options, folder, root)
     for key in options:
         algorithm.check_parameter(key)
-    parser = number_or_boolean if algorithm.is_compiled else loosely_typed
-    parsers: dict[str, Any] = {**dict.fromkeys(options, parser), SIDE_OBSERVATIONS: boolean}
+    parsers: dict[str, Any] = {key: partial(_parameter, algorithm, key) for key in options}
+    parsers[SIDE_OBSERVATIONS] = boolean
     options[SIDE_OBSERVATIONS] = True if sees_neighbours is None else sees_neighbours
     policies = []
     for parameters in swept(options, parsers):
@@ -48,6 +49,19 @@ def parse_algorithm(entry: Any, folder: Path, root: Path) -> list[Policy]:
             replace(policy, parameters=usual, algorithm=algorithm.name, digest=algorithm.digest)
         )
     return [_with_own_label(each, algorithm).labelled(label, among=policies) for each in policies]
+
+
+def _parameter(algorithm: Algorithm, name: str, value: Any) -> Any:
+    parsed = algorithm.parse_parameter(name, value)
+    try:
+        if "NaN" not in json.dumps(parsed) or isinstance(parsed, str):
+            return parsed
+    except TypeError:
+        pass
+    raise UserError(
+        f"{value!r} cannot name a run in a table. Give numbers, text or truth values, and make any "
+        "other object in the class from those."
+    )
 
 
 def _key_for(entry: Any) -> str:
@@ -61,22 +75,26 @@ def _chosen(options: dict[str, Any], folder: Path, root: Path) -> tuple[Algorith
     """Take from the options those that choose the algorithm."""
     name, file = options.pop("name", None), options.pop("file", None)
     if not isinstance(options.get("algorithm", ""), str | int | float | list):
-        algorithm = algorithms.as_algorithm(options.pop("algorithm"))
-        return algorithm, Policy(_own_name(name, algorithm), source="Python", given=algorithm)
+        algorithm = as_algorithm(options.pop("algorithm"))
+        return algorithm, Policy(_own_name(name, algorithm), source="Python", loaded=algorithm)
     if file is None and name is None:
         raise UserError(f"{options} names no algorithm. Add `name` or `file`.")
     if file is None:
         algorithm = algorithms.named(str(name).strip())
         return algorithm, Policy(algorithm.name)
     if "class" in options:
-        algorithm = algorithms.class_from_file(folder / str(file), str(options.pop("class")))
+        algorithm = named_in_file(folder / str(file), str(options.pop("class")))
     else:
-        algorithm = algorithms.from_file(folder / str(file), None if name is None else str(name))
+        algorithm = from_file(folder / str(file), None if name is None else str(name))
     with located("depends_on"):
         declared = _declared(options.pop("depends_on", None), folder, algorithm.file.parent)
     source = source_name(algorithm.file, root)
     return algorithm, Policy(
-        _own_name(name, algorithm), {}, source, file=algorithm.file, depends_on=declared
+        _own_name(name, algorithm),
+        source=source,
+        file=algorithm.file,
+        loaded=algorithm,
+        depends_on=declared,
     )
 
 

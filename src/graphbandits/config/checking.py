@@ -1,13 +1,11 @@
-"""`graphbandits check`: what a config would run, and a short trial of the user's algorithms."""
+"""`graphbandits check`: what a config would run, and the trial of the user's algorithms."""
 
 from collections.abc import Iterator
 
-from graphbandits.algorithms import algorithm_of
+from graphbandits.common.grouping import grouped
 from graphbandits.config.study import Study
-from graphbandits.engine.runner import run
 from graphbandits.results.captions import captions, joined
-
-_ROUNDS = 100
+from graphbandits.simulation.trial import SECONDS, Attempt, TimeLimit, size, try_algorithm
 
 
 def check_study(study: Study) -> Iterator[str]:
@@ -17,9 +15,9 @@ def check_study(study: Study) -> Iterator[str]:
         yield f"{experiment.name}:"
         for cell in experiment.cells:
             yield f"  {cell.seeds} × {joined(captions(cell))}"
-        own = {cell.policy.name: cell for cell in experiment.cells if cell.policy.source}
-        for name, cell in own.items():
-            seed, rounds = cell.seed(0), min(cell.problem.horizon, _ROUNDS)
-            instance = cell.problem.instance(seed)
-            run(algorithm_of(cell.policy), cell.policy.parameters, instance, rounds, seed)
-            yield f"  {name} compiles, and plays {rounds} rounds"
+        own = [cell for cell in experiment.cells if cell.policy.source]
+        for cells in grouped(own, lambda cell: cell.policy.name):
+            # The trial leaves an algorithm's own errors to its jobs, so one play comes first.
+            Attempt.of(min(cells, key=size)).play(TimeLimit(SECONDS / 3))
+            try_algorithm(cells)
+            yield f"  {cells[0].policy.name} passes its trial run"

@@ -15,7 +15,6 @@ from graphbandits.common.values import between, boolean, located, mapping, sever
 from graphbandits.config.algorithms import parse_algorithm
 from graphbandits.config.bounds import parse_bounds
 from graphbandits.config.problems import check_fit, make_problem
-from graphbandits.engine.runner import stage_of
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.graphs import parse_graph
@@ -71,8 +70,13 @@ class Experiment:
     def slow_notes(self) -> list[str]:
         """Why some of its algorithms must compute every arm's index in every round."""
         own = [(algorithm_of(c.policy), c) for c in self.cells if c.policy.source]
-        notes = (a.why_slow(stage_of(a, c.policy.parameters, c.problem)) for a, c in own)
+        notes = (a.why_slow(a.briefing(c.policy.parameters, c.problem)) for a, c in own)
         return list(dict.fromkeys(filter(None, notes)))
+
+    @cached_property
+    def first_bound_values(self) -> list[str]:
+        """A digest of each own bound on one instance. It changes with whatever the bound reads."""
+        return [bound.tried_on(self.cells) for bound in self.bounds]
 
     @property
     def readings(self) -> list[str]:

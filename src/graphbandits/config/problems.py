@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from graphbandits.authoring.algorithm import Algorithm
 from graphbandits.common.limits import check_size
 from graphbandits.common.values import located
-from graphbandits.engine.algorithm import Algorithm
-from graphbandits.engine.runner import stage_of
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import SIDE_OBSERVATIONS
 from graphbandits.problems.graphs import GraphModel, named_kinds
@@ -53,7 +52,7 @@ def check_fit(
     algorithm: Algorithm, parameters: Mapping[str, Any], problem: Problem, hidden_graph: bool
 ) -> None:
     """Refuse an algorithm that makes no sense on a problem."""
-    if reason := algorithm.refusal(stage_of(algorithm, parameters, problem)):
+    if reason := algorithm.refusal(algorithm.briefing(parameters, problem)):
         raise UserError(
             f"algorithms: {algorithm.name} {reason}. Take it out, or change the problem."
         )

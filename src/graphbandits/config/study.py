@@ -21,6 +21,7 @@ from graphbandits.problems.cell import Cell
 from graphbandits.results.display import FigureOptions
 
 _KEYS = ["experiments", "papers", "results", "seed", "seeds_per_job", "layering", "figure"]
+_KEYS += ["archive"]
 _DEFAULTS = {"results": "results", "seed": Context.seed, "seeds_per_job": Context.seeds_per_job}
 _RESERVED = ("runs", "logs")
 
@@ -34,6 +35,7 @@ class Study:
     layering: dict[str, Any] | None  # the edges and pulls of a layering diagram
     root: Path  # the folder of its first config
     config: str  # the merged keys that bear on the results, as YAML
+    archive_includes: list[Path]  # the files and folders that its archive is told to hold
 
     @property
     def readings(self) -> list[str]:
@@ -81,8 +83,11 @@ def read_study(files: Sequence[Path], overrides: Mapping[str, Any], default: Pat
             check_size("jobs", sum(len(e.cells) for e in experiments.values()))
     with located("layering"):
         layering = _layering(options["layering"]) if options.get("layering") else None
-    config = as_yaml(_to_show({k: v for k, v in options.items() if k not in ("results", "papers")}))
-    study = Study(_results(options["results"]), list(experiments.values()), layering, root, config)
+    with located("archive"):
+        includes = _archive_includes(layers)
+    shown = {k: v for k, v in options.items() if k not in ("results", "papers", "archive")}
+    results, config = _results(options["results"]), as_yaml(_to_show(shown))
+    study = Study(results, list(experiments.values()), layering, root, config, includes)
     _check_highlights(study)
     check_size("jobs", sum(math.ceil(c.seeds / size) for c, size in study.seeds_per_job.items()))
     return study
@@ -166,6 +171,18 @@ def _results(value: Any) -> Path:
     folder = Path(str(value)).expanduser()
     # A program would take a path that starts with - for an option.
     return folder.absolute() if str(folder).startswith("-") else folder
+
+
+def _archive_includes(layers: list[Layer]) -> list[Path]:
+    """As with any list, that of the last config to give one counts."""
+    paths = []
+    for folder, layer in layers:
+        if layer.get("archive") is not None:
+            names = mapping(layer["archive"], ["include"]).get("include")
+            paths = (
+                [folder / Path(str(name)).expanduser() for name in several(names)] if names else []
+            )
+    return paths
 
 
 def _layering(entry: Any) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode
 
 from graphbandits.common.files import read_text
 from graphbandits.common.limits import check_size
+from graphbandits.common.values import Unquoted
 from graphbandits.errors import UserError
 
 _NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
@@ -53,7 +54,9 @@ def _is_mapping(node: Any) -> bool:
 
 def _value(node: Any) -> Any:
     if isinstance(node, ScalarNode):
-        return None if node.tag == _NULL else node.value
+        if node.tag == _NULL:
+            return None
+        return node.value if node.style else Unquoted(node.value)
     if not _is_mapping(node):
         return [_value(item) for item in node.value]
     inherited: dict[str, Any] = {}

@@ -162,8 +162,16 @@ def numbered_nodes(graph: Any) -> list[Any]:
 
 def weighted_edges(graph: Any) -> list[tuple[Any, Any]]:
     """A NetworkX graph's edges, but for those whose weight is 0. GML calls the weight `value`."""
-    edges = graph.edges(data=True)
-    return [(a, b) for a, b, data in edges if data.get("weight", data.get("value")) not in (0, "0")]
+    edges = []
+    for a, b, data in graph.edges(data=True):
+        weight = data.get("weight", data.get("value"))
+        if weight != weight:
+            raise UserError(
+                f"The edge from {a} to {b} has the weight NaN. Give 0 for no edge, or else 1."
+            )
+        if weight not in (0, "0"):
+            edges.append((a, b))
+    return edges
 
 
 def is_directed(graph: Any) -> bool:
@@ -177,6 +185,8 @@ def is_directed(graph: Any) -> bool:
         )
     if graph.shape[0] != graph.shape[-1]:
         raise UserError(f"The adjacency matrix has shape {graph.shape}. It must be square.")
+    if (graph.tocsr().data != graph.tocsr().data).any():
+        raise UserError("The adjacency matrix holds NaN. Put 0 where there is no edge, or else 1.")
     pattern = graph.tocsr() != 0
     return bool((pattern != pattern.T).nnz)
 

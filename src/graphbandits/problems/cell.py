@@ -26,9 +26,9 @@ def own_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
 class Policy(Part):
     """An algorithm with values for its parameters. Only a user's own has a `source`."""
 
-    algorithm: str = ""  # the name of its function, with - for _
-    digest: str = ""  # of its file
-    given: Any = None  # the algorithm itself, if Python code handed it over
+    algorithm: str = ""  # the name that its file gives it, with - for _ unless it is a class
+    digest: str = ""  # of its code
+    loaded: Any = None  # a user's algorithm itself, unless this was read from stored results
     depends_on: tuple[str, ...] = ()  # what it reads where Python cannot see, from its folder
 
     def is_built_in(self, *algorithms: str) -> bool:
@@ -54,6 +54,10 @@ class Policy(Part):
     def describe(self) -> dict[str, Any]:
         declared = {"depends_on": list(self.depends_on)} if self.depends_on else {}
         return super().describe() | declared
+
+    @cached_property
+    def _identity(self) -> str:
+        return digest(self.describe(), self.digest)
 
     @classmethod
     def described(cls, description: Mapping[str, Any], results: Path) -> Self:

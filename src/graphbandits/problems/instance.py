@@ -1,11 +1,12 @@
 """An instance, which is the means and the graph of one run, and that run's random streams."""
 
+import hashlib
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from graphbandits.common.arrays import Floats, Ints
-from graphbandits.problems.adjacency import Graph, cliques
+from graphbandits.problems.adjacency import Graph, Sparse, cliques
 from graphbandits.problems.rewards import RewardModel
 from graphbandits.problems.settings import STATIONARY, Setting
 
@@ -43,6 +44,17 @@ class Instance:
     def is_fixed(self) -> bool:
         """Whether every edge is there in every round."""
         return self.edge_probability == 1 and getattr(self.graph, "chances", None) is None
+
+    def digest(self) -> str:
+        """Of the means, less their last bits, and of the graph.
+
+        Run files hold it, so it must never change.
+        """
+        hashed = hashlib.sha256(self.means.astype("<f4").tobytes())
+        hashed.update(self.graph.degrees().astype("<i4").tobytes())
+        if type(self.graph) is Sparse:  # bit rows are our own draws, and are slow to list
+            hashed.update(self.graph.edges.astype("<i4").tobytes())
+        return hashed.hexdigest()[:16]
 
     def without_edges(self) -> "Instance":
         return replace(self, graph=cliques(len(self.means), len(self.means)), edge_probability=1.0)

@@ -33,6 +33,11 @@ class Problem:
         """Whether two seeds may have different instances."""
         return self.distribution.is_drawn or self.graph.is_drawn
 
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        """Those whose next release may draw another instance for the same seed."""
+        return self.distribution.libraries + self.graph.libraries
+
     def instance(self, seed: Seed) -> Instance:
         means = self.means(seed)
         graph = self.graph.build(self, means, seed.stream("graph"))

@@ -1,4 +1,4 @@
-"""Keeps a copy of an output that a reader has edited, before it is replaced or deleted."""
+"""Keeps a copy of a file that is not as we wrote it, before it is replaced or deleted."""
 
 import json
 import re
@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from graphbandits.common.digests import digest, file_digest
-from graphbandits.common.files import replacing
+from graphbandits.common.files import replacing, unused_name
 from graphbandits.provenance.records import Record
 
 CELLS = "graphbandits_cells"  # in a notebook's metadata: a digest of the cells as they were made
 ORIGIN = "graphbandits_origin"  # likewise, of the recipe and the inputs of the job that made it
-_TYPED = (".csv", ".html", ".md", ".tex")
 _LINKED_PICTURE = re.compile(r"!\[[^\]]*\]\(((?:[^():]*/)?(?:regret|bounds|sweep|layering)\.png)\)")
 
 
@@ -27,22 +26,28 @@ def is_edit_of(path: Path, record: Record) -> bool:
     return bool(notebook["metadata"].get(ORIGIN) == digest(record.recipe, record.inputs))
 
 
-def keep_if_edited(path: Path) -> Path | None:
-    """Copy the file to `NAME-edited-….SUFFIX` if a reader has changed it, and return the copy."""
-    if path.suffix not in (".ipynb", *_TYPED) or not path.is_file():
+def keep_unless_ours(path: Path) -> Path | None:
+    """Copy the file, and return the copy, unless its record shows that we wrote it just so.
+
+    A notebook that has only been run again is still ours.
+    """
+    if not path.is_file():
         return None
-    content, record, notebook = path.read_bytes(), Record.of(path), _notebook(path)
-    if notebook is not None:
-        if not _is_edited(notebook):
-            return None
-        content = _without_linked_pictures(notebook)
-    elif path.suffix != ".ipynb" and (record is None or record.checksum == file_digest(path)):
+    record, notebook = Record.of(path), _notebook(path)
+    if record and record.checksum == file_digest(path):
         return None
+    if notebook is None or CELLS not in notebook["metadata"]:
+        return keep_copy(path, path.read_bytes())
+    return keep_copy(path, _without_linked_pictures(notebook)) if _is_edited(notebook) else None
+
+
+def keep_copy(path: Path, content: bytes) -> Path:
+    """Write the content beside the file as `NAME-edited-….SUFFIX`, and return that path."""
     copy = path.with_name(f"{path.stem}-edited-{file_digest(path)[:8]}{path.suffix}")
-    while copy.exists() and copy.read_bytes() != content:  # that copy was edited in its turn
-        copy = copy.with_stem(f"{copy.stem}-again")
-    with replacing(copy) as temporary:
-        temporary.write_bytes(content)
+    if not (copy.is_file() and copy.read_bytes() == content):
+        copy = unused_name(copy)
+        with replacing(copy) as temporary:
+            temporary.write_bytes(content)
     return copy
 
 

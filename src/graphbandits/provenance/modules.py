@@ -9,14 +9,16 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from sysconfig import get_path
+from types import ModuleType
 
 from graphbandits.common.digests import PACKAGE, digest, file_digest
+from graphbandits.provenance.sources import content_digest
 
 # Run folders are named after the releases of these, so their files need no watching.
 _ENGINE = {"graphbandits", "llvmlite", "numba", "numpy", "scipy"}
-_STANDARD = Path(sys.base_prefix) / sys.platlibdir / "python{}.{}".format(*sys.version_info)
-NAMESPACE = "namespace"  # the state of a package that is only a folder: each member counts alone
-_LARGE = 2**20  # bytes. Larger files of a library go by the checksums that its installer listed
+_STANDARD = Path(get_path("stdlib"))
+_libraries_imported = {"__main__"}  # the names in `sys.modules` that need no second look
 
 
 def is_engine(name: str) -> bool:
@@ -33,24 +35,40 @@ def is_own(file: str) -> bool:
         return False
     if path.is_relative_to(_STANDARD) and "site-packages" not in path.parts:
         return False
-    return _listing(path) is None
+    return _release(path) is None
+
+
+def own_modules() -> dict[str, ModuleType]:
+    """The imported modules that are the user's own, and that can be made again from their text.
+
+    A package with a compiled extension cannot, so it is left out whole.
+    """
+    files = {}
+    for name in sys.modules.keys() - _libraries_imported:
+        file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
+        if is_engine(name) or (file and not is_own(file)):
+            _libraries_imported.add(name)
+        else:
+            files[name] = file
+    written = {name.partition(".")[0] for name, file in files.items() if file}
+    extensions = [name for name, file in files.items() if str(file).endswith((".so", ".pyd"))]
+    compiled = {name.partition(".")[0] for name in extensions}
+    packages = written - compiled
+    return {name: sys.modules[name] for name in files if name.partition(".")[0] in packages}
 
 
 def module_state(name: str, folder: Path) -> str | None:
-    """A digest of the code that `import name` would load now, or None if there is none.
+    """A digest of what `import name` would load for a file in `folder`, or None if nothing.
 
-    An own module counts by its file. A library counts whole, under its top-level name. `folder` is
-    searched after `sys.path`.
+    An own module counts by its code, and a library by its release.
     """
-    spec = find(name, [*sys.path, str(folder)])
-    if spec is None:
+    spec = find(name, [str(folder), *sys.path])
+    if spec is None or not spec.has_location:
         return None
-    if not spec.has_location:
-        return NAMESPACE
     file = Path(str(spec.origin))
     if not file.is_file():  # it lies in a zip archive
         return file_digest(next(filter(Path.is_file, file.parents)))
-    return file_digest(file) if is_own(str(file)) else _library_digest(file)
+    return digest(_release(file), content_digest(file))
 
 
 def find(name: str, search: Sequence[str]) -> ModuleSpec | None:
@@ -58,7 +76,7 @@ def find(name: str, search: Sequence[str]) -> ModuleSpec | None:
     top, *inner = name.split(".")
     spec = PathFinder.find_spec(top, search)
     for finder in sys.meta_path:  # editable installs have finders of their own
-        if spec is None and not getattr(finder, "is_watcher", False):
+        if spec is None and finder is not PathFinder and not hasattr(finder, "is_watcher"):
             spec = finder.find_spec(top, None)
     for part in inner:
         places = spec.submodule_search_locations if spec else None
@@ -66,14 +84,7 @@ def find(name: str, search: Sequence[str]) -> ModuleSpec | None:
     return spec
 
 
-@cache
-def _library_digest(file: Path) -> str:
-    files = sorted(file.parent.rglob("*")) if file.stem == "__init__" else [file]
-    small = [f for f in files if f.is_file() and f.suffix != ".pyc" and f.stat().st_size < _LARGE]
-    return digest(_listing(file), [file_digest(f) for f in small])
-
-
-def _listing(file: Path) -> str | None:
+def _release(file: Path) -> str | None:
     """A digest of the installer's list for the library that holds a file, if one does."""
     for inner in [file, *file.parents[:-1]]:
         if listing := _libraries(inner.parent).get(inner.name):
@@ -85,13 +96,14 @@ def _listing(file: Path) -> str | None:
 def _libraries(folder: Path) -> dict[str, str]:
     """For each top-level file or folder of the libraries installed here, a digest of its list."""
     found: dict[str, str] = {}
-    for record in folder.glob("*.dist-info/RECORD"):
+    for record in sorted(folder.glob("*.dist-info/RECORD")):
         installer = record.with_name("INSTALLER")
         by_conda = installer.exists() and b"conda" in installer.read_bytes()
         if by_conda or not record.with_name("direct_url.json").exists():
             lines = record.read_text(encoding="utf-8").splitlines()
             lines = sorted(s for s in lines if not s.startswith("..") and ".pyc," not in s)
             code = [line for line in lines if ".dist-info/" not in line]
-            tops = {line.split(",")[0].split("/")[0] for line in code}
-            found |= dict.fromkeys(tops, digest(record.parent.name, code))
+            listing = digest(record.parent.name, code)
+            for top in {line.split(",")[0].split("/")[0] for line in code}:
+                found[top] = digest(found.get(top), listing)  # libraries may share a folder
     return found

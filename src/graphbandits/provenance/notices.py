@@ -6,6 +6,7 @@ from pathlib import Path
 
 from graphbandits.common.digests import file_digest
 from graphbandits.common.files import write_text
+from graphbandits.provenance.edits import keep_copy
 
 NOTICE = "OUT-OF-DATE.txt"
 _TEXT = """\
@@ -17,10 +18,13 @@ Do not publish their numbers. Run the workflow again: it removes this notice whe
 
 def post_notice(folder: Path, files: Sequence[Path]) -> None:
     """List these files, or remove the notice if there are none."""
+    notice = folder / NOTICE
+    if notice.is_file() and not notice.read_bytes().startswith(_TEXT[:40].encode()):
+        keep_copy(notice, notice.read_bytes())
     if files:
-        write_text(folder / NOTICE, _TEXT + "".join(map(_line, files)))
+        write_text(notice, _TEXT + "".join(map(_line, files)))
     else:
-        (folder / NOTICE).unlink(missing_ok=True)
+        notice.unlink(missing_ok=True)
 
 
 def warn_if_listed(file: Path) -> None:

@@ -8,15 +8,15 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from graphbandits.common.digests import digest, file_digest
+from graphbandits.common.digests import digest
 from graphbandits.provenance.modules import module_state
+from graphbandits.provenance.sources import content_digest
 
 Reads = dict[str, str | None]
 
 UNSTEADY = "changed while the job ran"  # a state that nothing ever matches
 _WORDS = {
     "file": "the file {}",
-    "exists": "the path {}",
     "listing": "the list of files in {}",
     "declared": "{}",
     "variable": "the environment variable {}",
@@ -34,13 +34,13 @@ def state(read: str, folder: Path) -> str | None:
     path = folder / name if kind == "declared" else Path(name)
     if not os.access(path, os.F_OK):
         return None
-    if kind == "exists" or not os.access(path, os.R_OK):
+    if not os.access(path, os.R_OK):
         return "present"
     if path.is_file():
-        return file_digest(path)
+        return content_digest(path)
     if kind == "declared":
-        files = sorted(filter(Path.is_file, path.rglob("*")))
-        return digest([(str(file.relative_to(path)), file_digest(file)) for file in files])
+        files = sorted(f for f in path.rglob("*") if f.is_file() and "__pycache__" not in f.parts)
+        return digest([(str(file.relative_to(path)), content_digest(file)) for file in files])
     return digest(sorted(filter(None, map(_listed_name, path.iterdir())))) if path.is_dir() else ""
 
 

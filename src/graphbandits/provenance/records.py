@@ -22,6 +22,8 @@ class Record:
     inputs: str  # a digest of the files that the job took from earlier jobs
     checksum: str  # of the output
     code: dict[str, CodeRecord] = field(default_factory=dict)  # for each of the user's files
+    batch: str = ""  # shared by the run files of a user's algorithm that were planned together
+    superseded: bool = False  # whether a trial has found that the algorithm now gives other runs
 
     @classmethod
     def of(cls, output: Path) -> "Record | None":

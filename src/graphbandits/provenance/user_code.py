@@ -1,63 +1,95 @@
 """A user's Python file, executed under watch."""
 
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib import invalidate_caches
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from graphbandits.common.digests import digest
 from graphbandits.errors import UserError
-from graphbandits.provenance.modules import is_own
+from graphbandits.provenance.modules import is_engine, is_own, own_modules
 from graphbandits.provenance.reads import UNSTEADY, Present, Reads
 from graphbandits.provenance.records import CodeRecord
+from graphbandits.provenance.sources import code_digest, imported_names
 from graphbandits.provenance.watching import Watcher
+
+# A user's Python gets imports and global generators of its own, so only one thread may run it.
+ONE_AT_A_TIME = threading.RLock()
 
 
 class UserCode:
-    """The file's module, the helper modules that it imported, and all that they have read.
+    """One execution of a user's file, with the helper modules that it imported.
 
-    The helpers are private to it. Two files may each have a `helper.py` beside them, and a file
-    that is executed again gets its helpers afresh.
+    The helpers are private to it, and are found as those of a script would be: first beside the
+    file. Whatever else this Python has imported of the user's own plays no part.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._source = path.read_bytes()
-        self._watcher = Watcher(path.parent)
-        self.module = ModuleType(f"own_code_{digest(self._source.hex())}")
-        self.module.__file__ = str(path)
-        self._modules = {self.module.__name__: self.module}
+    def __init__(self, watcher: Watcher) -> None:
+        self.path = watcher.file
+        self._watcher = watcher
+        self.module = ModuleType(f"own_code_{self.digest}")
+        self.module.__file__ = str(self.path)
+        self.modules = {self.module.__name__: self.module}
+        self._search_path = [str(self.path.parent), *sys.path]
+        self._execute()
+
+    @classmethod
+    def of(cls, path: Path) -> "UserCode":
+        """Execute the file as it is now."""
+        if not path.is_file():
+            raise UserError(f"There is no file {path}.")
+        invalidate_caches()
+        path = path.resolve()
+        code = _executed(path, {str(path): path.read_bytes()})
+        code._refuse_hidden_helpers()
+        return code
+
+    def again(self) -> "UserCode":
+        """Execute the same text afresh, with fresh helpers. The two share their `reads`."""
+        return UserCode(self._watcher)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _executed, (self.path, self._watcher.sources)
 
     @property
     def digest(self) -> str:
-        """Of the text that was executed."""
-        return digest(self._source.hex())
+        """Of the file's own code."""
+        return code_digest(self._watcher.sources[str(self.path)])
+
+    @property
+    def fingerprint(self) -> str:
+        """Of all the code that it has used: its own, its helpers' and its libraries'."""
+        libraries = {
+            read: state for read, state in self.reads.items() if read.startswith("module:")
+        }
+        return digest(list(map(code_digest, self._watcher.sources.values())), libraries)
 
     @property
     def reads(self) -> Reads:
         return self._watcher.reads
 
-    def execute(self) -> None:
-        invalidate_caches()
-        try:
-            self.call(exec, compile(self._source, self.path, "exec"), vars(self.module))
-        except Exception as error:
-            line = line_of(error, self.path) or getattr(error, "lineno", 1)
-            raise UserError(f"{self.path}, line {line}: {type(error).__name__}: {error}") from None
-
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call a function of the file, and add what it reads to `reads`."""
         with self.importable(), self._watcher.watching():
-            return function(*arguments)
+            result = function(*arguments)
+        self._watcher.note_modules_and_variables()
+        return result
 
     def declare(self, names: Iterable[str]) -> None:
         """Count files or folders as read, for code that reads them where Python cannot see."""
         for name in names:
             self._watcher.note(f"declared:{name}")
+
+    def is_data(self, read: str) -> bool:
+        """Whether a read is made anew by each execution, as that of a module's text is not."""
+        kind, name = read.split(":", 1)
+        return kind != "module" and name not in self._watcher.sources
 
     def changed_reads(self) -> list[str]:
         invalidate_caches()
@@ -68,34 +100,63 @@ class UserCode:
         unsteady = dict.fromkeys(self.changed_reads(), UNSTEADY)
         return CodeRecord(str(self.path.parent), self.reads | unsteady)
 
-    def is_current(self) -> bool:
-        return self.path.read_bytes() == self._source and not self.changed_reads()
-
     @contextmanager
     def importable(self) -> Iterator[None]:
-        """Inside this block, imports find the file's helpers: after libraries, as Numba needs."""
-        folder, before = str(self.path.parent), set(sys.modules)
-        sys.path.append(folder)
-        lent = {name: module for name, module in self._modules.items() if name not in before}
-        sys.modules.update(lent)
+        """Inside this block, imports find this execution's helpers, and none of the caller's."""
+        with ONE_AT_A_TIME:
+            usual_path, callers = sys.path[:], _take_own_modules()
+            sys.path[:] = self._search_path
+            sys.modules.update(self.modules)
+            try:
+                yield
+            finally:
+                self._search_path, self.modules = sys.path[:], _take_own_modules()
+                sys.path[:] = usual_path
+                sys.modules.update(callers)
+
+    def _execute(self) -> None:
         try:
-            yield
-        finally:
-            del sys.path[len(sys.path) - 1 - sys.path[::-1].index(folder)]
-            for name in _helpers_among(sys.modules.keys() - before):
-                self._modules[name] = sys.modules.pop(name)
+            with exit_refused():
+                self.call(exec, self._watcher.code_of(str(self.path)), vars(self.module))
+        except UserError:
+            raise
+        except Exception as error:
+            line = line_of(error, self.path) or getattr(error, "lineno", 1)
+            raise UserError(f"{self.path}, line {line}: {type(error).__name__}: {error}") from None
+
+    def _refuse_hidden_helpers(self) -> None:
+        """Python gives a library that it has imported already, whatever lies beside the file."""
+        for name in set().union(*map(imported_names, self._watcher.sources.values())):
+            beside = PathFinder.find_spec(name, [str(self.path.parent)])
+            library = getattr(sys.modules.get(name), "__file__", None)
+            if beside and beside.origin and library and not (is_engine(name) or is_own(library)):
+                raise UserError(
+                    f"{self.path} imports {name}, which could be {beside.origin} or the installed "
+                    "library of that name. Rename your module."
+                )
 
 
-def _helpers_among(names: set[str]) -> list[str]:
-    """Those of the user's own. A package with compiled extensions cannot be imported twice."""
-    files = {name: vars(sys.modules[name]).get("__file__") for name in names if sys.modules[name]}
-    fixed = {
-        name.partition(".")[0]
-        for name, file in files.items()
-        if file and not (file.endswith(".py") and is_own(file))
-    }
-    own = {name.partition(".")[0] for name, file in files.items() if file} - fixed
-    return [name for name in files if name.partition(".")[0] in own]
+def _executed(path: Path, sources: dict[str, bytes]) -> UserCode:
+    return UserCode(Watcher(path, sources))
+
+
+def _take_own_modules() -> dict[str, ModuleType]:
+    return {name: sys.modules.pop(name) for name in own_modules()}
+
+
+@contextmanager
+def exit_refused() -> Iterator[None]:
+    """Turn a call of `sys.exit` into an error, since the job would seem to have succeeded."""
+    try:
+        yield
+    except SystemExit as ending:
+        frames = traceback.extract_tb(ending.__traceback__)
+        frame = next((f for f in reversed(frames) if is_own(f.filename)), frames[-1])
+        status = "" if ending.code is None else repr(ending.code)
+        raise UserError(
+            f"{frame.filename}, line {frame.lineno}: this calls sys.exit({status}), which leaves "
+            "the run without a result. Take the call out."
+        ) from ending
 
 
 def line_of(error: BaseException, file: Path) -> int | None:

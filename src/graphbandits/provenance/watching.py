@@ -1,27 +1,37 @@
-"""Sees what a user's code reads while it runs: files, folders, modules and the environment."""
+"""Sees the files that a user's code opens and the modules that it imports, as Python tells them.
+
+What a C library or another program reads goes unseen here. The trial run is the check for that.
+"""
 
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from graphbandits.common.digests import PACKAGE
-from graphbandits.provenance.modules import NAMESPACE, is_engine, is_own
+from graphbandits.provenance.modules import find, is_engine, is_own
 from graphbandits.provenance.reads import Reads, state
+from graphbandits.provenance.sources import imported_names, variable_names
 
 _NOT_DATA = ("/dev/", "/proc/", "/sys/")
-_PER_JOB = ("_THREADS", "TMPDIR", "TEMPDIR", "TMP", "TEMP")  # Snakemake sets these in each job
-_GO_BETWEENS = ("os", "collections.abc", "_collections_abc", "posixpath")
 _MACHINERY = ("importlib._bootstrap", "linecache", "numba")
+# Snakemake gives each job its own values of these.
+_PER_JOB = {"TMPDIR", "TEMPDIR", "TMP", "TEMP", "VECLIB_MAXIMUM_THREADS"} | {
+    f"{library}_NUM_THREADS" for library in ("OMP", "GOTO", "OPENBLAS", "MKL", "NUMEXPR")
+}
 
 _active: list["Watcher"] = []
 _busy = threading.local()
+# By user's file. Python loads a library once, so a later execution would not see it being loaded.
+_imported: defaultdict[Path, set[str]] = defaultdict(set)
 
 
 @contextmanager
@@ -35,23 +45,21 @@ def unwatched() -> Iterator[None]:
 
 
 class Watcher:
-    """Collects in `reads` what is read inside `watching` blocks, each thing as it first was."""
+    """Collects what one user's file reads inside `watching` blocks, each thing as it first was."""
 
     is_watcher = True
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder  # of the user's file
+    def __init__(self, file: Path, sources: dict[str, bytes]) -> None:
+        self.file = file
+        self.sources = sources  # the text of the file and of its helpers, by path
         self.reads: Reads = {}
         self._written: set[str] = set()
+        self._loaded: set[str] = set()
+        self._variables: set[str] = set()
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Python announces opened files itself. It does not announce the rest, so we wrap those."""
         _install_audit_hook()
-        environment: Any = type(os.environ)
-        stat, lookup = os.stat, environment.__getitem__
-        os.stat = _preceded(stat, lambda path, *_: self._touch("exists", path))
-        environment.__getitem__ = _preceded(lookup, self._look_up)
         sys.meta_path.insert(0, self)
         _active.append(self)
         try:
@@ -59,30 +67,50 @@ class Watcher:
         finally:
             _active.remove(self)
             sys.meta_path.remove(self)
-            os.stat, environment.__getitem__ = stat, lookup
 
     def note(self, read: str) -> None:
-        if read not in self.reads and not getattr(_busy, "now", False):
+        if read not in self.reads:
             with unwatched():
-                self.reads[read] = state(read, self.folder)
+                self.reads[read] = state(read, self.file.parent)
+
+    def note_modules_and_variables(self) -> None:
+        for name in _imported[self.file]:
+            self.note(f"module:{name}")
+        for name in self._variables - _PER_JOB:
+            self.note(f"variable:{name}")
+
+    def code_of(self, path: str) -> CodeType:
+        """An own file's code, from the text that it had at first. Bytecode files can be stale."""
+        if path not in self.sources:
+            with unwatched():
+                self.sources[path] = Path(path).read_bytes()
+        code = _compiled(self.sources[path], path)
+        if path not in self._loaded:
+            self._loaded.add(path)
+            self._variables |= variable_names(self.sources[path])
+            for name in imported_names(self.sources[path]):
+                self._note_import(name)
+        return code
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: Any = None
     ) -> ModuleSpec | None:
         """Python calls this for each module that is not yet imported."""
-        if is_engine(name):
-            return None
+        if is_engine(name):  # a baseline called random.py must not stand in for Python's own
+            others = [place for place in sys.path if place != str(self.file.parent)]
+            return find(name, others) if path is None and self._is_beside(name) else None
         finders = [finder for finder in sys.meta_path if not isinstance(finder, Watcher)]
         spec = next(filter(None, (f.find_spec(name, path, target) for f in finders)), None)
-        if spec is None or not spec.has_location:
-            if not _caller_is_machinery(importing=True):  # it may be there next time
-                self.note(f"module:{name}")
-        elif is_own(str(spec.origin)):
-            self.note(f"module:{name}")
-            if type(spec.loader) is SourceFileLoader:
-                spec.loader = _FromSource(name, str(spec.origin))
-        elif "." not in name or self.reads.get(f"module:{name.rpartition('.')[0]}") == NAMESPACE:
-            self.note(f"module:{name}")
+        if spec is None or not spec.has_location or getattr(_busy, "now", False):
+            return spec
+        origin = str(spec.origin)
+        if is_own(origin) and type(spec.loader) is SourceFileLoader:
+            self.note(f"file:{origin}")
+            spec.loader = _OwnLoader(name, origin, self)
+        elif is_own(origin):
+            self._note_import(name)
+        else:
+            self._note_import(_library_of(name))
         return spec
 
     def audited(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -92,14 +120,22 @@ class Watcher:
             self._write(arguments[1])
         elif event in ("os.mkdir", "os.remove"):
             self._write(arguments[0])
+        elif event == "sqlite3.connect" and str(arguments[0]).startswith("file:"):
+            self._touch("file", unquote(urlsplit(str(arguments[0])).path))
         elif event in ("open", "sqlite3.connect", "ctypes.dlopen"):
             self._touch("file", arguments[0])
         elif event in ("os.listdir", "os.scandir"):
             self._touch("listing", arguments[0] or ".")
 
+    def _note_import(self, name: str) -> None:
+        if not is_engine(name):
+            _imported[self.file].add(name)
+
+    def _is_beside(self, name: str) -> bool:
+        return self.file.with_name(f"{name}.py").exists() or self.file.with_name(name).is_dir()
+
     def _touch(self, kind: str, path: Any) -> None:
-        idle = self not in _active or getattr(_busy, "now", False)
-        if idle or not isinstance(path, str | bytes | os.PathLike):
+        if getattr(_busy, "now", False) or not isinstance(path, str | bytes | os.PathLike):
             return
         name = str(Path(os.fsdecode(path)))
         ours = name in self._written or name.startswith(_NOT_DATA) or "\0" in name
@@ -111,67 +147,57 @@ class Watcher:
         if isinstance(path, str | bytes | os.PathLike):
             name = str(Path(os.fsdecode(path)))
             self._written.add(name)
-            for read in (f"exists:{name}", f"file:{name}"):
-                if self.reads.get(read) is None:
-                    self.reads.pop(read, None)
-
-    def _look_up(self, environment: Any, key: Any) -> None:
-        """Libraries read dozens of variables about the terminal and the node: those are left."""
-        if isinstance(key, str | bytes) and not os.fsdecode(key).endswith(_PER_JOB):
-            callers = (f for f in _callers() if f.f_globals.get("__name__") not in _GO_BETWEENS)
-            if (caller := next(callers, None)) and is_own(caller.f_code.co_filename):
-                self.note(f"variable:{os.fsdecode(key)}")
+            if self.reads.get(f"file:{name}") is None:
+                self.reads.pop(f"file:{name}", None)
 
 
-class _FromSource(SourceFileLoader):
-    """Bytecode files go by dates, so they can be stale. None is read, and none is written."""
+class _OwnLoader(SourceFileLoader):
+    def __init__(self, name: str, path: str, watcher: Watcher) -> None:
+        super().__init__(name, path)
+        self._watcher = watcher
 
     def get_code(self, fullname: str) -> CodeType:
-        return self.source_to_code(self.get_data(self.path), self.path)
+        return self._watcher.code_of(self.path)
+
+
+@lru_cache(maxsize=1024)
+def _compiled(source: bytes, path: str) -> CodeType:
+    return compile(source, path, "exec", dont_inherit=True)
+
+
+def _library_of(module: str) -> str:
+    """The outermost package around a module that is more than a folder, or else the module."""
+    parts = module.split(".")
+    packages = (".".join(parts[:length]) for length in range(1, len(parts)))
+    return next((p for p in packages if getattr(sys.modules.get(p), "__file__", None)), module)
 
 
 @cache
 def _install_audit_hook() -> None:
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if _active:
-            _active[-1].audited(event, arguments)
+        for watcher in _active[-1:]:
+            watcher.audited(event, arguments)
 
     sys.addaudithook(hook)
-
-
-def _preceded(function: Callable[..., Any], first: Callable[..., None]) -> Callable[..., Any]:
-    def both(*arguments: Any, **options: Any) -> Any:
-        if arguments:
-            first(*arguments)
-        return function(*arguments, **options)
-
-    return both
 
 
 def _only_writes(flags: int) -> bool:
     return bool(flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL))
 
 
-def _callers() -> Iterator[FrameType]:
-    """The frames of the stack from the inside out, without those of this file."""
+@unwatched()
+def _caller_is_machinery() -> bool:
+    """Whether a library is setting itself up, or Python or Numba is looking for source code."""
     frame: FrameType | None = sys._getframe()
     while frame:
-        if frame.f_code.co_filename != __file__:
-            yield frame
-        frame = frame.f_back
-
-
-def _caller_is_machinery(importing: bool = False) -> bool:
-    """Whether a library is setting itself up, or Python or Numba is looking for source code."""
-    for frame in _callers():
         file, module = frame.f_code.co_filename, str(frame.f_globals.get("__name__"))
-        if Path(file).is_relative_to(PACKAGE / "provenance"):
-            return frame.f_code.co_name not in ("execute", "call")
         if module in _MACHINERY or module.startswith("numba."):
-            if not (importing and module.startswith("importlib")):
-                return True
-        elif not file.startswith("<") and is_own(file):
-            return False
-        elif frame.f_code.co_name == "<module>" and module != "__main__":
             return True
+        if file == str(PACKAGE / "provenance" / "user_code.py"):
+            return False
+        if not file.startswith("<") and is_own(file):
+            return False
+        if frame.f_code.co_name == "<module>" and module != "__main__":
+            return True
+        frame = frame.f_back
     return False

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from graphbandits.common.files import replacing
 from graphbandits.common.text import markdown
 from graphbandits.problems.cell import KEYS
-from graphbandits.provenance.edits import CELLS, ORIGIN, cells_digest, keep_if_edited
+from graphbandits.provenance.edits import CELLS, ORIGIN, cells_digest, keep_unless_ours
 from graphbandits.reporting.documents import TEMPLATES
 from graphbandits.reporting.notebook_cells import executed_cells
 from graphbandits.results.manifest import Manifest
@@ -57,4 +57,4 @@ def _write(template: str, values: dict[str, str], path: Path, origin: str) -> No
     notebook = cells | {"metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     with replacing(path) as temporary:
         temporary.write_text(json.dumps(notebook, indent=1, ensure_ascii=False), encoding="utf-8")
-        keep_if_edited(path)  # a reader may have saved it while this one was being made
+        keep_unless_ours(path)  # a reader may have saved it while this one was being made

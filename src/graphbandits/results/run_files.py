@@ -27,6 +27,7 @@ class Runs:
     metrics: dict[str, Floats]  # "regret" and, from format 2 on, "best_share", by seed and round
     seconds: Floats  # of CPU time, by seed. NaN in format 1
     versions: Mapping[str, str] = field(default_factory=dict)  # of the libraries that made them
+    instances: Sequence[str] = ()  # by seed, a digest of each, if a library draws them
 
     @property
     def regret(self) -> Floats:
@@ -38,7 +39,8 @@ class Runs:
         first = blocks[0]
         metrics = {k: np.concatenate([b.metrics[k] for b in blocks])[:seeds] for k in first.metrics}
         seconds = np.concatenate([block.seconds for block in blocks])[:seeds]
-        return cls(first.t, metrics, seconds, first.versions)
+        instances = [each for block in blocks for each in block.instances][:seeds]
+        return cls(first.t, metrics, seconds, first.versions, instances)
 
 
 def run_file_name(seeds: range, version: int = 1) -> str:
@@ -64,6 +66,7 @@ def write_runs(path: Path, cell: Cell, runs: Runs, about: Mapping[str, Any]) -> 
     columns["t"] = np.tile(runs.t, len(runs.regret))
     columns |= {name: values.ravel() for name, values in runs.metrics.items()}
     about = {"seconds": runs.seconds.tolist(), "versions": runs.versions, **about}
+    about["instances"] = list(runs.instances)
     metadata = json.dumps({"format": FORMAT, "parameters": cell.describe(), **about})
     table = pa.table(columns, metadata={"graphbandits": metadata})
     with replacing(path) as temporary, temporary.open("wb") as file:
@@ -86,7 +89,8 @@ def read_runs(path: Path, cell: Cell) -> Runs:
         if finished == list(seeds_in(path)) and about["parameters"] == cell.describe():
             metrics = {name: values.reshape(len(finished), -1) for name, values in columns.items()}
             seconds = np.array(about.get("seconds", [np.nan] * len(finished)))
-            return Runs(t[seed == finished[0]], metrics, seconds, about["versions"])
+            versions, instances = about["versions"], about.get("instances", ())
+            return Runs(t[seed == finished[0]], metrics, seconds, versions, instances)
     except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
         pass
     raise UserError(f"{path} is damaged, or holds other runs. Run the workflow to remake it.")

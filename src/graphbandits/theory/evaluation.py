@@ -12,7 +12,7 @@ from graphbandits.problems.cell import Cell
 from graphbandits.results.experiment import Results
 from graphbandits.results.frames import keyed, keyed_and_swept
 from graphbandits.theory.bounds import Bound
-from graphbandits.theory.facts import Facts, NoValue
+from graphbandits.theory.facts import Facts, NoValue, horizons_for
 from graphbandits.theory.verdicts import REPEATS, judge, on_wrong_side
 
 _HEAVY = 1_000_000  # stored edges, past which only a few graphs are measured unless a bound asks
@@ -78,8 +78,7 @@ def evaluate(
     """The bounds of each cell, the verdicts on them, and the quantities of each instance."""
     evaluated, judged, measured, repeat = [], [], [], cache(repeat)
     for cells in results.manifest.by_problem:
-        horizon = cells[0].problem.horizon
-        t = np.unique(np.geomspace(min(10, horizon), horizon, 25).round())
+        t = horizons_for(cells[0].problem)
         values = [Values(cell, bound) for cell in cells for bound in bounds if bound.applies(cell)]
         measured.append((cells[0], _visit_instances(cells, t, values)))
         for each in values:

@@ -20,6 +20,11 @@ class NoValue(Exception):
     """The bound is about this cell, but has no value on this instance. The text says why."""
 
 
+def horizons_for(problem: Problem) -> Floats:
+    """Those at which its bounds are evaluated."""
+    return np.unique(np.geomspace(min(10, problem.horizon), problem.horizon, 25).round())
+
+
 @dataclass
 class Facts:
     """The facts about one simulated instance. Only those that are asked for are computed."""

@@ -1,6 +1,6 @@
 """A user's own bound, and the view of an instance that it is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from graphbandits.common.arrays import Floats
+from graphbandits.common.digests import digest
 from graphbandits.common.text import parse_label
 from graphbandits.common.values import one_of, several, spelling
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
-from graphbandits.provenance.user_code import UserCode, line_of
+from graphbandits.provenance.user_code import UserCode, exit_refused, line_of
 from graphbandits.provenance.watching import unwatched
 from graphbandits.theory.bounds import Bound
-from graphbandits.theory.facts import Facts
+from graphbandits.theory.facts import Facts, horizons_for
 from graphbandits.theory.quantities import EXACT
 
 
@@ -95,10 +96,22 @@ class OwnBound:
         title = self.label or self.name
         return Bound(formula, self.name, title, self.applies, self.kind, lambda _: "; ".join(notes))
 
+    def tried_on(self, cells: Sequence[Cell]) -> str:
+        """A digest of its values on the first instance of the smallest cell that it is about."""
+        cell = min(filter(self.applies, cells), key=lambda c: c.problem.arms, default=None)
+        if cell is None:
+            return ""
+        facts = Facts(cell.problem, cell.seed(0), horizons_for(cell.problem))
+        with np.errstate(all="ignore"):
+            return digest([f"{value:.10g}" for value in self._values(InstanceView(facts), facts.t)])
+
     def _values(self, view: InstanceView, t: Floats) -> Floats:
         call = partial(self.code.call, self.function) if self.code else self.function
         try:
-            return np.broadcast_to(np.asarray(call(view, t.copy()), float), t.shape)
+            with exit_refused():
+                return np.broadcast_to(np.asarray(call(view, t.copy()), float), t.shape)
+        except UserError:
+            raise
         except Exception as error:
             if self.code is None:
                 raise
@@ -125,7 +138,9 @@ def bound(
         The bound, which is computed on each simulated instance, drawn and judged.
     """
     named = [] if algorithm is None else several(algorithm)
-    names = tuple(spelling(str(getattr(each, "name", each))) for each in named)
+    names = tuple(
+        spelling(str(getattr(each, "__name__", getattr(each, "name", each)))) for each in named
+    )
     made = partial(
         OwnBound,
         algorithms=names,
@@ -136,10 +151,7 @@ def bound(
 
 
 def bounds_from_file(path: Path) -> list[OwnBound]:
-    if not path.is_file():
-        raise UserError(f"There is no file {path}.")
-    code = UserCode(path.resolve())
-    code.execute()
+    code = UserCode.of(path)
     found = [replace(v, code=code) for v in vars(code.module).values() if isinstance(v, OwnBound)]
     if not found:
         raise UserError(f"{path} has no bound. Put @graphbandits.bound(...) above its function.")

@@ -1,24 +1,15 @@
 """Splits a cell's seeds into simulation jobs, around the run files that can be used again."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from graphbandits.common.digests import digest
 from graphbandits.problems.cell import Cell
+from graphbandits.provenance.job import Job, stage_digest
 from graphbandits.results.captions import captions, joined
 from graphbandits.results.run_files import run_file_name, seeds_in
+from graphbandits.simulation.stored import run_folder
 from graphbandits.workflow import resources
 from graphbandits.workflow.freshness import Inspector
-from graphbandits.workflow.job import Job, release, stage_digest
-
-
-def run_folder(cell: Cell) -> str:
-    """A readable name, and a digest of the cell and of the code that simulates it."""
-    names = cell.policy.name, cell.problem.distribution.name, cell.problem.graph.name
-    readable = "_".join(re.sub(r"[^a-z0-9]+", "-", n.lower())[:24].strip("-") for n in names)
-    libraries = list(map(release, cell.problem.graph.libraries))
-    return f"runs/{readable}_{digest(cell.digest, stage_digest('simulate'), libraries)}"
 
 
 def user_files(cells: Iterable[Cell]) -> dict[str, str]:
@@ -28,8 +19,9 @@ def user_files(cells: Iterable[Cell]) -> dict[str, str]:
 class Blocks:
     """The simulation jobs of one cell, in the order of their seeds."""
 
-    def __init__(self, cell: Cell, seeds_per_job: int, inspector: Inspector) -> None:
+    def __init__(self, cell: Cell, seeds_per_job: int, inspector: Inspector, batch: str) -> None:
         self._cell, self._folder = cell, run_folder(cell)
+        self._batch = batch if cell.policy.source else ""
         self._estimate = resources.Estimate.of(cell)
         self.changed_reads: set[str] = set()  # for which stored runs were passed over
         self._kept: set[str] = set()  # those runs' files, to which other results may refer
@@ -54,7 +46,7 @@ class Blocks:
         for path in filter(seeds_in, (inspector.results / self._folder).glob("seeds-*")):
             job = self._job(path.name)
             fault = inspector.fault(job, job.outputs[0])
-            if fault and fault.changed_reads:
+            if fault and (fault.changed_reads or fault.superseded):
                 self._kept.add(path.name)
                 self.changed_reads.update(fault.changed_reads)
             else:
@@ -78,4 +70,5 @@ class Blocks:
             request=self._estimate.request(runs=len(seeds)),
             user_files=user_files([self._cell]),
             title=f"{joined(captions(self._cell))}, seeds {seeds[0]} to {seeds[-1]}",
+            batch=self._batch,
         )

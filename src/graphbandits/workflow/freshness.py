@@ -6,9 +6,9 @@ from pathlib import Path
 
 from graphbandits.common.digests import digest, file_digest
 from graphbandits.provenance.edits import is_edit_of
+from graphbandits.provenance.job import Job
 from graphbandits.provenance.reads import Present
 from graphbandits.provenance.records import Record, has_damaged_record
-from graphbandits.workflow.job import Job
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Fault:
 
     damaged: bool = False  # it is not as it was written
     changed_reads: tuple[str, ...] = ()  # it is, but a user's code would now read something else
+    superseded: bool = False  # or a trial has found that it now gives other runs
 
 
 class Inspector:
@@ -24,6 +25,7 @@ class Inspector:
 
     def __init__(self, results: Path) -> None:
         self.results = results
+        self.contradicted: set[Path] = set()  # by a trial, of which their records know nothing yet
         self._present = Present()
         self._checksums: dict[str, str] = {}
 
@@ -44,7 +46,9 @@ class Inspector:
         for name, code in record.code.items():
             folder = Path(job.user_files[name]).parent
             changed += self._present.changed(code.reads, folder, Path(code.folder))
-        return Fault(changed_reads=tuple(changed)) if changed else None
+        if changed:
+            return Fault(changed_reads=tuple(changed))
+        return Fault(superseded=True) if record.superseded or path in self.contradicted else None
 
     def faults(self, jobs: Iterable[Job]) -> dict[str, Fault]:
         """Every output that is not current. The jobs must come after those that they depend on."""

@@ -23,7 +23,7 @@ IS_AVAILABLE = sys.platform == "linux"  # elsewhere, system libraries may not su
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 _FIRST_MODULES = [
     "graphbandits.workflow.stages",
-    "graphbandits.workflow.simulation",
+    "graphbandits.simulation.seeds",
     "graphbandits.verbs",
     "pandas",
     "pyarrow.parquet",

@@ -1,7 +1,7 @@
 """This very graphbandits as a wheel, and the exact versions of all that it needs."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -11,24 +11,36 @@ from wheel.wheelfile import WheelFile
 
 from graphbandits.common.digests import BUNDLE, PACKAGE
 
-_BUNDLED = ("Snakefile", "environment.yml", "workflow", "profiles", "config")
+# Only what a rerun needs, since a checkout's folders may hold its owner's files too.
+_IN_PACKAGE = ("**/*.py", "py.typed", "reporting/templates/*", "papers/*/experiments.yaml")
+_IN_BUNDLE = (
+    *("Snakefile", "environment.yml", "workflow/rules/*.smk", "workflow/report/*.rst"),
+    *("profiles/default/config.yaml", "profiles/default/report.css"),
+    *("config/config.yaml", "config/starter.yaml"),
+)
 _WHEEL = "Wheel-Version: 1.0\nGenerator: graphbandits\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def own_wheel() -> tuple[str, bytes]:
-    """Its name and contents. It is packed from the installed files, so it needs no checkout."""
+def own_files() -> dict[str, bytes]:
+    """The installed files of graphbandits, by their names in a wheel. No checkout is needed."""
+    files = {}
+    for folder, patterns, place in [(PACKAGE, _IN_PACKAGE, ""), (BUNDLE, _IN_BUNDLE, "bundle/")]:
+        for file in (file for pattern in patterns for file in sorted(folder.glob(pattern))):
+            name = file.relative_to(folder).as_posix()
+            if not name.startswith("bundle/") and "/." not in f"/{name}":
+                files[f"graphbandits/{place}{name}"] = file.read_bytes()
+    return files
+
+
+def as_wheel(files: Mapping[str, bytes]) -> tuple[str, bytes]:
+    """The name and the contents of the wheel that holds `own_files`."""
     installed = metadata.distribution("graphbandits")
     stem = f"graphbandits-{installed.version}"
-    files = {f"graphbandits/{f.relative_to(PACKAGE)}": f for f in PACKAGE.rglob("*")}
-    for part in (BUNDLE / name for name in _BUNDLED):
-        found = [part, *part.rglob("*")]
-        files |= {f"graphbandits/bundle/{file.relative_to(BUNDLE)}": file for file in found}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / f"{stem}-py3-none-any.whl"
         with WheelFile(path, "w") as wheel:
-            for name, file in sorted(files.items()):
-                if file.is_file() and "__pycache__" not in file.parts:
-                    wheel.writestr(name, file.read_bytes())
+            for name, content in files.items():
+                wheel.writestr(name, content)
             for name in ("METADATA", "entry_points.txt"):
                 wheel.writestr(f"{stem}.dist-info/{name}", installed.read_text(name) or "")
             wheel.writestr(f"{stem}.dist-info/WHEEL", _WHEEL)

@@ -7,7 +7,7 @@ done, so whatever it has finished is kept if it is killed.
 from collections.abc import Collection, Iterator
 
 from graphbandits.common.digests import digest
-from graphbandits.workflow.job import Job
+from graphbandits.provenance.job import Job
 from graphbandits.workflow.plan import Plan
 from graphbandits.workflow.resources import Estimate
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any
+from uuid import uuid4
 
 from graphbandits.config.algorithms import source_name
 from graphbandits.config.experiment import Experiment
@@ -10,13 +11,13 @@ from graphbandits.config.study import Study
 from graphbandits.figures.fonts import fallback_fonts
 from graphbandits.figures.looks import assign_looks
 from graphbandits.problems.cell import Cell
+from graphbandits.provenance.job import Job, Request, stage_digest
 from graphbandits.provenance.user_code import UserCode
 from graphbandits.results.display import Display
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.sweeps import swept_axes
 from graphbandits.workflow.blocks import Blocks, user_files
 from graphbandits.workflow.freshness import Inspector
-from graphbandits.workflow.job import Job, Request, stage_digest
 from graphbandits.workflow.resources import bounds_request
 
 
@@ -25,8 +26,9 @@ class Plan:
 
     def __init__(self, study: Study, inspector: Inspector) -> None:
         self.study = study
+        batch = uuid4().hex
         self.blocks: dict[Cell, Blocks] = {
-            cell: Blocks(cell, seeds_per_job, inspector)
+            cell: Blocks(cell, seeds_per_job, inspector, batch)
             for cell, seeds_per_job in study.seeds_per_job.items()
         }
         looks = assign_looks([[cell.policy.name for cell in e.cells] for e in study.experiments])
@@ -35,7 +37,7 @@ class Plan:
         reported = [
             job
             for experiment, manifest in zip(study.experiments, self.manifests, strict=True)
-            for job in _experiment_jobs(manifest, _bound_files(experiment, study))
+            for job in _experiment_jobs(experiment, manifest, study)
         ]
         jobs += [*reported, *self._study_jobs(reported)]
         self.jobs = {job.outputs[0]: job for job in jobs}
@@ -67,7 +69,7 @@ def _bound_files(experiment: Experiment, study: Study) -> dict[str, UserCode]:
     return {source_name(code.path, study.root): code for code in codes}
 
 
-def _experiment_jobs(manifest: Manifest, bound_files: dict[str, UserCode]) -> Iterator[Job]:
+def _experiment_jobs(experiment: Experiment, manifest: Manifest, study: Study) -> Iterator[Job]:
     def here(*files: str) -> list[str]:
         return [f"{manifest.name}/{file}" for file in files]
 
@@ -78,7 +80,9 @@ def _experiment_jobs(manifest: Manifest, bound_files: dict[str, UserCode]) -> It
 
     bounds = here("bounds.parquet", "verdicts.parquet", "quantities.parquet")
     numbers = described | {"question": "", "panels": [], "labels": {}, "display": asdict(Display())}
+    bound_files = _bound_files(experiment, study)
     arguments = {"manifest": numbers, "own": [[k, code.digest] for k, code in bound_files.items()]}
+    arguments["trial"] = experiment.first_bound_values
     job = _job("bounds", runs, bounds, arguments, bounds_request(manifest.cells))
     files = {name: str(code.path) for name, code in bound_files.items()}
     yield replace(job, user_files=user_files(manifest.cells) | files)

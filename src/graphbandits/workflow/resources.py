@@ -7,9 +7,8 @@ import math
 from dataclasses import dataclass
 
 from graphbandits.algorithms import algorithm_of
-from graphbandits.engine.runner import stage_of
 from graphbandits.problems.cell import Cell
-from graphbandits.workflow.job import Request
+from graphbandits.provenance.job import Request
 
 _SMALL_SECONDS, _SMALL_MEGABYTES = 2, 100  # of work that is not worth a scheduler's while
 _START_MINUTES, _START_MEGABYTES = 5, 1000  # for Python, its libraries and compiling
@@ -34,7 +33,7 @@ class Estimate:
             each += 1e-9
         observing = 2 * edges / problem.arms * each
         slow = (
-            algorithm.why_slow(stage_of(algorithm, cell.policy.parameters, problem))
+            algorithm.why_slow(algorithm.briefing(cell.policy.parameters, problem))
             if cell.policy.source
             else ""
         )

@@ -2,22 +2,26 @@
 
 import shutil
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from graphbandits.common.files import replacing
+from graphbandits.common.files import replacing, unused_name
 from graphbandits.common.grouping import grouped
 from graphbandits.config.study import Study
-from graphbandits.errors import UserError
+from graphbandits.errors import SAID, UserError
 from graphbandits.figures.fonts import fallback_fonts
 from graphbandits.problems.parts import Data
+from graphbandits.provenance.job import Job
 from graphbandits.provenance.notices import NOTICE, post_notice
 from graphbandits.provenance.reads import in_words
+from graphbandits.provenance.records import Record
+from graphbandits.simulation.trial import try_algorithm
 from graphbandits.workflow import packs
 from graphbandits.workflow.freshness import Fault, Inspector
-from graphbandits.workflow.job import Job
 from graphbandits.workflow.plan import Plan
+from graphbandits.workflow.replays import Replays, StoredFile
 
 _MOST_NAMED = 20
 
@@ -41,11 +45,27 @@ class Session:
         self.results, self._names = study.results, [e.name for e in study.experiments]
         inspector = Inspector(self.results)
         self.plan = Plan(study, inspector)
+        self._contradicted: list[StoredFile] = []
+        replays = Replays()
+        while found := replays.contradicted(self._own_runs(inspector)):
+            self._contradicted += found
+            inspector.contradicted |= {file.path for file in found}
+            self.plan = Plan(study, inspector)
         self.faults = inspector.faults(self.plan.jobs.values())
         self.jobs = dict(self.plan.jobs)  # with the packs, once there are any
         self._made_by: dict[str, str | None] = {}
         data = {data.name: data for cell in self.plan.blocks for data in cell.data}
         self._unstored = [each for each in data.values() if not self._is_stored(each)]
+
+    def try_algorithms(self) -> None:
+        """Refuse a user's algorithm that is about to be simulated, if it fails its trial."""
+        waiting = [
+            cell
+            for cell, blocks in self.plan.blocks.items()
+            if cell.policy.source and any(job.outputs[0] in self.faults for job in blocks.jobs)
+        ]
+        for cells in grouped(waiting, lambda cell: (cell.policy.source, cell.policy.algorithm)):
+            try_algorithm(cells)
 
     def pack(self, forced: Collection[str] | None, parts: int) -> None:
         """Pack the simulations that are to be done. `forced` is None if all of them are."""
@@ -74,12 +94,18 @@ class Session:
                     f"{cell.policy.name} reads {in_words(read)}, which has changed."
                     for read in sorted(blocks.changed_reads)
                 ]
+        words += [
+            f"{file.cell.policy.name} no longer gives its stored runs, so something that it "
+            "depends on has changed. They must be made again."
+            for file in self._contradicted
+        ]
         if missing := fallback_fonts("".join(m.shown_text for m in self.plan.manifests))[1]:
             words.append(
                 f"No installed font has the characters {missing}, so the figures show boxes for "
                 "them. Install one that does, such as Noto Sans CJK, and run again."
             )
-        words += [note for each in self.plan.study.experiments for note in each.slow_notes]
+        slow = [note for each in self.plan.study.experiments for note in each.slow_notes]
+        words += [note for note in slow if note not in SAID]
         words = list(dict.fromkeys(words))
         more = len(words) - _MOST_NAMED
         return words[:_MOST_NAMED] + ([f"There are {more:,} more of these."] if more > 0 else [])
@@ -87,6 +113,9 @@ class Session:
     def begin(self, outputs: Iterable[str]) -> list[str]:
         """Prepare for the jobs that have these first outputs, and say what was set aside."""
         self._post_notices(self.faults)
+        for path in (stored.path for stored in self._contradicted):
+            if record := Record.of(path):
+                replace(record, superseded=True).write(path)
         for data in self._unstored:
             with replacing(data.path_in(self.results)) as temporary:
                 temporary.write_bytes(data.as_bytes())
@@ -114,6 +143,15 @@ class Session:
             )
         return words
 
+    def _own_runs(self, inspector: Inspector) -> Iterator[StoredFile]:
+        """The run files of the user's algorithms that the plan would use again."""
+        for cell, blocks in self.plan.blocks.items():
+            for job in blocks.jobs if cell.policy.source else []:
+                path = self.results / job.outputs[0]
+                if (record := Record.of(path)) and not inspector.fault(job, job.outputs[0]):
+                    batch = cell.policy.source, cell.policy.algorithm, record.batch
+                    yield StoredFile(cell, path, batch)
+
     def _is_stored(self, data: Data) -> bool:
         path = data.path_in(self.results)
         return path.is_file() and path.read_bytes() == data.as_bytes()
@@ -133,7 +171,7 @@ class Session:
         for name in self._names:
             for path in (self.results / name / f"sweep.{suffix}" for suffix in ("pdf", "png")):
                 if path.exists() and path not in planned:
-                    kept = path.replace(path.with_stem(f"{path.stem}-superseded"))
+                    kept = path.replace(unused_name(path.with_stem(f"{path.stem}-superseded")))
                     yield f"{name} no longer has this figure. It is kept as {kept}"
 
     def _other_experiments(self) -> list[str]:

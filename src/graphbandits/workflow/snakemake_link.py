@@ -24,9 +24,9 @@ from snakemake.logging import logger
 
 from graphbandits.common.text import plain
 from graphbandits.errors import UserError
-from graphbandits.provenance.edits import keep_if_edited
+from graphbandits.provenance.edits import keep_unless_ours
+from graphbandits.provenance.job import Job, Request
 from graphbandits.workflow import launcher
-from graphbandits.workflow.job import Job, Request
 from graphbandits.workflow.snakemake_cluster import prepare_for_cluster, results_of_cluster_job
 
 if TYPE_CHECKING:
@@ -59,6 +59,7 @@ class Link:
             self._wrap("execute", self._execute)
             self._wrap("create_report", self._create_report)
             _hear_ctrl_c_during_messages()
+            logger.addFilter(_with_end_of_log)
         else:
             self.results = results_of_cluster_job(workflow)
         self._take_over_files()
@@ -102,6 +103,8 @@ class Link:
             if writes:
                 self._lock = lock_results(self.results)
             session = self._session = Session(self._study)
+            if writes:
+                session.try_algorithms()
         _warn([f"Read {line}" for line in self._study.readings] + session.opening_words())
         if self._purpose == "run":
             session.pack(self._forced(dag), self._parts())
@@ -219,9 +222,15 @@ class Link:
 
         link, is_newer, remove = self, _IOFile.is_newer, _IOFile.remove
         check_dates, is_local = DAG.check_output_mtime, jobs.Job.is_local.fget
+        has_run_here = (self.results / ".plan" / "jobs").is_dir()
 
         def is_ours(file: Any) -> bool:
             return Path(file).is_relative_to(link.results)
+
+        def may_be_users(file: Any) -> bool:
+            """Runs have names that nobody else would choose, and logs have no records."""
+            folder = Path(file).relative_to(link.results).parts[0]
+            return folder != "runs" and not (folder == "logs" and has_run_here)
 
         async def newer_unless_ours(file: Any, time: float) -> Any:
             return not is_ours(file) and await is_newer(file, time)
@@ -230,7 +239,7 @@ class Link:
             await check_dates(dag, job, [file for file in outputs if not is_ours(file)])
 
         async def keep_and_remove(file: Any, *arguments: Any, **options: Any) -> None:
-            if is_ours(file) and (copy := keep_if_edited(Path(file))):
+            if is_ours(file) and may_be_users(file) and (copy := keep_unless_ours(Path(file))):
                 logger.warning(f"Your version of {file} is kept as {copy}")
             await remove(file, *arguments, **options)
 
@@ -264,6 +273,16 @@ def _asked_for(workflow: Any) -> tuple[list[Path], dict[str, Any]]:
 def _hear_ctrl_c_during_messages() -> None:
     """Snakemake's log handler catches KeyboardInterrupt and drops it. This hides the name there."""
     vars(sys.modules["snakemake.logging"])["KeyboardInterrupt"] = SystemExit
+
+
+def _with_end_of_log(record: Any) -> bool:
+    """Add the last lines of its log to the message about a failed job."""
+    from graphbandits.workflow.terminal import end_of_log
+
+    logs = record.log if getattr(record, "event", None) == "job_error" else []
+    if ends := "".join(end_of_log(Path(str(log))) for log in logs):
+        record.aux = {**record.aux, "the log ends with": ends}
+    return True
 
 
 def _warn(sentences: list[str]) -> None:

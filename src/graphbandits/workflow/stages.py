@@ -12,20 +12,17 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.digests import digest, file_digest
 from graphbandits.common.files import write_text
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
+from graphbandits.provenance.edits import keep_unless_ours
+from graphbandits.provenance.job import Job, stage_digest
 from graphbandits.provenance.reads import UNSTEADY, Reads, in_words
 from graphbandits.provenance.records import Record, require_intact
 from graphbandits.provenance.user_code import UserCode
-from graphbandits.workflow.job import Job, stage_digest
-
-if TYPE_CHECKING:
-    from graphbandits.engine.algorithm import Algorithm
 
 _CHANGED = "has changed since this job was planned. Run the workflow again."
 
@@ -53,12 +50,13 @@ class Work:
 
 
 def simulate(work: Work) -> None:
-    from graphbandits.engine.runner import stage_of
     from graphbandits.results.run_files import Runs, seeds_in, write_runs
-    from graphbandits.workflow.simulation import simulate_seeds
+    from graphbandits.simulation.seeds import simulate_seeds
+    from graphbandits.simulation.stored import planned_cell
 
-    (path,), cell = work.outputs, planned_cell(work.job, work.results)
-    algorithm = _planned_algorithm(cell)
+    (path,) = work.outputs
+    cell = _with_algorithm(planned_cell(work.job, work.results))
+    algorithm = cell.policy.loaded
     if algorithm.code:
         algorithm.code.declare(cell.policy.depends_on)
         work.code.append(algorithm.code)
@@ -75,28 +73,19 @@ def simulate(work: Work) -> None:
                 f"seed={number})"
             )
             raise
-    arguments = stage_of(algorithm, cell.policy.parameters, cell.problem).arguments
+    arguments = algorithm.briefing(cell.policy.parameters, cell.problem).arguments
     about = {"arguments": arguments, "engine_digest": work.job.code}
     write_runs(path, cell, Runs.joined(runs), about)
 
 
-def _planned_algorithm(cell: Cell) -> "Algorithm":
+def _with_algorithm(cell: Cell) -> Cell:
+    """With its algorithm loaded, which must be the one that was planned."""
     from graphbandits.algorithms import algorithm_of
 
     algorithm = algorithm_of(cell.policy)
     if algorithm.digest != cell.policy.digest:
         raise UserError(f"{algorithm.file} {_CHANGED}")
-    return algorithm
-
-
-def planned_cell(job: Job, results: Path) -> Cell:
-    """The cell of a simulation job."""
-    return _with_file(Cell.described(job.arguments["cell"], 0, results), job)
-
-
-def _with_file(cell: Cell, job: Job) -> Cell:
-    file = job.user_files.get(cell.policy.source)
-    return replace(cell, policy=replace(cell.policy, file=Path(file) if file else None))
+    return replace(cell, policy=replace(cell.policy, loaded=algorithm))
 
 
 def summarise(work: Work) -> None:
@@ -140,11 +129,10 @@ def bounds(work: Work) -> None:
     from graphbandits.theory.own_bounds import bounds_from_file
 
     def repeat(cell: Cell, times: int, number: int) -> Floats:
-        from graphbandits.workflow.simulation import repeat_instance
+        from graphbandits.simulation.seeds import repeat_instance
+        from graphbandits.simulation.stored import with_file
 
-        cell = _with_file(cell, work.job)
-        _planned_algorithm(cell)
-        return repeat_instance(cell, times, number)
+        return repeat_instance(_with_algorithm(with_file(cell, work.job)), times, number)
 
     results = Results(Manifest.described(work.job.arguments["manifest"], work.folder))
     own = []
@@ -204,21 +192,27 @@ def perform(job: Job, results: Path) -> None:
     if job.code != stage_digest(job.stage):
         raise UserError(f"graphbandits or one of its libraries {_CHANGED}")
     work = Work(job, results, _inputs_digest(job, results))
-    {stage.__name__: stage for stage in _STAGES}[job.stage](work)
-    if _inputs_digest(job, results) != work.inputs:
-        raise UserError(f"One of the job's inputs {_CHANGED}")
+    there_before = set(filter(Path.exists, work.outputs))
+    for path in there_before if job.stage != "simulate" else ():
+        keep_unless_ours(path)
+    try:
+        {stage.__name__: stage for stage in _STAGES}[job.stage](work)
+        if _inputs_digest(job, results) != work.inputs:
+            raise UserError(f"One of the job's inputs {_CHANGED}")
+    except BaseException:  # with no record, what it has written would be kept as a user's file
+        for path in set(work.outputs) - there_before:
+            if path.suffix != ".ipynb":
+                path.unlink(missing_ok=True)
+        raise
     names = {Path(file): name for name, file in job.user_files.items()}
     code = {names[each.path]: each.record() for each in work.code}
     for path in work.outputs:
-        Record(job.recipe, work.inputs, file_digest(path), code).write(path)
+        Record(job.recipe, work.inputs, file_digest(path), code, job.batch).write(path)
 
 
 def _perform_members(pack: Job, results: Path) -> None:
-    from graphbandits.algorithms import forget_state
-
     for output in pack.arguments["members"]:
         perform(Job.read(results, results / output), results)
-        forget_state()
     write_text(results / pack.outputs[0], "")
 
 
@@ -241,6 +235,8 @@ def main(results: str, output: str) -> None:
         (_perform_members if job.stage == "pack" else perform)(job, Path(results))
     except UserError as error:
         sys.exit("\n".join([f"\nError: {error}", *getattr(error, "__notes__", [])]))
+    finally:
+        sys.stdout.flush()  # so that an error comes last in the log
     print(f"\nDone in {sum(os.times()[:4]):.2f} CPU seconds.")
     gc.freeze()  # spares the interpreter a last collection
 

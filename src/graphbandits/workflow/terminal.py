@@ -1,24 +1,16 @@
 """What a run shows: one line of progress while it lasts, and a table at the end."""
 
-import os
 from collections.abc import Mapping, Sequence
-from typing import Any
+from pathlib import Path
 
-from tqdm import tqdm
-
+from graphbandits.common.progress import progress_bar
 from graphbandits.common.text import plain, with_interval
 from graphbandits.results.captions import captions, joined, varying
 from graphbandits.results.manifest import Manifest
 
 _MOST_ROWS = 24
+_LOG_LINES, _LOG_BYTES = 40, 4000
 _LAYOUT = "{percentage:3.0f}% |{bar:16}| {elapsed} gone, about {remaining} left  {desc}"
-
-
-def progress_bar(*arguments: Any, **options: Any) -> Any:
-    """tqdm's, which by itself shows nothing on a terminal that reports no size."""
-    if os.isatty(2) and 0 in os.get_terminal_size(2):
-        options |= {"ncols": 79, "nrows": 24}
-    return tqdm(*arguments, **options)
 
 
 class Progress:
@@ -46,6 +38,16 @@ class Progress:
 
     def close(self) -> None:
         self._bar.close()
+
+
+def end_of_log(log: Path) -> str:
+    """Its last lines, which hold a failed job's error. It is "" if there is no log."""
+    if not log.is_file():
+        return ""
+    with log.open("rb") as file:
+        file.seek(max(log.stat().st_size - _LOG_BYTES, 0))
+        lines = file.read().decode(errors="replace").strip().splitlines()
+    return "".join(f"\n{line}" for line in lines[-_LOG_LINES:])
 
 
 def final_tables(manifests: Sequence[Manifest]) -> list[str]:

@@ -4,11 +4,13 @@ import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numba
 from numba.core import event, serialize
 from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from graphbandits.common.digests import digest
@@ -55,9 +57,31 @@ def check_bounds(dispatcher: Any) -> None:
     dispatcher.targetoptions["boundscheck"] = True
 
 
+def options_of(dispatcher: Any) -> dict[str, Any]:
+    return dict(dispatcher.targetoptions)
+
+
+def use_compiler(dispatcher: Any, compiler: type) -> None:
+    dispatcher._compiler.pipeline_class = compiler
+
+
+def hand_calls_to(dispatcher: Any, choose: Callable[[], Any]) -> None:
+    """Where a call from Python would compile, call the dispatcher that `choose` gives instead."""
+    usual, chosen = dispatcher._compile_for_args, cache(choose)
+    dispatcher._compile_for_args = lambda *given, **named: (
+        usual(*given, **named) if chosen() is dispatcher else chosen()
+    )
+
+
+def wait_for_compiler() -> None:
+    """Return once no other thread is compiling."""
+    with global_compiler_lock:
+        pass
+
+
 def like(dispatcher: Any, function: Any) -> Any:
     """Compile `function` with another's options, but on one thread, where checks can raise."""
-    options = dispatcher.targetoptions | {"parallel": False}
+    options = options_of(dispatcher) | {"parallel": False}
     return numba.jit(locals=dispatcher.locals, **options)(function)
 
 

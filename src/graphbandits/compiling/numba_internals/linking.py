@@ -6,6 +6,7 @@ run first reaches it.
 """
 
 import ctypes
+import threading
 import time
 from collections.abc import Callable
 from functools import cached_property, wraps
@@ -75,10 +76,14 @@ class _LinkOnly(codegen.JITCodeLibrary):
         self._finalized = True
 
 
+class _Preparing(threading.local):
+    seconds = 0.0  # of this thread's CPU time, for all routines: it does not count as a run's own
+
+
 class Routine:
     """Lets compiled code call a function by its address. Its annotations give its types."""
 
-    seconds_preparing = 0.0  # of CPU time, for all routines: it does not count as a run's own
+    preparing = _Preparing()
 
     def __init__(self, function: Any, standalone: Callable[[Any], Any]) -> None:
         self._function, self._standalone = function, standalone
@@ -98,12 +103,12 @@ class Routine:
         """Load or compile it."""
         with global_compiler_lock:
             if not self._address.value:  # another thread may have come first
-                started, dispatcher = time.process_time(), self._standalone(self._function)
+                started, dispatcher = time.thread_time(), self._standalone(self._function)
                 dispatcher.compile(self._signature)
                 self._result = dispatcher.overloads[self._signature.args]  # which owns the code
                 name = self._result.fndesc.llvm_func_name
                 self._address.value = self._result.library.get_pointer_to_function(name)
-                Routine.seconds_preparing += time.process_time() - started
+                Routine.preparing.seconds += time.thread_time() - started
 
     def _call(self, context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         calls, kinds = context.call_conv, (signature.return_type, signature.args)

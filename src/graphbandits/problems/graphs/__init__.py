@@ -27,7 +27,6 @@ class GraphModel(Part):
     key: ClassVar[str | None] = None  # the key that chooses it in a config, if its name does not
     can_balloon: ClassVar[bool] = False  # whether its arms may arrive one by one
     joins_similar_means: ClassVar[bool] = False  # whether edges join exactly the ε-close means
-    libraries: ClassVar[tuple[str, ...]] = ()  # whose release decides which graph a seed gives
     is_drawn: ClassVar[bool] = True  # whether the same means may give another seed another graph
     stores_edges: ClassVar[bool] = True
     # Roughly what it takes to build one stored edge, for a cluster's scheduler:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,10 +12,12 @@ from graphbandits.common.values import located, loosely_typed, mapping, swept
 from graphbandits.errors import UserError, suggest
 from graphbandits.problems.adjacency import Graph, from_pairs, library_pairs
 from graphbandits.problems.graphs import GraphModel, _networkx, named_kinds, own_graph_name
-from graphbandits.problems.graphs._trials import Size, trial_size
 from graphbandits.problems.means import Distribution
 from graphbandits.problems.parts import Data
 from graphbandits.problems.problem import Problem
+
+if TYPE_CHECKING:
+    from graphbandits.problems.graphs._sizes import Size
 
 
 class Generated(GraphModel):
@@ -42,7 +44,7 @@ class Generated(GraphModel):
 
     @property
     def size(self) -> int | None:
-        return None if self._takes_arms else self._trial(0).nodes
+        return None if self._takes_arms else self._measured(0).nodes
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
         arguments = self._arguments(problem.arms)
@@ -53,13 +55,13 @@ class Generated(GraphModel):
         return from_pairs(nodes, self.values[pairs] if self.data else pairs, directed)
 
     def expected_edges(self, problem: Problem) -> float:
-        return self._trial(problem.arms).edges
+        return self._measured(problem.arms).edges
 
     def check(self, problem: Problem) -> None:
-        problem.check_nodes(self._trial(problem.arms).nodes)
+        problem.check_nodes(self._measured(problem.arms).nodes)
 
     def joined(self, distribution: Distribution, arms: int) -> GraphModel:
-        is_directed = self._trial(arms).directed
+        is_directed = self._measured(arms).directed
         if self.directed and not is_directed:
             raise UserError(f"NetworkX's {self.source} is undirected. Leave `directed` out.")
         stated = {"directed": True} if is_directed else {}
@@ -74,7 +76,7 @@ class Generated(GraphModel):
         from graphbandits.inputs.names import names_of, places_in
 
         nodes = NamedGraph(
-            names_of(self._trial(arms, with_names=True).names), np.empty((0, 2), int)
+            names_of(self._measured(arms, with_names=True).names), np.empty((0, 2), int)
         )
         with located(self.full_name):
             if table.ids is None:
@@ -93,7 +95,9 @@ class Generated(GraphModel):
         given = {key: value for key, value in self.parameters.items() if key not in ours}
         return ({"n": arms} if self._takes_arms else {}) | given
 
-    def _trial(self, arms: int, with_names: bool = False) -> Size:
+    def _measured(self, arms: int, with_names: bool = False) -> "Size":
+        from graphbandits.problems.graphs._sizes import measured_size
+
         filled = f" with n = {arms:,}, the number of arms" if self._takes_arms else ""
         with located(self.full_name + filled):
-            return trial_size(self.source, self._arguments(arms), with_names)
+            return measured_size(self.source, self._arguments(arms), with_names)

@@ -13,6 +13,7 @@ from graphbandits.problems.means import Law
 
 class SciPyLaw(Law):
     kind = key = "scipy"
+    libraries = ("scipy",)
 
     @classmethod
     def parse(cls, entry: dict[str, Any], folder: Path) -> "SciPyLaw":

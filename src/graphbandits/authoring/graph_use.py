@@ -8,15 +8,15 @@ from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from graphbandits.compiling.frozen import reachable_functions
+from graphbandits.compiling.frozen import frozen
 from graphbandits.engine import graph_verbs, verbs
 
 _NEAR = (verbs.highest_upper, verbs.highest_lower)
 
 
 def graph_use(function: FunctionType) -> str:
-    """The first way in which it does, in words, or nothing."""
-    reached = reachable_functions(function)
+    """Describe the first way in which the function does, or return "" if it does not."""
+    reached = frozen(function).functions
     for each in reached:
         if each.__module__ == graph_verbs.__name__:
             return f"the verb `{each.__name__}`"

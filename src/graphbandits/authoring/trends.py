@@ -3,22 +3,29 @@
 The formula is called once, with `Trend`s in place of numbers. Each operation on them follows the
 rules of signs, so what comes out is a proof. The one exception is an index found by bisection,
 whose direction rests on calculus: it is reported as such, for `index.py` to test with numbers.
+
+A formula may call only what is known to give the same value each time. Any other call, such as a
+random draw, ends the proof.
 """
 
-import builtins
 import math
 import operator
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import reduce
-from types import FunctionType, ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
+from graphbandits.compiling.frozen import nested_code
+from graphbandits.compiling.plain import Rebinding
+
 _INCREASING = "sqrt cbrt log log2 log10 log1p exp expm1 tanh floor ceil"
+# These and all of `math` give the same value each time. So do NumPy's ufuncs, such as `np.sin`.
+_STEADY = abs, bool, enumerate, int, len, pow, range, round, sum, zip, np.int64
 _STEPS = 8  # a comparison that one call meets so often is a step of a search
 
 
@@ -168,11 +175,14 @@ def directions(
         sample = 0.37 if variable == "mean" else (low * high) ** (0.3 if variable == "n" else 0.7)
         trends[name] = Trend(sample, low, high, frozenset([variable]), branches=branches)
     try:
-        result = _traced(formula, {})(**arguments, **trends)
+        rebinding = Rebinding(_stand_in)
+        result = rebinding.copy_of(formula)(**arguments, **trends)
     except Unproved:
         raise
     except Exception:
         raise Unproved("it uses an operation whose direction is not known") from None
+    if any(code.co_exceptiontable for f in rebinding.copies for code in nested_code(f.__code__)):
+        raise Unproved("it catches errors, which is a branch that cannot be followed")
     for (*_, at_an_end, variable), times in branches.items():
         if times < _STEPS and not (at_an_end and max(branches.values()) >= _STEPS):
             raise Unproved(f"it has a branch that depends on {variable}")
@@ -188,27 +198,25 @@ def directions(
     )
 
 
-def _traced(value: Any, seen: dict[Any, Any]) -> Any:
-    """The same function or module, but with mathematical functions that accept a `Trend`."""
-    value = getattr(value, "py_func", value) if callable(value) else value
-    if value is math or value is np:
-        return SimpleNamespace(
-            **{name: _STAND_INS.get(id(v), v) for name, v in vars(value).items()}
-        )
-    if isinstance(value, FunctionType) and not str(value.__module__).startswith(("numpy", "scipy")):
-        if value not in seen:
-            names = vars(builtins) | value.__globals__
-            scope: dict[str, Any] = {}
-            seen[value] = FunctionType(
-                value.__code__, scope, None, value.__defaults__, value.__closure__
-            )
-            scope |= {
-                name: _traced(names[name], seen)
-                for name in value.__code__.co_names
-                if name in names
-            }
-        return seen[value]
-    return value if isinstance(value, ModuleType) else _STAND_INS.get(id(value), value)
+def _stand_in(value: Any) -> Any:
+    """What the traced formula gets in place of something that it refers to."""
+    if id(value) in _STAND_INS:
+        return _STAND_INS[id(value)]
+    is_constant = isinstance(
+        value, int | float | str | np.number | np.ndarray | tuple | Enum | None
+    )
+    is_mathematical = isinstance(value, np.ufunc) or getattr(value, "__self__", None) is math
+    if is_constant or is_mathematical or any(value is each for each in _STEADY):
+        return value
+    return _Unknown(getattr(value, "__name__", type(value).__name__))
+
+
+@dataclass(frozen=True)
+class _Unknown:
+    _name: str
+
+    def __call__(self, *arguments: Any, **named: Any) -> NoReturn:
+        raise Unproved(f"it calls `{self._name}`, which may give another value each time")
 
 
 def _stand_ins() -> dict[int, Any]:
@@ -228,7 +236,12 @@ def _stand_ins() -> dict[int, Any]:
 
         return rule
 
-    rules = {float: operator.pos, np.float64: operator.pos, math.pow: pow, np.power: pow}
+    rules: dict[Any, Any] = {
+        float: operator.pos,
+        np.float64: operator.pos,
+        math.pow: pow,
+        np.power: pow,
+    }
     rules |= {each: extreme(min) for each in (min, np.minimum)} | {np.abs: abs, math.fabs: abs}
     rules |= {each: extreme(max) for each in (max, np.maximum)}
     for name in _INCREASING.split():
@@ -236,7 +249,8 @@ def _stand_ins() -> dict[int, Any]:
             [getattr(math, name), getattr(np, name)],
             operator.methodcaller("through", getattr(np, name)),
         )
-    return {id(usual): lifted(usual, rule) for usual, rule in rules.items()}
+    silent = {id(each): lambda *_, **__: None for each in (print, breakpoint)}
+    return {id(usual): lifted(usual, rule) for usual, rule in rules.items()} | silent
 
 
 _STAND_INS = _stand_ins()

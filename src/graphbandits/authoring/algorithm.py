@@ -3,62 +3,33 @@
 import inspect
 import math
 import numbers
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+import pickle
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
+from graphbandits.authoring.briefing import NEEDS, Briefing
+from graphbandits.authoring.graph_use import graph_use
 from graphbandits.common.digests import PACKAGE, digest, file_digest
-from graphbandits.common.values import one_of
-from graphbandits.compiling.checked import CheckedCopy
-from graphbandits.compiling.frozen import frozen_digest
-from graphbandits.engine.graph_use import graph_use
+from graphbandits.common.values import number_or_boolean, one_of
+from graphbandits.compiling.checked import (
+    CheckedCopy,
+    bounds_checks,
+    checked_copy,
+    share_machine_code,
+)
+from graphbandits.compiling.plain import as_plain_python
 from graphbandits.engine.state import Bandit
 from graphbandits.errors import UserError, suggest
-from graphbandits.problems.rewards import RewardModel
-from graphbandits.problems.settings import Setting
-from graphbandits.provenance.user_code import UserCode
+from graphbandits.problems.cell import SIDE_OBSERVATIONS, own_parameters
+from graphbandits.problems.problem import Problem
+from graphbandits.provenance.user_code import UserCode, exit_refused
 
 Number = int | float
 ZERO_OR_MORE = -0.0  # as a lower limit, it allows 0 itself
-
-
-@dataclass(frozen=True)
-class Stage:
-    """What an algorithm is told of a problem, and what decides whether it can run there."""
-
-    arguments: Mapping[str, Any]
-    arms: int
-    horizon: int
-    setting: Setting
-    rewards: RewardModel
-    directed: bool
-    changing: bool  # whether the edges are drawn afresh in each round
-    # Only for a run itself:
-    matrix: Any = None  # the adjacency matrix by label, if the algorithm takes it
-    stream: Any = None
-
-    @property
-    def ballooning(self) -> bool:
-        return self.setting.ballooning
-
-
-# What an algorithm may need: how to tell that it is met, and what to say if it is not.
-_NEEDS: dict[str, tuple[Callable[[Stage], bool], str]] = {
-    "stationary arms": (lambda stage: not stage.ballooning, "needs all its arms from the start"),
-    "ballooning arms": (lambda stage: stage.ballooning, "is made for arms that arrive as it plays"),
-    "a fixed graph": (
-        lambda stage: not stage.changing,
-        "relies on knowing what a pull will observe, but here the edges are drawn in each round",
-    ),
-    "an undirected graph": (
-        lambda stage: not stage.directed,
-        "relies on an arm's neighbours observing it in turn, but here the graph is directed",
-    ),
-    "rewards in [0, 1]": (lambda stage: stage.rewards.in_unit_interval, "needs rewards in [0, 1]"),
-}
 
 
 @dataclass(frozen=True)
@@ -76,29 +47,32 @@ class Algorithm:
     label: str = ""
     label_alone: str = ""
     by_horizon: Mapping[str, Callable[[int], float]] = field(default_factory=dict)
-    code: UserCode | None = None  # if graphbandits executed its file, and so knows what it read
-    _copies: dict[str, CheckedCopy] = field(default_factory=dict, repr=False)
+    # These two are set if graphbandits executed its file:
+    code: UserCode | None = None
+    variable: str = ""  # the name under which the file holds it
 
     @property
     def name(self) -> str:
-        return str(self.function.__name__).replace("_", "-")
+        return str(self.variable or self.function.__name__).replace("_", "-")
 
-    @property
+    @cached_property
     def file(self) -> Path:
         if self.code:
             return self.code.path
         return Path(self.function.__code__.co_filename if self.is_compiled else "")
 
-    @property
+    @cached_property
     def is_built_in(self) -> bool:
-        return self.file.is_relative_to(PACKAGE)
+        return self.code is None and self.file.is_relative_to(PACKAGE)
 
     @cached_property
     def digest(self) -> str:
-        """Of its file. What a user's file reads is in `code.reads`."""
+        """Of its file's code or, if Python handed it over, of the objects that it is."""
         if self.code:
             return self.code.digest
-        return file_digest(self.file) if self.is_built_in else digest(id(self.function))
+        if self.is_built_in:
+            return file_digest(self.file)
+        return digest(id(self.function), id(self.prepare), list(map(id, self.by_horizon.values())))
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -114,52 +88,97 @@ class Algorithm:
     def takes_matrix(self) -> bool:
         return self.prepare is not None
 
+    @property
+    def runs_python(self) -> bool:
+        """Whether a run calls plain Python of the user's, which may leave state behind."""
+        return not self.is_built_in and (self.prepare is not None or not self.is_compiled)
+
     @cached_property
     def asks_about_graph(self) -> str:
-        """How it does, in words, or nothing."""
+        """Describe how the algorithm asks about the graph, or return "" if it does not."""
         return "`prepare`" if self.prepare else graph_use(self.function)
 
-    def refusal(self, stage: Stage) -> str:
-        """Why it makes no sense there, as the end of a sentence, or nothing."""
-        needs = [*self.needs, *(["stationary arms"] if self.stationary_only else [])]
-        rules = (_NEEDS[one_of(need, _NEEDS, "need")] for need in needs)
-        return next((words for is_met, words in rules if not is_met(stage)), "")
+    def briefing(self, parameters: Mapping[str, Any], problem: Problem) -> Briefing:
+        """What it would be told, for the checks that are made before any run."""
+        sees_neighbours = parameters.get(SIDE_OBSERVATIONS, True)
+        return Briefing(
+            self.arguments(own_parameters(parameters), problem.horizon),
+            problem.arms,
+            problem.horizon,
+            problem.setting,
+            problem.rewards,
+            directed=sees_neighbours and problem.graph.directed,
+            changing=sees_neighbours and not problem.graph.is_fixed,
+        )
 
-    def why_slow(self, stage: Stage) -> str:
+    def refusal(self, briefing: Briefing) -> str:
+        """Say why it makes no sense there, as the end of a sentence, or return ""."""
+        needs = [*self.needs, *(["stationary arms"] if self.stationary_only else [])]
+        rules = (NEEDS[one_of(need, NEEDS, "need")] for need in needs)
+        return next((words for is_met, words in rules if not is_met(briefing)), "")
+
+    def why_slow(self, briefing: Briefing) -> str:
         """A sentence, if it cannot use the engine's ceilings there, as its kind usually can."""
         return ""
 
-    def player(
-        self, copy: CheckedCopy, bandit: Bandit, stage: Stage, debug: bool
-    ) -> Callable[[], None]:
-        """Compile what it takes, and return the function that plays the run."""
-        if not debug:
-            copy.compile(bandit, *stage.arguments.values())
-        return partial(self.function if debug else copy.function, bandit, *stage.arguments.values())
+    def fresh(self) -> Self:
+        """The same algorithm, with none of the state that any run has left in its Python."""
+        if self.code is None:
+            if self.prepare is None or self.is_built_in:
+                return self
+            return replace(self, prepare=pickle.loads(self._snapshot))
+        with bounds_checks():
+            code = self.code.again()
+        for module in code.modules.values():
+            share_machine_code(vars(module).values(), code.fingerprint)
+        return self._held_by(code)
+
+    def _held_by(self, code: UserCode) -> Self:
+        return replace(getattr(code.module, self.variable), code=code, variable=self.variable)
+
+    @cached_property
+    def _snapshot(self) -> bytes:
+        from graphbandits.authoring.snapshots import snapshot
+
+        try:
+            return snapshot(self.prepare or self.function)
+        except Exception as error:
+            raise UserError(
+                f"Each run starts from a copy of {self.name} and of the variables that it uses, "
+                f"but one of them cannot be copied ({error}). Make that object within the run, as "
+                "in `__init__`, or put the algorithm in a file and give its path."
+            ) from error
+
+    @cached_property
+    def compiled_copy(self) -> CheckedCopy:
+        if self.code:
+            return checked_copy(self.function, self.code.fingerprint)
+        return checked_copy(self.function, self.digest if self.is_built_in else None)
+
+    def compile(self, *arguments: Any) -> Any:
+        """Return the function as machine code for arguments of these types."""
+        with self.code.importable() if self.code else nullcontext():
+            self.compiled_copy.compile(*arguments)
+        return self.compiled_copy.function
+
+    def player(self, bandit: Bandit, briefing: Briefing, plain: bool) -> Callable[[], None]:
+        """Return the function that plays the run: compiled, unless it is to be `plain` Python."""
+        arguments = bandit, *briefing.arguments.values()
+        function = as_plain_python(self.function) if plain else self.compile(*arguments)
+        return partial(function, *arguments)
 
     @property
     def _by_horizon(self) -> Mapping[str, Callable[[int], float]]:
         return {"delta": lambda horizon: 1 / horizon, **self.by_horizon}
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """Call a function that belongs to the algorithm, so that what it reads is recorded."""
-        return self.code.call(function, *arguments) if self.code else function(*arguments)
+        """Call plain Python that belongs to the algorithm, so that what it reads is recorded."""
+        with exit_refused():
+            return self.code.call(function, *arguments) if self.code else function(*arguments)
 
-    @contextmanager
-    def compiling(self) -> Iterator[CheckedCopy]:
-        """Yield the copy to compile."""
-        if not self.is_compiled:
-            key = "classes"
-        elif self.is_built_in:
-            key = digest(self.name, self.digest)
-        else:
-            read = [self.digest, list(self.code.reads.values())] if self.code else None
-            key = digest(self.name, frozen_digest(self.function), read)
-        if key not in self._copies:
-            # Code that the user imported may have read anything, so it is not kept on disk.
-            self._copies[key] = CheckedCopy(self.function, key, self.is_built_in or bool(self.code))
-        with self.code.importable() if self.code else nullcontext():
-            yield self._copies[key]
+    def parse_parameter(self, name: str, value: Any) -> Any:
+        """One value of a parameter, from a config or from Python."""
+        return number_or_boolean(value)
 
     def check_parameter(self, name: str) -> None:
         if name not in self.defaults:
@@ -191,9 +210,11 @@ class Algorithm:
         values = {}
         for name, default in self.defaults.items():
             chosen = given.get(name, default)
-            value = self._by_horizon[name](horizon) if chosen is None else float(chosen)
-            # The default's type wins where it can, so that 2 and 2.0 are one compiled function.
-            values[name] = int(value) if isinstance(default, int) and value.is_integer() else value
+            if chosen is None:
+                values[name] = self._by_horizon[name](horizon)
+            else:  # the default's type wins where it can, so 2 and 2.0 are one compiled function
+                is_whole = isinstance(default, int) and float(chosen).is_integer()
+                values[name] = int(chosen) if is_whole else float(chosen)
         return values
 
 

@@ -1,32 +1,29 @@
-"""`graphbandits.compare`: one experiment, in this process and its children."""
+"""`graphbandits.compare`: one experiment, run from Python."""
 
-import multiprocessing
-import os
-import signal
-import warnings
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import loky
 import numpy as np
 import pandas as pd
 
+from graphbandits.common.progress import progress_bar
+from graphbandits.common.values import boolean, located, whole
 from graphbandits.config.experiment import Context, Experiment, parse_experiment
+from graphbandits.errors import UserError
 from graphbandits.figures.looks import assign_looks
 from graphbandits.problems.cell import Cell
 from graphbandits.results.display import Display
 from graphbandits.results.experiment import Results
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.run_files import Runs
-from graphbandits.workflow.simulation import repeat_instance, simulate_seeds
-from graphbandits.workflow.terminal import progress_bar
+from graphbandits.simulation.parallel import play_cells
+from graphbandits.simulation.seeds import repeat_instance
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-_cells: list[Cell] = []  # the children inherit these, so an algorithm need not be picklable
 
 
 class ComparedResults(Results):
@@ -37,6 +34,8 @@ class ComparedResults(Results):
         manifest = Manifest(Path(), "", experiment.question, experiment.panels, files, display)
         super().__init__(manifest, runs.__getitem__)
         self._own_bounds = experiment.bounds
+        if self._own_bounds:  # now, before the user changes anything that they or the runs use
+            self._evaluated = self._evaluate()
 
     @cached_property
     def bounds(self) -> pd.DataFrame:
@@ -56,6 +55,9 @@ class ComparedResults(Results):
 
     @cached_property
     def _evaluated(self) -> tuple[pd.DataFrame, ...]:
+        return self._evaluate()
+
+    def _evaluate(self) -> tuple[pd.DataFrame, ...]:
         from graphbandits.papers import all_bounds
         from graphbandits.theory.evaluation import evaluate
 
@@ -67,7 +69,7 @@ def compare(*, cores: int | None = None, progress: bool = True, **keys: Any) -> 
     """Run one experiment from Python. The numbers are exactly those of the workflow.
 
     Args:
-        cores: how many processes to use. The default is one for each core.
+        cores: how many runs to play at a time. The default is one for each core.
         progress: whether to show a progress bar.
         **keys: an experiment's keys, as in config/README.md. Paths start from the present folder.
             An algorithm may also be an `@index` or `@algorithm` function or a class, alone or as
@@ -78,57 +80,34 @@ def compare(*, cores: int | None = None, progress: bool = True, **keys: Any) -> 
         The results, with the tables `runs`, `summary`, `table`, `differences`, `bounds` and
         `verdicts`, and the method `plot`. Nothing is written to disk.
     """
-    context = Context()
-    experiment = parse_experiment("", _with_lists(keys), context)
-    _cells[:] = cells = experiment.cells
-    tasks = [(place, seed) for place, cell in enumerate(cells) for seed in range(cell.seeds)]
-    finished = _run_all(tasks, cores)
-    done = dict(progress_bar(finished, total=len(tasks), unit="run", disable=not progress))
-    runs = {
-        cell: Runs.joined([done[place, seed] for seed in range(cell.seeds)])
-        for place, cell in enumerate(cells)
-    }
-    return ComparedResults(experiment, runs)
-
-
-def _run_all(tasks: list[tuple[int, int]], cores: int | None) -> Iterator[Any]:
-    """Each algorithm's first run is made here, so that the children find it compiled."""
-    firsts = list({_cells[task[0]].policy.name: task for task in reversed(tasks)}.values())
-    yield from map(_run, firsts)
-    rest = [task for task in tasks if task not in firsts]
-    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    processes = min(cores or available or 1, len(rest))
-    if processes <= 1:
-        yield from map(_run, rest)
-        return
-    # Python warns of threads, such as the bar's, which the children never use.
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)
-        pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _end_at_ctrl_c)
-        finished = pool.map(_run, rest, chunksize=max(len(rest) // (50 * processes), 1))
-    try:
-        yield from finished
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _end_at_ctrl_c() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
-def _run(task: tuple[int, int]) -> tuple[tuple[int, int], Runs]:
-    cell, seed = _cells[task[0]], task[1]
-    try:
-        return task, simulate_seeds(cell, [cell.seed(seed)])
-    except Exception as error:
-        error.add_note(f"That was seed {seed} of {cell.keys}.")
-        raise
+    with located("cores"):
+        cores = loky.cpu_count() if cores is None else whole(cores)
+    with located("progress"):
+        progress = boolean(progress)
+    experiment = parse_experiment("", _with_lists(keys), Context())
+    for bound in experiment.bounds:  # an error in one should not wait for the runs
+        bound.tried_on(experiment.cells)
+    blocks: dict[Cell, dict[int, Runs]] = {cell: {} for cell in experiment.cells}
+    total = sum(cell.seeds for cell in blocks)
+    with (
+        progress_bar(total=total, unit="run", disable=not progress) as bar,
+        closing(play_cells(experiment.cells, cores)) as finished,
+    ):
+        for task, runs in finished:
+            blocks[task.cell][task.seeds.start] = runs
+            bar.update(len(task.seeds))
+    joined = {cell: Runs.joined([done[n] for n in sorted(done)]) for cell, done in blocks.items()}
+    return ComparedResults(experiment, joined)
 
 
 def _with_lists(value: Any) -> Any:
     """As a config would have it."""
     if isinstance(value, dict):
         return {key: _with_lists(item) for key, item in value.items()}
+    if np.ma.is_masked(value):
+        raise UserError(
+            "Some values of an array are masked. Call `compressed()` to leave those out."
+        )
     if isinstance(value, np.ndarray | np.generic | pd.Series):
         return value.tolist()
     return list(map(_with_lists, value)) if isinstance(value, list | tuple | range) else value

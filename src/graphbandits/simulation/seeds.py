@@ -1,6 +1,7 @@
 """Runs the seeds of a cell, for a job or for `graphbandits.compare`."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from functools import cache
 from importlib.metadata import version
 
@@ -8,19 +9,27 @@ import numpy as np
 
 from graphbandits.algorithms import algorithm_of
 from graphbandits.common.arrays import Floats
-from graphbandits.engine.runner import run
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.instance import Seed
 from graphbandits.results.run_files import Runs
+from graphbandits.simulation.runner import Until, run
 
 
-def simulate_seeds(cell: Cell, seeds: Iterable[Seed]) -> Runs:
-    algorithm, problem, parameters = algorithm_of(cell.policy), cell.problem, cell.policy.parameters
-    runs = [run(algorithm, parameters, problem.instance(s), problem.horizon, s) for s in seeds]
+def simulate_seeds(cell: Cell, seeds: Iterable[Seed], until: Until | None = None) -> Runs:
+    """Every run starts from the same state: nothing is carried from one seed to the next."""
+    algorithm, problem = algorithm_of(cell.policy), cell.problem
+    runs, instances = [], []
+    for seed in seeds:
+        player = algorithm.fresh() if algorithm.runs_python else algorithm
+        parameters, instance = deepcopy(cell.policy.parameters), problem.instance(seed)
+        runs.append(run(player, parameters, instance, problem.horizon, seed, until=until))
+        if problem.libraries:
+            instances.append(instance.digest())
     metrics = {
         name: np.array([getattr(r, name) for r in runs]) for name in ("regret", "best_share")
     }
-    return Runs(runs[0].t, metrics, np.array([each.seconds for each in runs]), _versions())
+    seconds = np.array([each.seconds for each in runs])
+    return Runs(runs[0].t, metrics, seconds, _versions(), instances)
 
 
 def repeat_instance(cell: Cell, times: int, number: int) -> Floats:

@@ -5,10 +5,10 @@ import linecache
 import re
 import textwrap
 
-from graphbandits.engine.algorithm import Algorithm
+from graphbandits.authoring.algorithm import Algorithm
 from graphbandits.engine.state import Bandit, VerbError
 from graphbandits.engine.verbs import progress
-from graphbandits.errors import UserError
+from graphbandits.errors import UserError, say_once
 from graphbandits.provenance.user_code import line_of
 
 # Numba's words, and what to do about them.
@@ -45,6 +45,14 @@ def _first_use(algorithm: Algorithm, text: str) -> int | None:
     code, name = algorithm.function.__code__, re.search(r"name '(\w+)' is not defined", text)
     uses = (step for step in dis.get_instructions(code) if name and step.argval == name[1])
     return next((step.positions.lineno for step in uses if step.positions), code.co_firstlineno)
+
+
+def say_python_is_needed(algorithm: Algorithm) -> None:
+    say_once(
+        f"{algorithm.name} computes a number that compiled code cannot, such as an integer of over "
+        "64 bits. So plain Python takes over, which is exact but slower. To avoid that, compute "
+        "with floats, as in float(t) ** 4."
+    )
 
 
 def prepare_failure(algorithm: Algorithm, error: Exception) -> UserError:

@@ -2,17 +2,20 @@
 
 import inspect
 import operator
+import pickle
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
-from graphbandits.compiling.checked import CheckedCopy
+from graphbandits.authoring.algorithm import Algorithm
+from graphbandits.authoring.briefing import Briefing
+from graphbandits.common.values import Unquoted, as_written
 from graphbandits.compiling.decorators import compile_for
-from graphbandits.engine.algorithm import Algorithm, Stage
 from graphbandits.engine.state import Bandit
 from graphbandits.engine.verbs import pull_and_observe
 from graphbandits.errors import UserError
+from graphbandits.provenance.user_code import UserCode
 
 _GIVEN = ("arms", "horizon", "graph", "rng")  # the arguments that the engine fills
 
@@ -34,7 +37,7 @@ class ClassAlgorithm(Algorithm):
 
     @property
     def name(self) -> str:
-        return str(self.function.__name__)
+        return str(self.variable or self.function.__name__)
 
     @property
     def takes_matrix(self) -> bool:
@@ -61,6 +64,34 @@ class ClassAlgorithm(Algorithm):
         own = [name for name in self._signature if name not in (*_GIVEN, self._arms_argument)]
         return {name: self._signature[name].default for name in own}
 
+    def fresh(self) -> Self:
+        if self.code:
+            return super().fresh()
+        return replace(self, function=pickle.loads(self._snapshot))
+
+    def _held_by(self, code: UserCode) -> Self:
+        return replace(self, function=getattr(code.module, self.variable), code=code)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For a worker process, which executes the file's text again or loads the snapshot."""
+        return (
+            (_from_code, (self.code, self.variable))
+            if self.code
+            else (_from_snapshot, (self._snapshot,))
+        )
+
+    def parse_parameter(self, name: str, value: Any) -> Any:
+        """As it was written, unless the default's type says what is meant."""
+        default = self.defaults[name]
+        if isinstance(default, str) and isinstance(value, str):
+            return str(value)
+        parsed = as_written(value)
+        if isinstance(parsed, float) and parsed.is_integer():
+            is_count = type(default) is int and isinstance(value, Unquoted) and "." not in value
+            # Where the default is a float, 5 and 5.0 get one name, and `arguments` hands over 5.0.
+            return int(parsed) if is_count or isinstance(default, float) else parsed
+        return parsed
+
     def check_parameters(self, given: Mapping[str, Any]) -> None:
         """They may be of any type, and the class checks their values."""
         for name in given:
@@ -72,27 +103,28 @@ class ClassAlgorithm(Algorithm):
     def arguments(self, given: Mapping[str, Any], horizon: int) -> dict[str, Any]:
         self.check_parameters(given)
         lacks_delta = self.defaults.get("delta") is inspect.Parameter.empty
-        return ({"delta": 1 / horizon} if lacks_delta else {}) | dict(given)
+        values: dict[str, Any] = {"delta": 1 / horizon} if lacks_delta else {}
+        for name, value in given.items():
+            is_real = isinstance(self.defaults[name], float) and type(value) is int
+            values[name] = float(value) if is_real else value
+        return values
 
-    def refusal(self, stage: Stage) -> str:
-        if stage.ballooning and not self.takes_matrix and not hasattr(self.function, "arrive"):
+    def refusal(self, briefing: Briefing) -> str:
+        if briefing.ballooning and not self.takes_matrix and not hasattr(self.function, "arrive"):
             return "has no method `arrive(self, arm)`, by which to be told of each arm that arrives"
-        return super().refusal(stage)
+        return super().refusal(briefing)
 
-    def player(
-        self, copy: CheckedCopy, bandit: Bandit, stage: Stage, debug: bool
-    ) -> Callable[[], None]:
-        return partial(self._play, compile_for(pull_and_observe, bandit, 0), bandit, stage)
-
-    def _play(self, pull: Callable[..., Any], bandit: Bandit, stage: Stage) -> None:
-        given = {"horizon": stage.horizon, "graph": stage.matrix, "rng": stage.stream}
+    def play(self, bandit: Bandit, briefing: Briefing, until: Callable[[int], bool] | None) -> None:
+        """Play to the horizon, or `until(rounds played)` is true."""
+        pull = compile_for(pull_and_observe, bandit, 0)
+        given = {"horizon": briefing.horizon, "graph": briefing.matrix, "rng": briefing.stream}
         given = {name: value for name, value in given.items() if name in self._signature}
-        arms = {self._arms_argument: stage.arms} if self._arms_argument else {}
-        player = self.function(**arms, **given, **stage.arguments)
-        select, update, ballooning = player.select, player.update, stage.ballooning
-        arrived = 0 if ballooning else stage.arms
-        for t in range(1, stage.horizon + 1):
-            while ballooning and arrived < stage.setting.arms_by(t):
+        arms = {self._arms_argument: briefing.arms} if self._arms_argument else {}
+        player = self.function(**arms, **given, **briefing.arguments)
+        select, update, ballooning = player.select, player.update, briefing.ballooning
+        arrived = 0 if ballooning else briefing.arms
+        for t in range(1, briefing.horizon + 1):
+            while ballooning and arrived < briefing.setting.arms_by(t):
                 player.arrive(arrived)
                 arrived += 1
             arm = select()
@@ -102,3 +134,15 @@ class ClassAlgorithm(Algorithm):
                     f"whole numbers 0 to {arrived - 1}."
                 )
             update(*pull(bandit, operator.index(arm)))
+            if until and until(t):
+                return
+
+
+def _from_code(code: UserCode, variable: str) -> ClassAlgorithm:
+    return replace(ClassAlgorithm.of(getattr(code.module, variable)), code=code, variable=variable)
+
+
+def _from_snapshot(snapshot: bytes) -> ClassAlgorithm:
+    algorithm = ClassAlgorithm.of(pickle.loads(snapshot))
+    vars(algorithm)["_snapshot"] = snapshot
+    return algorithm

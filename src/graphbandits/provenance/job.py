@@ -12,8 +12,8 @@ from graphbandits.common.files import write_text
 from graphbandits.errors import UserError
 
 _EVERY_STAGE = "__init__.py errors.py common problems provenance results/__init__.py"
-_EVERY_STAGE += " results/run_files.py workflow/__init__.py workflow/job.py workflow/stages.py"
-_ENGINE = "algorithms/__init__.py compiling engine verbs.py workflow/simulation.py"
+_EVERY_STAGE += " results/run_files.py workflow/__init__.py workflow/stages.py"
+_ENGINE = "algorithms/__init__.py authoring compiling engine simulation verbs.py"
 # For each stage: the files and folders of this package that it imports, and its libraries.
 _STAGES = {
     "simulate": (_ENGINE, "numba"),
@@ -67,6 +67,7 @@ class Job:
     request: Request = field(default_factory=Request)
     user_files: dict[str, str] = field(default_factory=dict)  # where each source is now
     title: str = ""  # for the user to know it by
+    batch: str = ""  # for the record of a user's runs. It does not bear on the outputs
 
     @cached_property
     def recipe(self) -> str:

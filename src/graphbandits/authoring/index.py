@@ -1,0 +1,215 @@
+"""The `@index` decorator: an algorithm that pulls the arm with the highest value of a formula."""
+
+import ctypes
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numba
+import numpy as np
+
+from graphbandits.authoring.algorithm import Algorithm
+from graphbandits.authoring.briefing import Briefing
+from graphbandits.authoring.failures import say_python_is_needed
+from graphbandits.authoring.trends import Directions, Unproved, directions
+from graphbandits.common.arrays import Floats, Ints
+from graphbandits.compiling.decorators import compile_for
+from graphbandits.compiling.plain import as_plain_python
+from graphbandits.engine.formulas import formula_values, play_formula
+from graphbandits.engine.moving import call_formula
+from graphbandits.engine.state import Bandit, VerbError
+from graphbandits.errors import UserError, say_once
+
+_GIVEN = ("t", "arms", "horizon")  # the arguments that the engine fills, after the mean and n
+_PAIRS, _TOLERANCE = 100_000, 1e-3  # for testing an index that is found by bisection
+# The engine calls a formula through this. `rest` holds the address of the same formula as Python
+# (or 0), which answers where the compiled one raises an error; the horizon; and the parameters.
+_CALLER = """
+def caller(mean, n, t, arms, address):
+    rest = carray(address, {size})
+    try:
+        return formula({arguments})
+    except Exception:
+        return call_formula(int(rest[0]), mean, n, t, arms, 0) if rest[0] else nan
+"""
+_PYTHON_CALLER = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double, *[ctypes.c_int64] * 4)
+
+_callers: dict[Any, Any] = {}
+_falls: dict[Any, float | None] = {}
+
+
+@dataclass(frozen=True)
+class IndexAlgorithm(Algorithm):
+    @cached_property
+    def _names(self) -> list[str]:
+        names = list(inspect.signature(self.function).parameters)
+        if len(names) < 2:
+            raise UserError(f"{self.name} must take at least (mean, n).")
+        return names
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return self._defaults_of([name for name in self._names[2:] if name not in _GIVEN])
+
+    def why_slow(self, briefing: Briefing) -> str:
+        try:
+            self._directions(briefing)
+        except Unproved as reason:
+            return self._slow_because(reason)
+        return ""
+
+    def _slow_because(self, reason: Unproved) -> str:
+        return (
+            f"{self.name} is not known to be monotone, as {reason}. So every arm's index is "
+            "computed in each round, which is exact but slower."
+        )
+
+    def player(self, bandit: Bandit, briefing: Briefing, plain: bool) -> Callable[[], None]:
+        python = _PythonFormula(self, briefing, stands_in=not plain)
+        address = python.address if plain else self._compiled_caller(briefing).address
+        try:
+            way = self._directions(briefing)
+            slack = self._slack(briefing) if way.by_bisection else 0.0
+        except Unproved as reason:
+            say_once(self._slow_because(reason))
+            way, slack = Directions(False, False, False), np.inf
+        rest = _rest(briefing, 0 if self.is_built_in else python.address)
+        arguments = bandit, address, rest, way.rises_with_t, way.rises_with_arms, slack
+        compile_for(play_formula, *arguments)
+
+        def play() -> None:
+            try:
+                play_formula(*arguments)
+            except VerbError as failure:  # the engine sees only NaN, where Python saw the cause
+                raise python.error or failure from None
+
+        return play
+
+    def values(self, briefing: Briefing, mean: Any, n: Any, t: Any, arms: Any) -> list[Any]:
+        """The formula's arguments, in its own order."""
+        named = {"t": t, "arms": arms, "horizon": briefing.horizon, **briefing.arguments}
+        return [mean, n, *(named[name] for name in self._names[2:])]
+
+    def _directions(self, briefing: Briefing) -> Directions:
+        low, high = briefing.rewards.support
+        ranges = {self._names[0]: ("mean", low, high), self._names[1]: ("n", 1, briefing.horizon)}
+        if "t" in self._names:
+            ranges["t"] = "t", 1, briefing.horizon
+        if "arms" in self._names and briefing.ballooning:
+            ranges["arms"] = "arms", 1, briefing.arms
+        values = zip(self._names, self.values(briefing, 0, 0, 0, briefing.arms), strict=True)
+        way = directions(self.function, {k: v for k, v in values if k not in ranges}, ranges)
+        if way.by_bisection and not briefing.rewards.in_unit_interval:
+            raise Unproved("a search for its value can be tested only on rewards in [0, 1]")
+        return way
+
+    def _compiled_caller(self, briefing: Briefing) -> Any:
+        """A C function of (mean, n, t, arms, rest). It gives NaN where the formula fails."""
+        kinds = {name: type(value).__name__ for name, value in briefing.arguments.items()}
+        key = self.compiled_copy.key, *self._names, *kinds.values()
+        if key not in _callers:
+            formula = self.compile(*self.values(briefing, 0.5, 1, 1, 1))
+            unpacked = {
+                name: f"{kind}(rest[{place}])"
+                for place, (name, kind) in enumerate(({"horizon": "int"} | kinds).items(), start=1)
+            }
+            arguments = ["mean", "n", *(unpacked.get(name, name) for name in self._names[2:])]
+            scope = {"carray": numba.carray, "call_formula": call_formula, "nan": np.nan}
+            scope["formula"] = formula
+            exec(_CALLER.format(size=len(kinds) + 2, arguments=", ".join(arguments)), scope)
+            real, whole = numba.float64, numba.int64
+            signature = real(real, whole, whole, whole, numba.types.CPointer(real))
+            _callers.setdefault(key, numba.cfunc(signature)(scope["caller"]))
+        return _callers[key]
+
+    def _slack(self, briefing: Briefing) -> float:
+        """A bisection is monotone only to within its last step. Measure that, and allow for it."""
+        address, rest = self._compiled_caller(briefing).address, _rest(briefing, 0)
+        key = address, rest.tobytes(), briefing.arms, briefing.ballooning
+        if key not in _falls:
+            _falls[key] = _worst_fall(address, rest, briefing)
+        if (fall := _falls[key]) is None:
+            raise Unproved("its search is not monotone in the mean, n and t")
+        return 4 * fall
+
+
+class _PythonFormula:
+    """An index as plain Python, at an address that the engine can call."""
+
+    def __init__(self, algorithm: IndexAlgorithm, briefing: Briefing, stands_in: bool) -> None:
+        self._algorithm, self._briefing = algorithm, briefing
+        self._stands_in = stands_in  # whether it is asked only where the compiled formula failed
+        self.error: BaseException | None = None  # from the last call
+        self._callback = _PYTHON_CALLER(self._value)
+        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+
+    @cached_property
+    def _function(self) -> Callable[..., Any]:
+        return as_plain_python(self._algorithm.function)
+
+    def _value(self, mean: float, n: int, t: int, arms: int, _: int) -> float:
+        if self.error and not isinstance(self.error, Exception):  # Ctrl-C must end the run
+            return np.nan
+        try:
+            value = float(self._function(*self._algorithm.values(self._briefing, mean, n, t, arms)))
+        except BaseException as error:
+            self.error = error
+            return np.nan
+        self.error = None
+        if self._stands_in:
+            say_python_is_needed(self._algorithm)
+        return value
+
+
+def _rest(briefing: Briefing, python_address: int) -> Floats:
+    return np.array([python_address, briefing.horizon, *briefing.arguments.values()], float)
+
+
+def _worst_fall(address: int, rest: Floats, briefing: Briefing) -> float | None:
+    """Over random pairs of points, at the second of which the index should be no lower."""
+    rng = np.random.default_rng(0)
+
+    def ascending(top: int) -> Ints:
+        pairs = np.sort(np.round(top ** rng.random((2, _PAIRS))), axis=0).astype(np.int64)
+        near = np.minimum(pairs[0] + rng.integers(2, size=_PAIRS), top)
+        return np.array([pairs[0], np.where(rng.random(_PAIRS) < 0.7, near, pairs[1])])
+
+    low = rng.uniform(-0.02, 1.02, _PAIRS).clip(0, 1)
+    means = np.array(
+        [low, (low + 10 ** rng.uniform(-8, 0, _PAIRS) * rng.integers(2, size=_PAIRS)).clip(0, 1)]
+    )
+    arms = ascending(briefing.arms) if briefing.ballooning else np.full((2, _PAIRS), briefing.arms)
+    n, t = ascending(briefing.horizon), ascending(briefing.horizon)
+    before = formula_values(address, rest, means[0], n[1], t[0], arms[0])
+    falls = before - formula_values(address, rest, means[1], n[0], t[1], arms[1])
+    steady = (falls[means[0] == means[1]] <= 0).all()
+    return max(float(falls.max()), 0.0) if steady and falls.max() < _TOLERANCE else None
+
+
+def index(
+    function: Callable[..., float] | None = None,
+    *,
+    limits: Mapping[str, tuple[float, float]] | None = None,
+    label: str = "",
+    **options: Any,
+) -> Any:
+    """Make an algorithm that pulls the arm with the highest `function(mean, n, ...)`.
+
+    Unobserved arms come first, and ties go to the lowest number.
+
+    Args:
+        function: of an arm's average reward and its number of observations. It may also take `t`
+            (the round, from 1), `arms` and `horizon`. Its other arguments are its parameters.
+        limits: as for `algorithm`.
+        label: as for `algorithm`.
+        **options: `needs`, `label_alone` and `by_horizon`, as for `algorithm`.
+
+    Returns:
+        The algorithm, for a config or for `graphbandits.simulate`.
+    """
+    made: Any = partial(
+        IndexAlgorithm, limits=limits or {}, label=label, scans_arms=False, **options
+    )
+    return made if function is None else made(function)

@@ -1,0 +1,101 @@
+"""Runs a function that was written for Numba as plain Python."""
+
+import builtins
+import random
+from collections.abc import Callable
+from functools import cache
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+
+from graphbandits.compiling.checked import is_helper
+from graphbandits.compiling.frozen import nested_code
+from graphbandits.compiling.numba_internals.dispatchers import Dispatcher, keep_on_disk
+from graphbandits.provenance.modules import is_own
+
+# Numba has its own random numbers, and its own order for the ties of a sort.
+_NUMBAS_OWN = {
+    id(getattr(module, name)): f"{module.__name__}.{name}"
+    for module, names in [
+        (random, random.__all__),
+        (np.random, np.random.__all__),
+        (np, ["argsort"]),
+    ]
+    for name in names
+    if not isinstance(getattr(module, name), type)
+}
+
+
+def as_plain_python(function: FunctionType) -> Callable[..., Any]:
+    """A copy that runs uncompiled, helpers and all, but draws the compiled function's numbers."""
+
+    def stand_in(value: Any) -> Any:
+        if name := _NUMBAS_OWN.get(id(value)):
+            return lambda *given, **named: _compiled_call(name, len(given), tuple(named))(
+                *given, *named.values()
+            )
+        return value
+
+    return Rebinding(stand_in).copy_of(function)
+
+
+@cache
+def _compiled_call(name: str, count: int, keywords: tuple[str, ...]) -> Any:
+    positional = [f"argument_{place}" for place in range(count)]
+    passed = ", ".join([*positional, *(f"{word}={word}" for word in keywords)])
+    text = f"lambda {', '.join([*positional, *keywords])}: {name}({passed})"
+    function = eval(text, {"random": random, "numpy": np, "__name__": __name__})
+    function.__qualname__ = function.__name__ = "_".join([*name.split("."), str(count), *keywords])
+    dispatcher = numba.njit(function)
+    keep_on_disk(dispatcher, text)
+    return dispatcher
+
+
+class Rebinding:
+    """Copies a function and its helpers, with `stand_in(value)` for all else that they refer to."""
+
+    def __init__(self, stand_in: Callable[[Any], Any]) -> None:
+        self._stand_in = stand_in
+        self.copies: dict[FunctionType, FunctionType] = {}
+
+    def copy_of(self, function: FunctionType) -> FunctionType:
+        if function in self.copies:
+            return self.copies[function]
+        scope, cells = dict(function.__globals__), function.__closure__ or ()
+        new_cells = tuple(CellType() for _ in cells)
+        copy = self.copies[function] = FunctionType(function.__code__, scope, closure=new_cells)
+        for name in (name for code in nested_code(function.__code__) for name in code.co_names):
+            if name in function.__globals__ or hasattr(builtins, name):
+                scope[name] = self.bound(function.__globals__.get(name, vars(builtins).get(name)))
+        for cell, new_cell in zip(cells, new_cells, strict=True):
+            new_cell.cell_contents = self.bound(cell.cell_contents)
+        copy.__defaults__ = tuple(map(self.bound, function.__defaults__ or ()))
+        return copy
+
+    def bound(self, value: Any) -> Any:
+        if isinstance(value, Dispatcher) and is_helper(value) and not _is_library(value.py_func):
+            return self.copy_of(value.py_func)
+        if isinstance(value, FunctionType) and is_own(value.__code__.co_filename):
+            return self.copy_of(value)
+        if isinstance(value, ModuleType):
+            return _ReboundModule(value, self)
+        if type(value) is tuple:
+            return tuple(map(self.bound, value))
+        return self._stand_in(value)
+
+
+def _is_library(function: FunctionType) -> bool:
+    """A library's compiled function may rely on Numba, so it is left as it is."""
+    is_built_in = function.__module__.startswith("graphbandits.")
+    return not is_built_in and not is_own(function.__code__.co_filename)
+
+
+class _ReboundModule:
+    def __init__(self, module: ModuleType, rebinding: Rebinding) -> None:
+        self._module, self._rebinding = module, rebinding
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, self._rebinding.bound(getattr(self._module, name)))
+        return getattr(self, name)

@@ -1,0 +1,50 @@
+"""What the text of a Python file says, apart from its comments and docstrings."""
+
+import ast
+import re
+from functools import lru_cache
+from pathlib import Path
+
+from graphbandits.common.digests import digest, file_digest
+
+_DOCUMENTED = ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef
+_VARIABLE = re.compile(r"[A-Za-z]\w*")
+
+
+def content_digest(file: Path) -> str:
+    """A digest of a file. Python counts by its code, and anything else by its bytes."""
+    return code_digest(file.read_bytes()) if file.suffix == ".py" else file_digest(file)
+
+
+@lru_cache(maxsize=1024)
+def code_digest(source: bytes) -> str:
+    """A digest that comments, docstrings and layout do not change."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):
+        return digest(source.hex())
+    for node in ast.walk(tree):
+        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node) is not None:
+            del node.body[0]
+    return digest(ast.unparse(tree))
+
+
+def imported_names(source: bytes) -> set[str]:
+    """The top-level modules that the source imports anywhere, whether or not that line is run."""
+    names = set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.add(node.module)
+    return {name.partition(".")[0] for name in names}
+
+
+def variable_names(source: bytes) -> set[str]:
+    """The quoted words in a source that uses the environment. Any may name a variable."""
+    if not re.search(rb"environ|getenv", source):
+        return set()
+    constants = [
+        node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant)
+    ]
+    return {text for text in constants if isinstance(text, str) and _VARIABLE.fullmatch(text)}
