@@ -18,6 +18,7 @@ def mine(mean, n):
     return mean + WIDTH / n
 END
 cat > study.yaml <<END
+archive: {include: [../data/rates.csv]}
 experiments:
   mine:
     algorithms: [ucb-n, {file: mine.py}]

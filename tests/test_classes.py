@@ -1,9 +1,11 @@
 """An algorithm that is a plain Python class, and the exact rewards that it and the verbs get."""
 
+import json
+
 import numpy as np
 import pytest
 from lockstep import assert_same_pulls, make_graph
-from support import TEN_ARMS, cells_of
+from support import TEN_ARMS, cells_of, compute
 
 import graphbandits
 from graphbandits import UserError
@@ -96,3 +98,42 @@ def test_a_class_that_cannot_be_told_of_arrivals_is_refused(tmp_path):
     (tmp_path / "old.py").write_text("class Old:\n    select = update = print\n")
     with pytest.raises(UserError, match="no method `arrive"):
         cells_of(tmp_path, algorithms="old.py", setting="ballooning", arms=None)
+
+
+@pytest.mark.parametrize(
+    ("default", "typed", "expected"),
+    [
+        ("", "5.0", 5.0),
+        ("", "5", 5),
+        ("", "1e3", 1000.0),
+        ("", "'5'", "5"),
+        ("", "yes", True),
+        ("", "[[1.0, 2]]", [1.0, 2]),
+        ("=0", "5.0", 5.0),
+        ("=0.5", "5.0", 5.0),
+        ("=0.5", "5", 5.0),
+        ("=10", "1e3", 1000),
+        ("='a'", "007", "007"),
+    ],
+)
+def test_a_parameter_arrives_as_it_was_written(tmp_path, default, typed, expected):
+    (tmp_path / "mine.py").write_text(
+        f"class Mine:\n    def __init__(self, arms, q0{default}):\n"
+        f"        assert repr(q0) == {json.dumps(repr(expected))}, repr(q0)\n"
+        "    select = update = lambda *given: 0"
+    )
+    (tmp_path / "study.yaml").write_text(
+        f"results: {tmp_path}/results\nexperiments:\n  e: {{algorithms: [{{file: mine.py, "
+        f"q0: {typed}}}], distributions: uniform, graphs: empty, arms: 2, horizon: 3, seeds: 1}}"
+    )
+    assert len(graphbandits.load(compute(tmp_path / "study.yaml"), "table")) == 1
+    options = {"graph": "empty", "horizon": 3, "parameters": {"q0": expected}}
+    assert len(graphbandits.simulate(tmp_path / "mine.py", [0, 1], **options)) == 3
+
+
+def test_a_call_of_exit_is_blamed_on_its_line(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import sys\nclass Mine:\n    update = print\n    def select(self):\n        sys.exit()"
+    )
+    with pytest.raises(UserError, match=r"mine\.py, line 5: this calls sys\.exit\(\)"):
+        graphbandits.simulate(tmp_path / "mine.py", TEN_ARMS, **OPTIONS)

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+import graphbandits
+
 PROGRAM = """
 import random, numpy, graphbandits
 from concurrent.futures import ThreadPoolExecutor
@@ -75,3 +77,16 @@ def test_a_damaged_cache_is_rebuilt(compiled):
     cut.write_bytes(cut.read_bytes()[:50])
     assert regrets(start(cache)) == first
     assert flipped.read_bytes() != content and cut.stat().st_size > 50
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, monkeypatch, capsys):
+    (tmp_path / "file").touch()  # unlike a read-only folder, this stops the superuser too
+    monkeypatch.setattr(
+        "graphbandits.compiling.cache.cache_folder", lambda: tmp_path / "file" / "a"
+    )
+    (tmp_path / "mine.py").write_text(
+        "from graphbandits.verbs import *\n@algorithm\ndef mine(bandit):\n"
+        f"    pull(bandit, 0 * {os.getpid()})"
+    )
+    run = graphbandits.simulate(tmp_path / "mine.py", [0.5], graph="empty", horizon=1)
+    assert run["regret"].item() == 0 and "Set NUMBA_CACHE_DIR" in capsys.readouterr().err

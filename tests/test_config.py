@@ -7,6 +7,7 @@ import pytest
 from support import ROOT, SMALL, cells_of, session_of, study_of, write_config
 
 from graphbandits import UserError
+from graphbandits.problems.graphs import _sizes
 from graphbandits.config.study import read_study
 from graphbandits.workflow.blocks import run_folder
 
@@ -206,6 +207,22 @@ def test_limits_refuse_before_memory_is_taken(tmp_path, changes, message):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 100e6
+
+
+@pytest.mark.parametrize(
+    ("cap", "changes", "message"),
+    [
+        ("MOST_BYTES", {"arms": 64, "graphs": "hypercube_graph"}, "n = 64, the number of arms.*GB"),
+        ("MOST_BYTES", {"graphs": {"networkx": "balanced_tree", "r": 10, "h": 10}}, "memory"),
+        ("MOST_SECONDS", {"arms": 40, "graphs": "mycielski_graph"}, "seconds"),
+    ],
+)
+def test_a_generator_is_stopped_at_its_cap(tmp_path, monkeypatch, cap, changes, message):
+    monkeypatch.setattr(_sizes, cap, {"MOST_BYTES": 50e6, "MOST_SECONDS": 0.5}[cap])
+    with pytest.raises(UserError, match=message):
+        cells_of(tmp_path, **{"arms": None} | changes)
+    monkeypatch.undo()
+    assert cells_of(tmp_path, arms=None, graphs={"networkx": "path_graph", "n": len(message)})
 
 
 def typed(folder, text):

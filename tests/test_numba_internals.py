@@ -7,6 +7,7 @@ import pytest
 from graphbandits.common.digests import PACKAGE
 from graphbandits.compiling.decorators import hot, routine
 from graphbandits.compiling.numba_internals import dispatchers
+from graphbandits.compiling.numba_internals.integers import NeedsPython, PythonIntegers
 from graphbandits.engine.tree import new_tree, tree_storage
 
 
@@ -33,6 +34,20 @@ def test_a_copy_keeps_declared_signatures():
     copy = dispatchers.like(original, original.py_func)
     dispatchers.copy_signatures(original, copy)
     assert isinstance(copy, dispatchers.Dispatcher) and copy(2.5) == 2
+
+
+def test_a_compiler_with_checked_integers_can_be_chosen():
+    function = numba.njit(lambda n, power: (n**-1, n**power))
+    dispatchers.use_compiler(function, PythonIntegers)
+    assert function(4, 2) == (0.25, 16)
+    with pytest.raises(NeedsPython):
+        function(4, 32)
+
+
+def test_calls_can_be_handed_to_a_function_that_is_compiled_already():
+    first, second = numba.njit(lambda: 1), numba.njit(lambda: 2)
+    dispatchers.hand_calls_to(second, lambda: first)
+    assert second() == 1 and not second.signatures
 
 
 def test_one_version_of_a_part_serves_all_integers_and_python_can_call_it():

@@ -1,5 +1,6 @@
 """A user's own bound, and `graphbandits.instance`."""
 
+import networkx as nx
 import numpy as np
 import pytest
 from support import cells_of, compute, session_of, snakemake, waiting, write_config
@@ -67,3 +68,18 @@ def test_a_bound_on_an_absent_algorithm_is_refused(tmp_path):
     (tmp_path / "theorem.py").write_text(THEOREM.format(factor=1))
     with pytest.raises(UserError, match="theorem-1 is about ucb-n, but"):
         cells_of(tmp_path, algorithms="c-ucb", bounds="theorem.py")
+
+
+def test_an_instance_that_another_networkx_would_draw_differently_is_refused(tmp_path, monkeypatch):
+    graph = {"networkx": "gnp_random_graph", "p": 0.3}
+    folder = compute(write_config(tmp_path, graphs=graph), ["simulate", "summarise"])
+    (file,) = tmp_path.glob("results/runs/*/*.parquet")
+    assert graphbandits.instance(folder, seed=1).graph.nnz > 20
+    monkeypatch.setattr(
+        "graphbandits.problems.graphs._networkx.generate", lambda *given: nx.path_graph(20)
+    )
+    with pytest.raises(UserError, match=f"played with networkx=={nx.__version__}"):
+        graphbandits.instance(folder, seed=1)
+    monkeypatch.setattr("graphbandits.simulation.stored.version", lambda library: "9")
+    with pytest.raises(UserError, match="another version"):
+        graphbandits.repeat(file, seed=1)

@@ -205,3 +205,26 @@ def test_only_a_job_with_a_users_code_gets_an_interpreter_of_its_own(tmp_path):
     assert (started.count("workflow.launcher"), started.count("workflow.stages")) == (1, 1)
     (record,) = tmp_path.glob("results/runs/mine*/.provenance/*")
     assert "module:pandas" in record.read_text()
+
+
+@pytest.mark.long
+def test_files_that_were_there_before_are_kept(tmp_path):
+    theirs = ["index.html", "claims.md", "overview.ipynb", "e/table.tex", "e/regret.pdf"]
+    (tmp_path / "paper" / "e").mkdir(parents=True)
+    for name in theirs:
+        (tmp_path / "paper" / name).write_text(f"my {name}")
+    write_config(tmp_path, {"results": "paper"})
+    output = run(tmp_path)
+    run(tmp_path, "--forceall")
+    copies = list(tmp_path.glob("paper/**/*-edited-*"))
+    assert sorted(copy.read_text() for copy in copies) == sorted(f"my {name}" for name in theirs)
+    assert all(copy.name in output for copy in copies)
+
+
+def test_only_the_end_of_a_failed_jobs_log_is_shown(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import sys\nclass Mine:\n    update = print\n    def select(self):\n"
+        "        print('chatter\\n' * 10**6)\n        sys.exit(0)"
+    )
+    output = run(write_config(tmp_path, algorithms="mine.py").parent, succeeds=False)
+    assert len(output) < 20_000 and "line 6: this calls sys.exit(0)" in output

@@ -121,7 +121,7 @@ def swept(
 
 def several(value: Any) -> list[Any]:
     """A list, for which a single value may stand."""
-    if value == []:
+    if isinstance(value, list) and not value:
         raise UserError("The list is empty. Give at least one value.")
     return value if isinstance(value, list) else [value]
 

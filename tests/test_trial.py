@@ -1,0 +1,141 @@
+"""The trial finds an algorithm that does not repeat, or that no longer gives its stored runs."""
+
+import sqlite3
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import compute, session_of, snakemake, waiting, write_config
+
+import graphbandits
+from graphbandits import UserError
+
+CLASS = """
+import os, random, sqlite3, time
+from pathlib import Path
+import numpy as np
+import pandas as pd
+HERE = Path(__file__).parent
+{setup}
+class Mine:
+    '''It pulls the best arm from its third round, or the other one if `wrong` is 1.'''
+    best, t = 0, -1
+    def __init__(self, arms):
+        self.wrong = int({wrong})
+    def select(self):
+        self.t += 1
+        return self.t if self.t < 2 else {choice}
+    def update(self, observed, rewards):
+        self.best = int(observed[0]) if rewards[0] else self.best
+"""
+TWO_ARMS = {"distributions": {"means": [0, 1]}, "graphs": "empty", "arms": None, "horizon": 101}
+
+
+def study(folder, setup="", wrong="0", choice="self.best ^ self.wrong", **changes):
+    (folder / "mine.py").write_text(CLASS.format(setup=setup, wrong=wrong, choice=choice))
+    keys = TWO_ARMS | {"algorithms": "mine.py", "seeds": 4, "seeds_per_job": 2} | changes
+    return write_config(folder, **keys)
+
+
+def regrets(config):
+    runs = graphbandits.load(compute(config, ["simulate", "summarise"]), "runs")
+    return set(runs.query("t == 101")["regret"])
+
+
+@pytest.mark.parametrize(
+    ("setup", "choice"),
+    [
+        ("", "np.random.default_rng().integers(2)"),
+        ("RNG = np.random.default_rng()", "RNG.integers(2)"),
+        ("RNG = np.random.RandomState()", "RNG.randint(2)"),
+        ("RNG = random.Random()", "RNG.randrange(2)"),
+        ("", "os.urandom(1)[0] % 2"),
+        ("", "hash(str(time.perf_counter_ns())) % 2"),
+    ],
+)
+def test_an_algorithm_that_does_not_repeat_is_refused(tmp_path, setup, choice):
+    with pytest.raises(UserError, match=r"mine\.py: Mine does not repeat.*unseeded generator"):
+        session_of(study(tmp_path, setup, choice=choice)).try_algorithms()
+    with pytest.raises(UserError, match="does not repeat"):
+        graphbandits.compare(algorithms=tmp_path / "mine.py", **TWO_ARMS)
+    with pytest.raises(UserError, match="does not repeat"):
+        graphbandits.simulate(tmp_path / "mine.py", [0, 1], graph="empty", horizon=101)
+
+
+def test_an_unseeded_generator_beside_a_class_from_python():
+    generator = np.random.default_rng()
+
+    class Mine:
+        select = update = lambda *given: generator.integers(2)
+
+    with pytest.raises(UserError, match="does not repeat"):
+        graphbandits.compare(algorithms=Mine, **TWO_ARMS)
+
+
+def test_it_is_refused_before_any_job(tmp_path):
+    config = study(tmp_path, choice="np.random.default_rng().integers(2)")
+    output = snakemake(tmp_path, "--configfile", config, succeeds=False)
+    assert "unseeded generator" in output and "Traceback" not in output
+    assert not list(tmp_path.glob("results/logs/*"))
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "pd.read_parquet(HERE / 'wrong.parquet')['wrong'].item()",
+        "sqlite3.connect(f'file:{HERE}/db?mode=ro', uri=True).execute(PRAGMA).fetchone()[0]",
+        "os.environ['SOFTMAX_TEMP']",
+        "os.environ.copy()['SOFTMAX_TEMP']",
+        "os.environ['_'.join(['softmax', 'temp']).upper()]",
+        "os.popen(f'cat {HERE}/wrong.txt').read()",
+    ],
+)
+def test_any_input_that_changes_the_runs_has_them_all_made_again(tmp_path, monkeypatch, wrong):
+    config = study(tmp_path, "PRAGMA = 'pragma user_version'", wrong)
+    for value, regret in [(0, 1), (1, 100), (0, 1)]:
+        pd.DataFrame({"wrong": [value]}).to_parquet(tmp_path / "wrong.parquet")
+        (tmp_path / "wrong.txt").write_text(str(value))
+        sqlite3.connect(tmp_path / "db").execute(f"pragma user_version={value}").connection.close()
+        monkeypatch.setenv("SOFTMAX_TEMP", str(value))
+        assert regrets(config) == {regret}
+        monkeypatch.setenv("UNRELATED", str(value))
+        assert waiting(session_of(config), ["simulate"]) == []
+
+
+def test_new_seeds_are_not_mixed_with_runs_of_an_earlier_input(tmp_path):
+    wrong = "os.popen(f'cat {HERE}/wrong.txt').read()"
+    (tmp_path / "wrong.txt").write_text("0")
+    assert regrets(study(tmp_path, wrong=wrong, seeds=2)) == {1}
+    (tmp_path / "wrong.txt").write_text("1")
+    config = study(tmp_path, wrong=wrong, seeds=6)
+    assert "Mine no longer gives its stored runs" in session_of(config).opening_words()[0]
+    assert regrets(config) == {100}
+
+
+def test_comments_and_docstrings_rerun_nothing(tmp_path):
+    helper, mine = tmp_path / "helper.py", tmp_path / "mine.py"
+    helper.write_text("WRONG = 0")
+    config = study(tmp_path, "from helper import WRONG", "WRONG")
+    regrets(config)
+    helper.write_text('"""A docstring."""\n\nWRONG = 0  # and a comment\n')
+    mine.write_text("# A comment.\n" + mine.read_text().replace("It pulls", "This class pulls"))
+    assert waiting(session_of(config), ["simulate", "summarise"]) == []
+
+
+@pytest.mark.long
+def test_a_new_release_of_a_library_has_every_file_of_a_shared_job_made_again(tmp_path):
+    """The change shows only after the rounds of any trial, so the records must notice it."""
+    site = tmp_path / "site"
+    (site / "library").mkdir(parents=True)
+    (site / "library-1.dist-info").mkdir()
+    late = "time.sleep(0.01) or self.best ^ (self.wrong and self.t == 100)"
+    config = study(tmp_path, "import library", "library.WRONG", late)
+    table = tmp_path / "results" / "e" / "table.csv"
+    for wrong in (0, 1):
+        (site / "library" / "__init__.py").write_text(f"WRONG = {wrong}")
+        (site / "library-1.dist-info" / "RECORD").write_text(
+            f"library/__init__.py,sha256={wrong},9"
+        )
+        environment = {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
+        snakemake(tmp_path, table, "--configfile", config, env=environment)
+        assert pd.read_csv(table)["mean"].item() == 1 + wrong
