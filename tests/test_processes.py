@@ -4,12 +4,17 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import psutil
 import pytest
 from jupyter_client.manager import start_new_kernel
 from support import wait_until
+
+import graphbandits
+from graphbandits import UserError
+from graphbandits.verbs import algorithm, horizon, pull
 
 KEYS = "distributions='uniform', epsilons=0.1, arms=5, horizon=50, seeds=4"
 # A comparison as short as these would be played without workers.
@@ -85,6 +90,23 @@ def test_workers_end_with_a_killed_script_that_has_no_main_guard(tmp_path):
         wait_until(lambda: len(workers(tmp_path)) == 2, process)
         os.kill(process.pid, signal.SIGKILL)
     assert_ended(workers(tmp_path))
+
+
+def test_an_error_ends_the_compiled_runs_on_other_threads():
+    @algorithm
+    def mine(bandit, arm=0):
+        for t in range(horizon(bandit)):
+            pull(bandit, arm if t > 5_000_000 else 0)
+
+    before = set(threading.enumerate())
+    keys = {"distributions": "uniform", "graphs": "empty", "arms": 2, "horizon": 1e10, "seeds": 1}
+    with pytest.raises(UserError, match="no arm 9"):
+        entry = {"algorithm": mine, "arm": [0, 9]}
+        graphbandits.compare(algorithms=entry, cores=2, progress=False, **keys)
+    for thread in set(threading.enumerate()) - before:
+        if "worker" in thread.name:
+            thread.join(20)
+            assert not thread.is_alive()
 
 
 def test_the_python_functions_need_nothing_that_windows_lacks():

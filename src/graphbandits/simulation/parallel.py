@@ -3,18 +3,20 @@
 import math
 import threading
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, as_completed
+from concurrent.futures import BrokenExecutor, CancelledError, as_completed
 from dataclasses import dataclass
 from multiprocessing.pool import ThreadPool
 
 from graphbandits.algorithms import algorithm_of
 from graphbandits.common.grouping import grouped
 from graphbandits.common.workers import worker_pool
+from graphbandits.engine.state import Bandit
+from graphbandits.engine.verbs import abandon
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.provenance.reads import in_words
 from graphbandits.results.run_files import Runs
-from graphbandits.simulation.runner import Until
+from graphbandits.simulation.runner import OnStart
 from graphbandits.simulation.seeds import simulate_seeds
 from graphbandits.simulation.trial import try_algorithm
 
@@ -58,15 +60,21 @@ def _tasks(cells: list[Cell], cores: int) -> list[Task]:
 def _on_threads(tasks: list[Task], cores: int) -> Iterator[tuple[Task, Runs]]:
     """Compiled code releases Python's global lock, so threads play side by side."""
     cancelled = threading.Event()
+    playing: dict[int, Bandit] = {}  # by thread
 
-    def play(task: Task) -> tuple[Task, Runs]:
-        return task, _play(task, until=lambda played: cancelled.is_set())
+    def on_start(bandit: Bandit) -> None:
+        playing[threading.get_ident()] = bandit
+        if cancelled.is_set():
+            raise CancelledError
 
     with ThreadPool(cores) as pool:
         try:
-            yield from pool.imap_unordered(play, tasks)
-        finally:
+            yield from pool.imap_unordered(lambda task: (task, _play(task, on_start)), tasks)
+        except BaseException:
             cancelled.set()
+            for bandit in list(playing.values()):
+                abandon(bandit)
+            raise
 
 
 def _in_workers(tasks: list[Task], cores: int) -> Iterator[tuple[Task, Runs]]:
@@ -84,16 +92,14 @@ def _in_workers(tasks: list[Task], cores: int) -> Iterator[tuple[Task, Runs]]:
         pool.shutdown(kill_workers=True)
 
 
-def _play(task: Task, until: Until | None = None) -> Runs:
+def _play(task: Task, on_start: OnStart | None = None) -> Runs:
     runs = []
     for number in task.seeds:
         try:
-            runs.append(simulate_seeds(task.cell, [task.cell.seed(number)], until))
+            runs.append(simulate_seeds(task.cell, [task.cell.seed(number)], on_start))
         except Exception as error:
             error.add_note(f"That was seed {number} of {task.cell.keys}.")
             raise
-        if until and until(0):
-            break
     return Runs.joined(runs)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,7 @@ _SHORT = 10**6  # rounds times arms that can be played again uncompiled in a few
 _POLL_SECONDS, _GRACE_SECONDS = 0.005, 0.5
 
 Until = Callable[[int], bool]  # given the number of rounds played, whether to stop early
+OnStart = Callable[[Bandit], None]
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Run:
     pulls: Ints  # as indices into the instance's means; empty unless they were asked for
 
 
+@lru_cache
 def checkpoints(horizon: int) -> Ints:
     """The rounds at which regret is recorded: enough for a linear and for a log axis."""
     rounds = np.r_[np.geomspace(1, horizon, 150), np.linspace(0, horizon, 201)]
@@ -67,6 +70,7 @@ def run(
     plain: bool = False,
     table: Floats | None = None,
     until: Until | None = None,
+    on_start: OnStart | None = None,
 ) -> Run:
     """Play `horizon` rounds.
 
@@ -76,6 +80,8 @@ def run(
         table: if given, `table[arm, k]` replaces the arm's k-th reward. For correlated rewards
             `table[t]` replaces round t's uniform number.
         until: if given, it may stop the run early. The result then holds the rounds played.
+        on_start: if given, the run is handed to it and is played in the calling thread. The caller
+            then sees to Ctrl-C, by calling `abandon` from another thread.
     """
     if not parameters.get(SIDE_OBSERVATIONS, True):
         instance = instance.without_edges()
@@ -88,10 +94,12 @@ def run(
     briefing = _prepared(algorithm, briefing, seed)
     seconds = time.thread_time() - started
     bandit = start(instance, labels, seed, briefing.stream, table, (t, curve, pulls))
+    if on_start:
+        on_start(bandit)
 
     def as_python() -> Run:
-        options: Any = {"keep_pulls": keep_pulls, "table": table, "until": until}
-        return run(algorithm, parameters, instance, horizon, seed, plain=True, **options)
+        options: Any = {"keep_pulls": keep_pulls, "table": table, "until": until, "plain": True}
+        return run(algorithm, parameters, instance, horizon, seed, on_start=on_start, **options)
 
     if isinstance(algorithm, ClassAlgorithm):
         played, spent = _play_class(algorithm, bandit, briefing, seed, until)
@@ -100,8 +108,12 @@ def run(
             player = algorithm.player(bandit, briefing, plain)
         except Exception as error:
             raise compile_failure(algorithm, error) from error
+        play = partial(_play_function, player, bandit, horizon, seed)
+        in_this_thread = on_start or (plain and until is None)  # where a debugger expects it
         try:
-            played, spent = _play_function(player, bandit, briefing, seed, plain, until)
+            played, spent = (
+                (horizon, play()) if in_this_thread else _in_a_thread(play, bandit, until)
+            )
         except Exception as error:
             if isinstance(error, NeedsPython) and not plain:
                 say_python_is_needed(algorithm)
@@ -168,27 +180,14 @@ def _play_class(
     return progress(bandit)[0], seconds
 
 
-def _play_function(
-    player: Callable[[], None],
-    bandit: Bandit,
-    briefing: Briefing,
-    seed: Seed,
-    plain: bool,
-    until: Until | None,
-) -> tuple[int, float]:
-    """Return the rounds played and the CPU seconds."""
-
-    def play() -> float:
-        _seed_numba(_global_seed(seed))
-        started = time.thread_time() - Routine.preparing.seconds
-        player()
-        if progress(bandit)[0] < briefing.horizon:
-            raise VerbError(f"too few pulls: it returned, but the horizon is {briefing.horizon:,}")
-        return time.thread_time() - Routine.preparing.seconds - started
-
-    if plain and until is None:  # in this thread, where a debugger expects it
-        return briefing.horizon, play()
-    return _in_a_thread(play, bandit, until)
+def _play_function(player: Callable[[], None], bandit: Bandit, horizon: int, seed: Seed) -> float:
+    """Return the CPU seconds."""
+    _seed_numba(_global_seed(seed))
+    started = time.thread_time() - Routine.preparing.seconds
+    player()
+    if progress(bandit)[0] < horizon:
+        raise VerbError(f"too few pulls: it returned, but the horizon is {horizon:,}")
+    return time.thread_time() - Routine.preparing.seconds - started
 
 
 def _in_a_thread(

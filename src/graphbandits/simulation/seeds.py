@@ -12,17 +12,17 @@ from graphbandits.common.arrays import Floats
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.instance import Seed
 from graphbandits.results.run_files import Runs
-from graphbandits.simulation.runner import Until, run
+from graphbandits.simulation.runner import OnStart, run
 
 
-def simulate_seeds(cell: Cell, seeds: Iterable[Seed], until: Until | None = None) -> Runs:
+def simulate_seeds(cell: Cell, seeds: Iterable[Seed], on_start: OnStart | None = None) -> Runs:
     """Every run starts from the same state: nothing is carried from one seed to the next."""
     algorithm, problem = algorithm_of(cell.policy), cell.problem
     runs, instances = [], []
     for seed in seeds:
         player = algorithm.fresh() if algorithm.runs_python else algorithm
         parameters, instance = deepcopy(cell.policy.parameters), problem.instance(seed)
-        runs.append(run(player, parameters, instance, problem.horizon, seed, until=until))
+        runs.append(run(player, parameters, instance, problem.horizon, seed, on_start=on_start))
         if problem.libraries:
             instances.append(instance.digest())
     metrics = {
