@@ -59,7 +59,7 @@ def observations(means, epsilon, pulls, ballooning):
     return total
 
 
-def against_yardstick(title, name, arms, law, target, repeats=7, **options):
+def against_yardstick(title, name, arms, law, repeats=7, **options):
     times, ratios = [], []
     graphbandits.simulate(name, [0.1, 0.5], **options | {"horizon": 2})
     for seed in range(repeats):
@@ -75,7 +75,7 @@ def against_yardstick(title, name, arms, law, target, repeats=7, **options):
         ratios.append(times[-1] / (draws * (before + seconds_per_draw(law)) / 2))
     spread = f"{np.median(ratios):.3f} ({min(ratios):.3f} to {max(ratios):.3f})"
     print(
-        f"| {title} | `{name}` | {np.median(times):.2f} | {law} | {spread} | {target:.3f} |",
+        f"| {title} | `{name}` | {np.median(times):.2f} | {law} | {spread} |",
         flush=True,
     )
 
@@ -112,28 +112,27 @@ def speed_up(name, arms, horizon, epsilon, ballooning=False, graph="similarity")
 
 
 def yardsticks():
-    print("| Run | Algorithm | Seconds | Yardstick | Ratio (range) | Target |\n" + "|---" * 6 + "|")
+    print("| Run | Algorithm | Seconds | Yardstick | Ratio (range) |\n" + "|---" * 5 + "|")
     figure2 = {"epsilon": 0.01, "horizon": 10**6}
     for name in ("ucb-n", "d-ucb", "c-ucb"):
-        against_yardstick("Figure 2, uniform", name, 10**5, "uniform", 1 / 6, **figure2)
+        against_yardstick("Figure 2, uniform", name, 10**5, "uniform", **figure2)
     figure3 = {"epsilon": 0.1, "horizon": 10**5, "ballooning": True}
     for name in ("d-ucb", "c-ucb"):
-        against_yardstick("Figure 3, uniform, ε = 0.1", name, 10**5, "uniform", 1 / 6, **figure3)
+        against_yardstick("Figure 3, uniform, ε = 0.1", name, 10**5, "uniform", **figure3)
     for name in ("ucb-n", "d-ucb", "c-ucb"):
         against_yardstick(
             "Figure 2, Gaussian rewards",
             name,
             10**5,
             "normal",
-            1 / 2,
             3,
             rewards="gaussian",
             **figure2,
         )
     against_yardstick(
-        "K = 10⁴, T = 10⁵, ε = 0.05", "ts-n", 10**4, "Beta", 1 / 10, 3, epsilon=0.05, horizon=10**5
+        "K = 10⁴, T = 10⁵, ε = 0.05", "ts-n", 10**4, "Beta", 3, epsilon=0.05, horizon=10**5
     )
-    against_yardstick("Figure 2, uniform", "ts-n", 10**5, "Beta", 1 / 10, 1, **figure2)
+    against_yardstick("Figure 2, uniform", "ts-n", 10**5, "Beta", 1, **figure2)
 
 
 def figures():

@@ -63,12 +63,12 @@ def indices():
     means = np.random.default_rng(0).random(10**5)
     figure2 = {"epsilon": 0.01, "horizon": 10**6}
     sizes = [figure2, figure2 | {"rewards": "gaussian"}, {"epsilon": 0.1, "ballooning": True}]
-    print("| Index | Figure 2 | Target | Gaussian rewards | Figure 3 |\n" + "|---" * 5 + "|")
-    for title, formula, target in [
-        ("mean + √(28/n)", fixed_width, 2),
-        ("MOSS", moss, 2),
-        ("mean + √(2 ln t/n)", ucb1, 6),
-        ("`kl-ucb-n`", "kl-ucb-n", 30),
+    print("| Index | Figure 2 | Gaussian rewards | Figure 3 |\n" + "|---" * 4 + "|")
+    for title, formula in [
+        ("mean + √(28/n)", fixed_width),
+        ("MOSS", moss),
+        ("mean + √(2 ln t/n)", ucb1),
+        ("`kl-ucb-n`", "kl-ucb-n"),
     ]:
         cells = []
         for size in sizes:
@@ -78,7 +78,7 @@ def indices():
             runs = [simulation(each, means, **size) for each in (formula, "ucb-n")]
             own, built_in = least_seconds(*runs, repeats=2)
             cells.append(f"{own / built_in:.1f} ({own:.2f} s)")
-        print(f"| {title} | {cells[0]} | {target} | {cells[1]} | {cells[2]} |", flush=True)
+        print(f"| {title} | {' | '.join(cells)} |", flush=True)
 
 
 def by_hand(kind, means, epsilon, horizon):

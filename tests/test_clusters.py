@@ -61,7 +61,7 @@ def test_a_killed_job_is_tried_again_with_more(tmp_path, scheduler, forgets, mem
     environment = stand_ins.install(scheduler, queue)
     for flag in ["kill", "forget"] if forgets else ["kill"]:
         (queue / flag).touch()
-    code = "import os\nfrom graphbandits.verbs import *\nopen('imports.txt', 'a').write('x')\n"
+    code = "import os\nfrom graphbandits.verbs import *\nopen(f'by-{os.getpid()}', 'w')\n"
     code += (
         "@algorithm\ndef mine(bandit):\n    while rounds_left(bandit):\n        pull(bandit, 0)\n"
     )
@@ -74,8 +74,8 @@ def test_a_killed_job_is_tried_again_with_more(tmp_path, scheduler, forgets, mem
     )
     assert second > first + 1000
     assert len(graphbandits.load(tmp_path / "Zoë's $HOME" / "e", "table")) == 1
-    # Once to plan, and once to simulate. The job's own Snakemake reads no config.
-    assert (tmp_path / "imports.txt").read_text() == "xx"
+    # One process plans, and one simulates. The job's own Snakemake reads no config.
+    assert len(list(tmp_path.glob("by-*"))) == 2
 
 
 @pytest.mark.parametrize("send", [os.kill, os.killpg])  # a terminal tells the whole group

@@ -99,7 +99,7 @@ def _left_out(contents: Contents, configs: Sequence[Path]) -> Iterator[str]:
         yield f"  {os.path.relpath(path, contents.root)}: {reason}, though the study refers to it"
     if unused := contents.unused(configs):
         more = f" and {len(unused) - _MOST_UNUSED:,} more" if len(unused) > _MOST_UNUSED else ""
-        yield f"  {', '.join(unused[:_MOST_UNUSED])}{more}: no run was seen to read these"
+        yield f"  what no run was seen to read: {', '.join(unused[:_MOST_UNUSED])}{more}"
     yield "  the logs and records in the results folder"
     if contents.left_out or unused:
         yield "To pack a file or a folder, add it to the config: archive: {include: [PATH, ...]}"
