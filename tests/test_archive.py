@@ -81,6 +81,18 @@ def test_a_link_within_the_study_is_packed_under_its_own_name(folder):
     assert (files["latest.txt"], files["helper.py"]) == ("three", "X = 1")
 
 
+def test_a_readme_of_the_users_keeps_its_name(folder):
+    write(folder, {"README.md": "theirs"})
+    assert "RERUN.md" in archive(study(folder, include=["."]))[0]
+
+
+def test_no_member_names_a_folder_outside_the_study(folder):
+    write(folder, {"../smith_lab/model.bin": ""})
+    archive(study(folder, depends_on="../smith_lab/model.bin"))
+    with zipfile.ZipFile(folder / "study.zip") as book:
+        assert [name for name in book.namelist() if b"smith_lab" in book.read(name)] == []
+
+
 def test_several_configs(folder):
     write(folder, {"more/seeds.yaml": "experiments: {e: {seeds: 1}}"})
     files, _ = archive(study(folder), folder / "more" / "seeds.yaml")
@@ -100,11 +112,11 @@ def test_a_zip_of_the_users_is_kept_and_our_own_is_replaced(folder):
     [
         ("PLACE = '{folder}/data'", None, "mine.py names the folder"),
         ("", ["gone.py"], "there is no .*gone.py"),
-        ("", ["README.md"], "needs the name README.md"),
+        ("", ["requirements.txt"], "needs the name requirements.txt"),
     ],
 )
 def test_refusals(folder, code, include, message):
-    write(folder, {"README.md": "theirs"})
+    write(folder, {"requirements.txt": "theirs"})
     config = study(folder, code.format(folder=folder), include)
     with pytest.raises(UserError, match=message):
         archive(config)

@@ -73,6 +73,34 @@ def test_state_does_not_outlive_a_run(tmp_path, imported, place):
             assert final_regret(run) == [1]
 
 
+def test_state_that_shows_only_after_the_trial_does_not_reach_the_next_call(monkeypatch):
+    monkeypatch.setattr("graphbandits.simulation.single.leaves_state", lambda attempt: False)
+    started = []
+
+    class Mine:
+        def __init__(self, arms):
+            started.append(arms)
+            self.arm = len(started) % 2
+
+        select = update = lambda self, *given: self.arm
+
+    runs = [graphbandits.simulate(Mine, [0, 1], graph="empty", horizon=9) for _ in range(4)]
+    assert all(run.equals(runs[0]) for run in runs) and len(started) == 4
+
+
+def test_a_parameter_that_a_run_changes_is_copied():
+    class Mine:
+        def __init__(self, arms, count):
+            count += 1
+            self.arm = count[0] % 2
+
+        select = update = lambda self, *given: self.arm
+
+    options = {"graph": "empty", "horizon": 9, "parameters": {"count": (count := np.array([0]))}}
+    first, second = (graphbandits.simulate(Mine, [0, 1], **options) for _ in range(2))
+    assert first.equals(second) and count[0] == 0
+
+
 def test_prepare_starts_afresh_too():
     calls = []
 
@@ -106,6 +134,8 @@ def test_what_cannot_be_copied_is_named():
 
     with pytest.raises(UserError, match=r"cannot be copied.*generator"):
         graphbandits.compare(algorithms=Mine, **TWO_ARMS)
+    with pytest.raises(UserError, match="cannot be copied"):
+        graphbandits.simulate(Mine, [0, 1], graph="empty", horizon=9)
 
 
 FACTORIES = """

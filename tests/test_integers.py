@@ -3,6 +3,7 @@
 import math
 from math import log, sqrt
 
+import numba
 import numpy as np
 import pytest
 from support import TEN_ARMS
@@ -40,6 +41,8 @@ def needed_python():
         ("n**-1", "1 / n", True),
         ("pow(n, -1)", "1 / n", True),
         ("inverse(n)", "1 / n", True),
+        ("sqrt(np.log(horizon**8) / n)", "sqrt(8 * log(horizon) / n)", True),
+        ("sqrt(np.log(t * t * t * t * t * t * t) / n)", "sqrt(7 * log(t) / n)", False),
         ("n**power", "1 / n", False),
         ("sqrt(log(horizon**8) / n)", "sqrt(8 * log(horizon) / n)", True),
         ("sqrt(log(1 + 2 * t**8) / n)", "sqrt(log(1 + 2 * float(t) ** 8) / n)", True),
@@ -87,3 +90,33 @@ def test_any_other_difference_from_python_is_refused():
 
     with pytest.raises(UserError, match="does not compile to what it says"):
         pulls(mine)
+
+
+def test_a_vectorised_helper_is_compared_with_python_too():
+    inverse = numba.vectorize(lambda n: n**-1)
+    with pytest.raises(UserError, match="does not compile to what it says"):
+        pulls(index(lambda mean, n: mean + inverse(n)))
+
+
+def test_a_difference_can_be_accepted():
+    def mine(bandit):
+        for _ in range(horizon(bandit)):
+            pull(bandit, int(math.log(0.0) < 0))
+
+    with pytest.raises(UserError, match="trust_numba=True"):
+        pulls(algorithm(mine))
+    assert len(set(pulls(algorithm(mine, trust_numba=True)))) == 1
+
+
+def test_a_parameter_that_is_written_as_a_float_stays_one():
+    @algorithm
+    def mine(bandit, q0=0):
+        values = np.full(1, q0)
+        values[0] += 0.5
+        pull(bandit, int(values[0] > q0))
+
+    def arm(q0):
+        options = {"graph": "empty", "horizon": 1, "parameters": {"q0": q0}}
+        return graphbandits.simulate(mine, [0, 1], **options)["regret"].item()
+
+    assert arm(5.0) == arm(5.5) == arm("5.0") != arm(5)

@@ -1,5 +1,6 @@
 """The trial finds an algorithm that does not repeat, or that no longer gives its stored runs."""
 
+import os
 import sqlite3
 
 import numpy as np
@@ -62,11 +63,12 @@ def test_an_algorithm_that_does_not_repeat_is_refused(tmp_path, setup, choice):
         graphbandits.simulate(tmp_path / "mine.py", [0, 1], graph="empty", horizon=101)
 
 
-def test_an_unseeded_generator_beside_a_class_from_python():
-    generator = np.random.default_rng()
+@pytest.mark.parametrize("make", [np.random.default_rng, np.random.RandomState])
+def test_an_unseeded_generator_beside_a_class_from_python(make):
+    generator = make()
 
     class Mine:
-        select = update = lambda *given: generator.integers(2)
+        select = update = lambda *given: generator.choice(2)
 
     with pytest.raises(UserError, match="does not repeat"):
         graphbandits.compare(algorithms=Mine, **TWO_ARMS)
@@ -110,6 +112,73 @@ def test_new_seeds_are_not_mixed_with_runs_of_an_earlier_input(tmp_path):
     config = study(tmp_path, wrong=wrong, seeds=6)
     assert "Mine no longer gives its stored runs" in session_of(config).opening_words()[0]
     assert regrets(config) == {100}
+
+
+def test_every_value_of_a_sweep_is_tried_and_replayed(tmp_path):
+    """Each run outlasts the trial, and only the last value reads the file or draws."""
+    (tmp_path / "mine.py").write_text(
+        "import os, time\nclass Mine:\n    update = lambda *given: time.sleep(0.002)\n"
+        "    def __init__(self, arms, x):\n"
+        f"        self.code = os.popen('cat {tmp_path}/code').read() if x == 5 else '0'\n"
+        "    select = lambda self: eval(self.code)"
+    )
+    entry = {"file": "mine.py", "x": [1, 2, 3, 4, 5]}
+    config = write_config(tmp_path, algorithms=entry, seeds=1, **TWO_ARMS)
+    (tmp_path / "code").write_text("os.urandom(1)[0] % 2")
+    with pytest.raises(UserError, match=r"Mine\(x=5\) does not repeat"):
+        session_of(config).try_algorithms()
+    (tmp_path / "code").write_text("0")
+    regrets(config)
+    (tmp_path / "code").write_text("1")
+    assert len(waiting(session_of(config), ["simulate"])) == 5
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    ["(HERE / 'flag').exists()", "os.getenv('MY_' + 'TEMP')", "dict(os.environ)['MY_TEMP']"],
+)
+def test_reads_are_noticed_without_the_trial(tmp_path, monkeypatch, wrong):
+    monkeypatch.setattr("graphbandits.workflow.replays._is_given_again", lambda *given: True)
+    config = study(tmp_path, wrong=wrong)
+    monkeypatch.setenv("MY_TEMP", "0")
+    assert regrets(config) == {1}
+    monkeypatch.setenv("MY_TEMP", "1")
+    (tmp_path / "flag").touch()
+    assert regrets(config) == {100}
+
+
+def test_an_algorithm_that_differs_in_each_process_is_refused(tmp_path, monkeypatch):
+    config = study(tmp_path, choice=f"int(os.getpid() == {os.getpid()})")
+    monkeypatch.setattr("graphbandits.simulation.parallel._WORTH_WORKERS", 0)
+    with pytest.raises(UserError, match="played in another process"):
+        graphbandits.compare(algorithms=tmp_path / "mine.py", cores=2, **TWO_ARMS)
+    snakemake(tmp_path, tmp_path / "results" / "e" / "table.csv", "--configfile", config)
+    with pytest.raises(UserError, match="played in another process"):
+        session_of(config)
+
+
+def test_the_trial_leaves_no_trace(tmp_path, capsys):
+    setup = """
+import logging
+LOG = logging.getLogger(str(HERE))
+def begin():
+    if not LOG.handlers:
+        LOG.addHandler(logging.StreamHandler())
+        LOG.addHandler(logging.FileHandler(HERE / "log.txt"))
+    LOG.warning("begun")
+    (HERE / "old.txt").unlink(missing_ok=True)
+    (HERE / "new.txt").write_text("new")
+    return open(HERE / "trace.txt", "w")
+"""
+    before = {"old.txt": "old", "trace.txt": "a real run's"}
+    for name, text in before.items():
+        (tmp_path / name).write_text(text)
+    config = study(tmp_path, setup, "setattr(self, 'file', begin()) or self.file.write('x') * 0")
+    session_of(config).try_algorithms()
+    assert {f.name: f.read_text() for f in tmp_path.glob("*.txt")} == before | {"log.txt": ""}
+    regrets(config)
+    assert capsys.readouterr().err.count("begun") == 4
+    assert (tmp_path / "log.txt").read_text() == "begun\n" * 4
 
 
 def test_comments_and_docstrings_rerun_nothing(tmp_path):

@@ -1,10 +1,13 @@
 """How users are told of a fault: the exception that is shown with no traceback, and notices."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import TextIO
 
 SAID: list[str] = []  # the notices so far
+_streams: list[TextIO] = []
 
 
 class UserError(ValueError):
@@ -15,7 +18,17 @@ def say_once(notice: str) -> None:
     """Tell the user why something is slow. It is never used for a wrong result."""
     if notice not in SAID:
         SAID.append(notice)
-        print(notice, file=sys.stderr)
+        print(notice, file=_streams[0] if _streams else sys.stderr)
+
+
+@contextmanager
+def notices_to(stream: TextIO) -> Iterator[None]:
+    """For a block in which all else that is printed is muted."""
+    _streams.append(stream)
+    try:
+        yield
+    finally:
+        _streams.pop()
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:

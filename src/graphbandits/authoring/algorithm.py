@@ -11,6 +11,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+import numpy as np
+
 from graphbandits.authoring.briefing import NEEDS, Briefing
 from graphbandits.authoring.graph_use import graph_use
 from graphbandits.common.digests import PACKAGE, digest, file_digest
@@ -47,6 +49,7 @@ class Algorithm:
     label: str = ""
     label_alone: str = ""
     by_horizon: Mapping[str, Callable[[int], float]] = field(default_factory=dict)
+    trust_numba: bool = False
     # These two are set if graphbandits executed its file:
     code: UserCode | None = None
     variable: str = ""  # the name under which the file holds it
@@ -126,7 +129,7 @@ class Algorithm:
         if self.code is None:
             if self.prepare is None or self.is_built_in:
                 return self
-            return replace(self, prepare=pickle.loads(self._snapshot))
+            return replace(self, prepare=pickle.loads(self.snapshot))
         with bounds_checks():
             code = self.code.again()
         for module in code.modules.values():
@@ -136,12 +139,17 @@ class Algorithm:
     def _held_by(self, code: UserCode) -> Self:
         return replace(getattr(code.module, self.variable), code=code, variable=self.variable)
 
+    @property
+    def python(self) -> Any:
+        """The part that runs as plain Python: `prepare`, or the class."""
+        return self.prepare or self.function
+
     @cached_property
-    def _snapshot(self) -> bytes:
+    def snapshot(self) -> bytes:
         from graphbandits.authoring.snapshots import snapshot
 
         try:
-            return snapshot(self.prepare or self.function)
+            return snapshot(self.python)
         except Exception as error:
             raise UserError(
                 f"Each run starts from a copy of {self.name} and of the variables that it uses, "
@@ -177,8 +185,16 @@ class Algorithm:
             return self.code.call(function, *arguments) if self.code else function(*arguments)
 
     def parse_parameter(self, name: str, value: Any) -> Any:
-        """One value of a parameter, from a config or from Python."""
-        return number_or_boolean(value)
+        """One value of a parameter, from a config or from Python.
+
+        A whole number comes back as an integer, unless it would then reach the algorithm as one
+        although it was written as a float.
+        """
+        parsed = number_or_boolean(value)
+        is_float = isinstance(value, float | np.floating) or (
+            isinstance(value, str) and "." in value
+        )
+        return float(parsed) if is_float and type(self.defaults[name]) is int else parsed
 
     def check_parameter(self, name: str) -> None:
         if name not in self.defaults:
@@ -212,8 +228,8 @@ class Algorithm:
             chosen = given.get(name, default)
             if chosen is None:
                 values[name] = self._by_horizon[name](horizon)
-            else:  # the default's type wins where it can, so 2 and 2.0 are one compiled function
-                is_whole = isinstance(default, int) and float(chosen).is_integer()
+            else:
+                is_whole = isinstance(default, int) and isinstance(chosen, numbers.Integral)
                 values[name] = int(chosen) if is_whole else float(chosen)
         return values
 
@@ -234,6 +250,7 @@ def algorithm(
     label: str = "",
     label_alone: str = "",
     by_horizon: Mapping[str, Callable[[int], float]] | None = None,
+    trust_numba: bool = False,
 ) -> Any:
     """Make an algorithm of `function(bandit, ...)`, which Numba will compile with bounds checks.
 
@@ -251,6 +268,8 @@ def algorithm(
         label: what figures and tables call it, unless a config gives a `label`.
         label_alone: likewise, with `side_observations: false`.
         by_horizon: for any parameter with no default, the function of the horizon that gives one.
+        trust_numba: accept a run that differs from that of the same code as plain Python, as it
+            does where rounding or an unstable sort decides a tie.
 
     Returns:
         The algorithm, for a config or for `graphbandits.simulate`.
@@ -265,5 +284,6 @@ def algorithm(
         label=label,
         label_alone=label_alone,
         by_horizon=by_horizon or {},
+        trust_numba=trust_numba,
     )
     return made if function is None else made(function)

@@ -67,7 +67,7 @@ class ClassAlgorithm(Algorithm):
     def fresh(self) -> Self:
         if self.code:
             return super().fresh()
-        return replace(self, function=pickle.loads(self._snapshot))
+        return replace(self, function=pickle.loads(self.snapshot))
 
     def _held_by(self, code: UserCode) -> Self:
         return replace(self, function=getattr(code.module, self.variable), code=code)
@@ -77,7 +77,7 @@ class ClassAlgorithm(Algorithm):
         return (
             (_from_code, (self.code, self.variable))
             if self.code
-            else (_from_snapshot, (self._snapshot,))
+            else (_from_snapshot, (self.snapshot,))
         )
 
     def parse_parameter(self, name: str, value: Any) -> Any:
@@ -144,5 +144,5 @@ def _from_code(code: UserCode, variable: str) -> ClassAlgorithm:
 
 def _from_snapshot(snapshot: bytes) -> ClassAlgorithm:
     algorithm = ClassAlgorithm.of(pickle.loads(snapshot))
-    vars(algorithm)["_snapshot"] = snapshot
+    vars(algorithm)["snapshot"] = snapshot
     return algorithm

@@ -204,7 +204,7 @@ def index(
             (the round, from 1), `arms` and `horizon`. Its other arguments are its parameters.
         limits: as for `algorithm`.
         label: as for `algorithm`.
-        **options: `needs`, `label_alone` and `by_horizon`, as for `algorithm`.
+        **options: `needs`, `label_alone`, `by_horizon` and `trust_numba`, as for `algorithm`.
 
     Returns:
         The algorithm, for a config or for `graphbandits.simulate`.

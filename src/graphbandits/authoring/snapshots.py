@@ -8,9 +8,10 @@ import functools
 import io
 import marshal
 import random
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import CodeType, ModuleType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import cloudpickle
 import numpy as np
@@ -22,8 +23,33 @@ _CACHED_FUNCTION = type(functools.cache(print))
 _SEED_FROM_THE_SYSTEM = 2**96  # NumPy takes 128 random bits where it is given no seed
 
 
+# For what has played itself: its snapshot as its runs left it, and as it was before them.
+_used: WeakKeyDictionary[Any, tuple[bytes, bytes]] = WeakKeyDictionary()
+
+
 def snapshot(value: Any) -> bytes:
-    """Each `pickle.loads` of the result gives a fresh copy, in this process or in another."""
+    """Each `pickle.loads` of the result gives a fresh copy, in this process or in another.
+
+    What its own runs have left behind is not in the copy, unless the user has changed it since.
+    """
+    now = _pickled(value)
+    left, before = _used.get(value, (now, now))
+    return before if now == left else now
+
+
+def note_use(value: Any, before: bytes) -> None:
+    """Remember the snapshot that it had before it played itself, if the run has changed it."""
+    _used.pop(value, None)
+    with suppress(Exception):  # the next snapshot reports what cannot be copied
+        if (left := _pickled(value)) != before:
+            _used[value] = left, before
+
+
+def has_leftovers(value: Any) -> bool:
+    return value in _used
+
+
+def _pickled(value: Any) -> bytes:
     file = io.BytesIO()
     with ONE_AT_A_TIME, ExitStack() as undo:
         modules, registered = own_modules(), cloudpickle.list_registry_pickle_by_value()
@@ -65,8 +91,10 @@ class _Pickler(cloudpickle.Pickler):
             return _cached, (value.__wrapped__, value.cache_parameters())
         if isinstance(value, functools.cached_property):
             return functools.cached_property, (value.func,), {"attrname": value.attrname}
-        if isinstance(value, np.random.Generator) and _is_unseeded(value):
-            return np.random.default_rng, ()  # so that the trial finds it out
+        if isinstance(value, np.random.BitGenerator) and _is_unseeded(value):
+            return type(value), ()  # so that the trial finds it out
+        if isinstance(value, np.random.RandomState) and _is_unseeded(value._bit_generator):
+            return np.random.RandomState, ()
         reduced = super().reducer_override(value)
         # A named tuple's class holds no state, and Numba would compile for each copy of it.
         if isinstance(value, type) and not issubclass(value, tuple) and _makes_class(reduced):
@@ -98,8 +126,8 @@ def _is_by_value(function: Any) -> bool:
     return function.__module__ in {"__main__", *own_modules()}
 
 
-def _is_unseeded(generator: np.random.Generator) -> bool:
-    entropy = getattr(generator.bit_generator.seed_seq, "entropy", None)
+def _is_unseeded(bits: np.random.BitGenerator) -> bool:
+    entropy = getattr(bits.seed_seq, "entropy", None)
     return isinstance(entropy, int) and entropy > _SEED_FROM_THE_SYSTEM
 
 

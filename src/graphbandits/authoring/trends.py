@@ -21,7 +21,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from graphbandits.compiling.frozen import nested_code
-from graphbandits.compiling.plain import Rebinding
+from graphbandits.compiling.plain import LongIntegerUfunc, Rebinding
 
 _INCREASING = "sqrt cbrt log log2 log10 log1p exp expm1 tanh floor ceil"
 # These and all of `math` give the same value each time. So do NumPy's ufuncs, such as `np.sin`.
@@ -223,6 +223,7 @@ def _stand_ins() -> dict[int, Any]:
     """By the id of the function that each stands in for."""
 
     def lifted(usual: Any, rule: Any) -> Any:
+        usual = LongIntegerUfunc(usual) if isinstance(usual, np.ufunc) else usual
         return lambda *values: (rule if any(isinstance(v, Trend) for v in values) else usual)(
             *values
         )

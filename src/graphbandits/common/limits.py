@@ -1,4 +1,4 @@
-"""Sizes past which a request is refused before any memory is taken."""
+"""Sizes past which a request is refused before any memory is taken, and a job's threads."""
 
 from graphbandits.errors import UserError
 
@@ -13,6 +13,7 @@ LIMITS = {
     "jobs": 100_000,
     "values repeated through YAML anchors": 1_000_000,
 }
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
 def check_size(what: str, size: float, roughly: bool = False) -> None:

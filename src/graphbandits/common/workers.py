@@ -9,13 +9,13 @@ from typing import Any
 import loky
 import psutil
 
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+from graphbandits.common.limits import ONE_THREAD
 
 
 def worker_pool(size: int) -> Any:
     """A `concurrent.futures` executor. Its workers are not forks, so they inherit no threads."""
     return loky.ProcessPoolExecutor(
-        size, initializer=_begin, initargs=(os.getpid(),), env=_ONE_THREAD
+        size, initializer=_begin, initargs=(os.getpid(),), env=ONE_THREAD
     )
 
 

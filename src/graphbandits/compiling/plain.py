@@ -3,7 +3,8 @@
 import builtins
 import random
 from collections.abc import Callable
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, partial
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -12,16 +13,20 @@ import numpy as np
 
 from graphbandits.compiling.checked import is_helper
 from graphbandits.compiling.frozen import nested_code
-from graphbandits.compiling.numba_internals.dispatchers import Dispatcher, keep_on_disk
+from graphbandits.compiling.numba_internals.dispatchers import (
+    Dispatcher,
+    keep_on_disk,
+    vectorised_function,
+)
 from graphbandits.provenance.modules import is_own
 
-# Numba has its own random numbers, and its own order for the ties of a sort.
+# Numba has its own random numbers, its own order for the ties of a sort, and its own for a sum.
 _NUMBAS_OWN = {
     id(getattr(module, name)): f"{module.__name__}.{name}"
     for module, names in [
         (random, random.__all__),
         (np.random, np.random.__all__),
-        (np, ["argsort"]),
+        (np, ["argsort", "argpartition", "sum", "mean"]),
     ]
     for name in names
     if not isinstance(getattr(module, name), type)
@@ -36,9 +41,23 @@ def as_plain_python(function: FunctionType) -> Callable[..., Any]:
             return lambda *given, **named: _compiled_call(name, len(given), tuple(named))(
                 *given, *named.values()
             )
-        return value
+        return LongIntegerUfunc(value) if isinstance(value, np.ufunc) else value
 
     return Rebinding(stand_in).copy_of(function)
+
+
+@dataclass(frozen=True)
+class LongIntegerUfunc:
+    """A function such as `np.log`, which also takes an integer of over 64 bits, as a float."""
+
+    _ufunc: Any
+
+    def __call__(self, *values: Any, **options: Any) -> Any:
+        fitting = (float(v) if type(v) is int and abs(v) >= 2**63 else v for v in values)
+        return self._ufunc(*fitting, **options)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._ufunc, name)
 
 
 @cache
@@ -77,6 +96,8 @@ class Rebinding:
     def bound(self, value: Any) -> Any:
         if isinstance(value, Dispatcher) and is_helper(value) and not _is_library(value.py_func):
             return self.copy_of(value.py_func)
+        if (scalar := vectorised_function(value)) and not _is_library(scalar):
+            return partial(_on_numbers, self.copy_of(scalar), value)
         if isinstance(value, FunctionType) and is_own(value.__code__.co_filename):
             return self.copy_of(value)
         if isinstance(value, ModuleType):
@@ -84,6 +105,12 @@ class Rebinding:
         if type(value) is tuple:
             return tuple(map(self.bound, value))
         return self._stand_in(value)
+
+
+def _on_numbers(scalar: FunctionType, vectorised: Any, *values: Any) -> Any:
+    return (
+        vectorised(*values) if any(isinstance(v, np.ndarray) for v in values) else scalar(*values)
+    )
 
 
 def _is_library(function: FunctionType) -> bool:

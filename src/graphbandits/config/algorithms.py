@@ -10,7 +10,6 @@ from typing import Any
 from graphbandits import algorithms
 from graphbandits.authoring.algorithm import Algorithm
 from graphbandits.authoring.files import as_algorithm, from_file, named_in_file
-from graphbandits.common.digests import digest
 from graphbandits.common.text import parse_label
 from graphbandits.common.values import (
     boolean,
@@ -22,7 +21,7 @@ from graphbandits.common.values import (
     swept,
 )
 from graphbandits.errors import UserError
-from graphbandits.problems.cell import SIDE_OBSERVATIONS, Policy, own_parameters
+from graphbandits.problems.cell import SIDE_OBSERVATIONS, Policy, anonymous, own_parameters
 
 
 def parse_algorithm(entry: Any, folder: Path, root: Path) -> list[Policy]:
@@ -100,8 +99,7 @@ def _chosen(options: dict[str, Any], folder: Path, root: Path) -> tuple[Algorith
 
 def source_name(file: Path, root: Path) -> str:
     """How results know a user's file. It names no folder outside the config's."""
-    path = os.path.relpath(file, root.resolve())
-    return f"{digest(path)}/{file.name}" if path.startswith("..") else path
+    return anonymous(os.path.relpath(file, root.resolve()))
 
 
 def _with_own_label(policy: Policy, algorithm: Algorithm) -> Policy:

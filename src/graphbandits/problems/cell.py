@@ -22,6 +22,11 @@ def own_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in parameters.items() if name != SIDE_OBSERVATIONS}
 
 
+def anonymous(path: str) -> str:
+    """A relative path as results store it, with no name of a folder above where it starts."""
+    return f"{digest(path)}/{Path(path).name}" if path.startswith("..") else path
+
+
 @dataclass(frozen=True, eq=False)
 class Policy(Part):
     """An algorithm with values for its parameters. Only a user's own has a `source`."""
@@ -52,7 +57,8 @@ class Policy(Part):
         return f"{super().axis_title(parameter)} (algorithm)"
 
     def describe(self) -> dict[str, Any]:
-        declared = {"depends_on": list(self.depends_on)} if self.depends_on else {}
+        paths = list(map(anonymous, self.depends_on))
+        declared = {"depends_on": paths} if paths else {}
         return super().describe() | declared
 
     @cached_property

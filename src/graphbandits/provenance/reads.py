@@ -17,6 +17,7 @@ Reads = dict[str, str | None]
 UNSTEADY = "changed while the job ran"  # a state that nothing ever matches
 _WORDS = {
     "file": "the file {}",
+    "exists": "the path {}",
     "listing": "the list of files in {}",
     "declared": "{}",
     "variable": "the environment variable {}",
@@ -34,7 +35,7 @@ def state(read: str, folder: Path) -> str | None:
     path = folder / name if kind == "declared" else Path(name)
     if not os.access(path, os.F_OK):
         return None
-    if not os.access(path, os.R_OK):
+    if kind == "exists" or not os.access(path, os.R_OK):
         return "present"
     if path.is_file():
         return content_digest(path)

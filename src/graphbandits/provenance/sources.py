@@ -1,14 +1,12 @@
 """What the text of a Python file says, apart from its comments and docstrings."""
 
 import ast
-import re
 from functools import lru_cache
 from pathlib import Path
 
 from graphbandits.common.digests import digest, file_digest
 
 _DOCUMENTED = ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef
-_VARIABLE = re.compile(r"[A-Za-z]\w*")
 
 
 def content_digest(file: Path) -> str:
@@ -40,11 +38,7 @@ def imported_names(source: bytes) -> set[str]:
     return {name.partition(".")[0] for name in names}
 
 
-def variable_names(source: bytes) -> set[str]:
-    """The quoted words in a source that uses the environment. Any may name a variable."""
-    if not re.search(rb"environ|getenv", source):
-        return set()
-    constants = [
-        node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant)
-    ]
-    return {text for text in constants if isinstance(text, str) and _VARIABLE.fullmatch(text)}
+@lru_cache(maxsize=1024)
+def quoted_words(source: bytes) -> set[str]:
+    constants = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
+    return {node.value for node in constants if isinstance(node.value, str)}

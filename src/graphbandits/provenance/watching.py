@@ -1,4 +1,4 @@
-"""Sees the files that a user's code opens and the modules that it imports, as Python tells them.
+"""Sees what a user's code reads through Python: files, folders, modules and the environment.
 
 What a C library or another program reads goes unseen here. The trial run is the check for that.
 """
@@ -7,9 +7,9 @@ import os
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, FrameType
@@ -19,9 +19,10 @@ from urllib.parse import unquote, urlsplit
 from graphbandits.common.digests import PACKAGE
 from graphbandits.provenance.modules import find, is_engine, is_own
 from graphbandits.provenance.reads import Reads, state
-from graphbandits.provenance.sources import imported_names, variable_names
+from graphbandits.provenance.sources import imported_names, quoted_words
 
 _NOT_DATA = ("/dev/", "/proc/", "/sys/")
+_GO_BETWEENS = ("os", "collections", "genericpath", "posixpath", "ntpath", "pathlib")
 _MACHINERY = ("importlib._bootstrap", "linecache", "numba")
 # Snakemake gives each job its own values of these.
 _PER_JOB = {"TMPDIR", "TEMPDIR", "TMP", "TEMP", "VECLIB_MAXIMUM_THREADS"} | {
@@ -56,14 +57,21 @@ class Watcher:
         self._written: set[str] = set()
         self._loaded: set[str] = set()
         self._variables: set[str] = set()
+        self._lists_variables = False
 
     @contextmanager
     def watching(self) -> Iterator[None]:
+        """Python announces opened files and imports. The other three have to be wrapped."""
         _install_audit_hook()
         sys.meta_path.insert(0, self)
         _active.append(self)
         try:
-            yield
+            with (
+                _reported(os, "stat", partial(self._touch, "exists")),
+                _reported(type(os.environ), "__getitem__", self._look_up),
+                _reported(type(os.environ), "__iter__", self._list_variables),
+            ):
+                yield
         finally:
             _active.remove(self)
             sys.meta_path.remove(self)
@@ -76,7 +84,10 @@ class Watcher:
     def note_modules_and_variables(self) -> None:
         for name in _imported[self.file]:
             self.note(f"module:{name}")
-        for name in self._variables - _PER_JOB:
+        variables = self._variables - _PER_JOB
+        if self._lists_variables:  # a copy looks up every variable, and some differ in each shell
+            variables = set().union(*map(quoted_words, self.sources.values())) & variables
+        for name in variables:
             self.note(f"variable:{name}")
 
     def code_of(self, path: str) -> CodeType:
@@ -87,7 +98,6 @@ class Watcher:
         code = _compiled(self.sources[path], path)
         if path not in self._loaded:
             self._loaded.add(path)
-            self._variables |= variable_names(self.sources[path])
             for name in imported_names(self.sources[path]):
                 self._note_import(name)
         return code
@@ -127,6 +137,12 @@ class Watcher:
         elif event in ("os.listdir", "os.scandir"):
             self._touch("listing", arguments[0] or ".")
 
+    def _look_up(self, environment: Any, name: str | bytes) -> None:
+        self._variables.add(os.fsdecode(name))
+
+    def _list_variables(self, environment: Any) -> None:
+        self._lists_variables = True
+
     def _note_import(self, name: str) -> None:
         if not is_engine(name):
             _imported[self.file].add(name)
@@ -135,11 +151,11 @@ class Watcher:
         return self.file.with_name(f"{name}.py").exists() or self.file.with_name(name).is_dir()
 
     def _touch(self, kind: str, path: Any) -> None:
-        if getattr(_busy, "now", False) or not isinstance(path, str | bytes | os.PathLike):
+        if not isinstance(path, str | bytes | os.PathLike):
             return
         name = str(Path(os.fsdecode(path)))
         ours = name in self._written or name.startswith(_NOT_DATA) or "\0" in name
-        if not ours and not _caller_is_machinery():
+        if not ours and is_users_call():
             self.note(f"{kind}:{name}")
 
     def _write(self, path: Any) -> None:
@@ -147,8 +163,9 @@ class Watcher:
         if isinstance(path, str | bytes | os.PathLike):
             name = str(Path(os.fsdecode(path)))
             self._written.add(name)
-            if self.reads.get(f"file:{name}") is None:
-                self.reads.pop(f"file:{name}", None)
+            for read in (f"exists:{name}", f"file:{name}"):
+                if self.reads.get(read) is None:
+                    self.reads.pop(read, None)
 
 
 class _OwnLoader(SourceFileLoader):
@@ -181,8 +198,40 @@ def _install_audit_hook() -> None:
     sys.addaudithook(hook)
 
 
+@contextmanager
+def _reported(owner: Any, name: str, report: Callable[..., None]) -> Iterator[None]:
+    """Report the calls of a function that the user's own code makes, and not a library's."""
+    usual = getattr(owner, name)
+
+    def wrapper(*arguments: Any, **options: Any) -> Any:
+        if arguments and not getattr(_busy, "now", False):
+            frame = sys._getframe(1)
+            while frame.f_back and _package_of(frame) in _GO_BETWEENS:
+                frame = frame.f_back
+            with unwatched():
+                is_users = is_own(frame.f_code.co_filename)
+            if is_users:
+                report(*arguments)
+        return usual(*arguments, **options)
+
+    setattr(owner, name, wrapper)
+    try:
+        yield
+    finally:
+        setattr(owner, name, usual)
+
+
+def _package_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
 def _only_writes(flags: int) -> bool:
     return bool(flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL))
+
+
+def is_users_call() -> bool:
+    """Whether the present call is made on behalf of the user's code."""
+    return not getattr(_busy, "now", False) and not _caller_is_machinery()
 
 
 @unwatched()

@@ -18,7 +18,13 @@ from graphbandits.provenance.reads import in_words
 from graphbandits.results.run_files import Runs
 from graphbandits.simulation.runner import OnStart
 from graphbandits.simulation.seeds import simulate_seeds
-from graphbandits.simulation.trial import try_algorithm
+from graphbandits.simulation.trial import (
+    SECONDS,
+    Attempt,
+    TimeLimit,
+    refuse_other_process,
+    try_algorithm,
+)
 
 _TASKS_PER_CORE = 25  # enough to keep the cores busy to the end, and the progress bar moving
 _WORTH_WORKERS = 4  # seconds of work. Less is done sooner here than workers can start
@@ -81,8 +87,14 @@ def _in_workers(tasks: list[Task], cores: int) -> Iterator[tuple[Task, Runs]]:
     pool = worker_pool(cores)
     try:
         waiting = {pool.submit(_play, task): task for task in tasks}
+        untried = {id(task.cell.policy.loaded) for task in tasks}
         for future in as_completed(waiting):
-            yield waiting[future], future.result()
+            task, runs = waiting[future], future.result()
+            if id(task.cell.policy.loaded) in untried:  # no number may depend on `cores`
+                untried.remove(id(task.cell.policy.loaded))
+                attempt = Attempt.of(task.cell, task.seeds[0])
+                refuse_other_process(attempt, attempt.play(TimeLimit(SECONDS / 5)), runs.regret[0])
+            yield task, runs
     except BrokenExecutor as error:
         raise UserError(
             "A worker process ended in the middle of a run. It may have run out of memory, or a "

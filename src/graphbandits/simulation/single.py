@@ -1,11 +1,13 @@
 """One run that Python asks for, with the trial of a user's algorithm around it."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from graphbandits.authoring.algorithm import Algorithm
 from graphbandits.common.digests import digest
-from graphbandits.simulation.runner import Run, run
+from graphbandits.simulation.runner import Run
+from graphbandits.simulation.traces import without_trace
 from graphbandits.simulation.trial import SECONDS, Attempt, leaves_state, try_attempt
 
 
@@ -23,30 +25,47 @@ _histories: dict[str, _History] = {}
 
 
 def run_once(attempt: Attempt, keep_pulls: bool, debug: bool) -> Run:
-    """A class that Python handed over plays itself, so that it can report to its caller.
-
-    If a run of it would change the next one, a copy plays in its place.
-    """
+    """Play one run, and try a user's algorithm if it has not passed with these parameters."""
     algorithm, cell = attempt.algorithm, attempt.cell
-
-    def play(player: Algorithm) -> Run:
-        given = cell.policy.parameters, attempt.instance, cell.problem.horizon
-        return run(player, *given, cell.seed(attempt.number), keep_pulls=keep_pulls, plain=debug)
-
     if algorithm.is_built_in or debug:
-        return play(algorithm)
+        return attempt.run(keep_pulls=keep_pulls, plain=debug)
     history = _histories.setdefault(_version(algorithm), _History(algorithm))
     situation = repr([cell.policy.parameters, cell.problem.horizon])
     is_tried = situation not in history.passed and history.seconds < 2 * SECONDS
-    if is_tried and algorithm.runs_python and not algorithm.code:
+    if is_tried and algorithm.runs_python:
         history.leaves_state |= leaves_state(attempt)
-    result = play(algorithm.fresh() if history.leaves_state else algorithm)
+    if history.leaves_state:
+        result = attempt.fresh().run(keep_pulls=keep_pulls)
+    elif algorithm.runs_python and not algorithm.code:
+        result = _by_itself(attempt, keep_pulls)
+    else:
+        result = attempt.run(keep_pulls=keep_pulls)
     if is_tried:  # afterwards, so that a run's own errors and output come first
         started = time.monotonic()
         try_attempt(attempt, SECONDS)
         history.seconds += time.monotonic() - started
         history.passed.add(situation)
     return result
+
+
+def _by_itself(attempt: Attempt, keep_pulls: bool) -> Run:
+    """Python that the caller handed over plays itself, so that it can report, as through a list.
+
+    Once a run has changed it in any way, the result comes from a copy of it as it was before.
+    """
+    from graphbandits.authoring.snapshots import has_leftovers, note_use
+
+    python, before = attempt.algorithm.python, attempt.algorithm.snapshot
+    try:
+        if not has_leftovers(python):
+            return attempt.run(keep_pulls=keep_pulls)
+        with without_trace():
+            result = attempt.fresh().run(keep_pulls=keep_pulls)
+        with suppress(Exception):
+            attempt.run()
+        return result
+    finally:
+        note_use(python, before)
 
 
 def _version(algorithm: Algorithm) -> str:

@@ -5,16 +5,12 @@ and the same as a stored run that is about to be used again. What causes a diffe
 matter. The clock decides only how many rounds are compared, and never any result.
 """
 
-import os
-import sys
 import time
-import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -23,11 +19,11 @@ from graphbandits.authoring.algorithm import Algorithm
 from graphbandits.common.arrays import Floats
 from graphbandits.common.grouping import grouped
 from graphbandits.compiling.numba_internals.dispatchers import wait_for_compiler
-from graphbandits.errors import SAID, UserError
+from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.instance import Instance
-from graphbandits.provenance.user_code import ONE_AT_A_TIME
 from graphbandits.simulation.runner import Run, run
+from graphbandits.simulation.traces import without_trace
 
 SECONDS = 0.5  # for each algorithm: once to check that it repeats, and once for its stored runs
 _LEAST_SECONDS = 0.02  # for one play
@@ -72,26 +68,36 @@ class Attempt:
     def algorithm(self) -> Algorithm:
         return algorithm_of(self.cell.policy)
 
-    def play(self, limit: TimeLimit, player: Algorithm | None = None, plain: bool = False) -> Run:
-        """Play a fresh copy of the algorithm, unless a `player` is given."""
-        cell, parameters = self.cell, deepcopy(self.cell.policy.parameters)
-        given = parameters, self.instance, cell.problem.horizon, cell.seed(self.number)
-        with _silenced():
-            return run(player or self.algorithm.fresh(), *given, plain=plain, until=limit)
+    def fresh(self) -> "Attempt":
+        """With copies of the algorithm and of its parameters, which no run has changed."""
+        policy = self.cell.policy
+        copy = replace(
+            policy, loaded=self.algorithm.fresh(), parameters=deepcopy(policy.parameters)
+        )
+        return replace(self, cell=replace(self.cell, policy=copy))
+
+    def run(self, **options: Any) -> Run:
+        """The options are those of `runner.run`."""
+        given = self.cell.policy.parameters, self.instance, self.cell.problem.horizon
+        return run(self.algorithm, *given, self.cell.seed(self.number), **options)
+
+    def play(self, limit: TimeLimit, plain: bool = False) -> Run:
+        """Play the first rounds with a fresh copy, and leave no trace."""
+        with without_trace():
+            return self.fresh().run(until=limit, plain=plain)
 
 
 def try_algorithm(cells: Sequence[Cell]) -> float:
     """Refuse an algorithm that does not repeat, or that compiles to something else.
 
     Args:
-        cells: those of one algorithm. As many are tried as the time allows.
+        cells: those of one algorithm. Every choice of parameters is tried.
 
     Returns:
         The seconds that a round took, or 0 if none could be played.
     """
-    seconds = SECONDS / len({cell.policy for cell in cells})
-    in_turn = each_kind_first(sorted(cells, key=size), lambda cell: cell.policy)
-    return max(try_attempt(Attempt.of(cell), seconds) for cell in while_time_lasts(in_turn))
+    shares = with_time_shared(sorted(cells, key=size), lambda cell: cell.policy)
+    return max(try_attempt(Attempt.of(cell), seconds) for cell, seconds in shares)
 
 
 def try_attempt(attempt: Attempt, seconds: float) -> float:
@@ -112,27 +118,29 @@ def try_attempt(attempt: Attempt, seconds: float) -> float:
             "argument `rng` of a class, from `random_stream(bandit)`, or from `np.random` or "
             "`random` during the run, and seed any other library from those."
         )
-    if attempt.algorithm.is_compiled:
+    if attempt.algorithm.is_compiled and not attempt.algorithm.trust_numba:
         plainly = TimeLimit(seconds / 3, rounds)
         if fault := _difference(first, lambda: attempt.play(plainly, plain=True)):
             raise UserError(
                 f"{_title(attempt)} does not compile to what it says: when seed {attempt.number} "
                 f"is played as plain Python, {fault}. Numba and Python differ over such things as "
-                "a negative power of an integer array, math.log(0), and ties between sums of "
-                "floats. Find the line with graphbandits.simulate(..., debug=True), or write the "
-                "algorithm as a class."
+                "a negative power of an integer array and math.log(0). Find the line with "
+                "graphbandits.simulate(..., debug=True). They also break ties differently, by "
+                "rounding in a sum or by the order of a sort or a set. If that is the only "
+                "difference, add `trust_numba=True` to the decorator."
             )
     return limit.spent / rounds
 
 
 def leaves_state(attempt: Attempt) -> bool:
-    """Whether one run of the algorithm's Python changes what the next would do."""
-    try:
-        player = attempt.algorithm.fresh()
-        first = attempt.play(TimeLimit(SECONDS / 5), player)
-    except Exception:
-        return False
-    return bool(_difference(first, lambda: attempt.play(TimeLimit(SECONDS / 5), player)))
+    """Whether the first rounds of one run change what the next run would do."""
+    with without_trace():
+        try:
+            copy = attempt.fresh()
+            first = copy.run(until=TimeLimit(SECONDS / 5))
+        except Exception:
+            return False
+        return bool(_difference(first, lambda: copy.run(until=TimeLimit(SECONDS / 5))))
 
 
 def first_difference(played: Run, regret: Floats) -> int | None:
@@ -142,20 +150,30 @@ def first_difference(played: Run, regret: Floats) -> int | None:
     return int(played.t[places[0]]) if len(places) else None
 
 
-def each_kind_first(items: Iterable[Item], kind: Callable[[Item], Hashable]) -> list[Item]:
-    """The first item of each kind, then the second of each, and so on."""
+def with_time_shared(
+    items: Iterable[Item], kind: Callable[[Item], Hashable]
+) -> Iterator[tuple[Item, float]]:
+    """The items to play, each with its seconds: the first of every kind, and others if they fit."""
     groups = grouped(items, lambda item: hash(kind(item)))
-    return [group[n] for n in range(max(map(len, groups))) for group in groups if n < len(group)]
+    for first, *_ in groups:
+        yield first, SECONDS / len(groups)
+    others = [
+        group[n] for n in range(1, max(map(len, groups))) for group in groups if n < len(group)
+    ]
+    ending = time.monotonic() + SECONDS / 2
+    for item in takewhile(lambda _: time.monotonic() < ending, others):
+        yield item, SECONDS / 2 / len(others)
 
 
-def while_time_lasts(items: Sequence[Item], at_least: int = 1) -> Iterator[Item]:
-    """The clock starts after the first item, which may have had to compile."""
-    yield items[0]
-    ending = time.monotonic() + SECONDS * (1 - 1 / len(items)) / 2
-    for place, item in enumerate(items[1:], start=1):
-        if place >= at_least and time.monotonic() > ending:
-            return
-        yield item
+def refuse_other_process(attempt: Attempt, here: Run, there: Floats) -> None:
+    """Refuse an algorithm whose regret in another process is not that of a play in this one."""
+    if t := first_difference(here, there):
+        raise UserError(
+            f"{_title(attempt)} does not repeat: when seed {attempt.number} is played in another "
+            f"process, it has pulled other arms by round {t:,}. It may depend on `hash` or on the "
+            "order of a set of strings, which differ in each Python, or on a library's number of "
+            "threads. Sort any such set."
+        )
 
 
 def size(cell: Cell) -> int:
@@ -175,21 +193,3 @@ def _difference(first: Run, play_again: Callable[[], Run]) -> str:
 def _title(attempt: Attempt) -> str:
     policy = attempt.cell.policy
     return f"{policy.file}: {policy.full_name}" if policy.file else policy.full_name
-
-
-@contextmanager
-def _silenced() -> Iterator[None]:
-    """What an algorithm prints belongs with its real runs. Our own notices still get through."""
-    said = len(SAID)
-    try:
-        with (
-            ONE_AT_A_TIME,
-            Path(os.devnull).open("w", encoding="utf-8") as nowhere,
-            redirect_stdout(nowhere),
-            redirect_stderr(nowhere),
-            warnings.catch_warnings(action="ignore"),
-        ):
-            yield
-    finally:
-        for notice in SAID[said:]:
-            print(notice, file=sys.stderr)

@@ -45,7 +45,7 @@ def write_archive(configs: Sequence[Path], default: Path) -> list[str]:
         missing=len(contents.left_out),
     )
     members = {name: text.encode() for name, text in texts.items()}
-    members["README.md"] = readme.encode()
+    members["RERUN.md" if "README.md" in theirs else "README.md"] = readme.encode()
     members["requirements.txt"] = "".join(f"{line}\n" for line in requirements).encode()
     members[wheel_name] = wheel
     listing = [*members, *theirs]

@@ -67,6 +67,7 @@ class Contents:
     def unused(self, configs: Sequence[Path]) -> list[str]:
         """The entries of the study's folder of which nothing has been packed or reported."""
         named = [*self._places, *self._not_inputs, *map(self._as_named, configs)]
+        named += [file.resolve() for file in self.packed.values()]
         entries = sorted(self.root.iterdir())
         return [e.name for e in entries if not any(path.is_relative_to(e) for path in named)]
 

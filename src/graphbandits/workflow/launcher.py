@@ -18,9 +18,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from graphbandits.common.digests import digest, file_digest, source_files
+from graphbandits.common.limits import ONE_THREAD
 
 IS_AVAILABLE = sys.platform == "linux"  # elsewhere, system libraries may not survive a fork
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 _FIRST_MODULES = [
     "graphbandits.workflow.stages",
     "graphbandits.simulation.seeds",
@@ -48,7 +48,7 @@ class Launcher:
         self._requests, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             command = [sys.executable, "-P", "-m", __name__, _package_digest()]
-            environment = os.environ | _ONE_THREAD
+            environment = os.environ | ONE_THREAD
             self._process = subprocess.Popen(command, stdin=theirs.fileno(), env=environment)
 
     def run(self, results: Path, output: Path, log: Path) -> bool | None:

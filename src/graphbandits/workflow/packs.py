@@ -55,4 +55,4 @@ def _pack(members: list[Job], experiment: str) -> Job:
     title = f"{members[0].title}, and {len(members) - 1:,} more for {experiment}"
     marker = f"{FOLDER}/{digest(outputs)}.done"
     arguments, files = {"members": outputs}, members[0].user_files
-    return Job("pack", [], [marker], arguments, "", size.request(1), files, title)
+    return Job("pack", [], [marker], arguments, "", size.request(1), files, title=title)

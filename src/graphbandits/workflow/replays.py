@@ -5,9 +5,10 @@ from the same inputs, so if one of them is not given again, none is used.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from graphbandits.common.arrays import Floats
 from graphbandits.common.grouping import grouped
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
@@ -36,25 +37,36 @@ class Replays:
         return [file for file in files if not self._holds[file.batch]]
 
     def _replay(self, files: list[StoredFile]) -> None:
-        """One file of each batch is replayed, and then more as the time allows."""
-        batches = {file.batch for file in files}
-        firsts = {(file.batch, file.cell): file for file in reversed(files)}
-        in_turn = trial.each_kind_first(reversed(firsts.values()), lambda f: f.cell.policy)
-        in_turn = trial.each_kind_first(in_turn, lambda file: file.batch)
-        self._holds |= dict.fromkeys(batches, True)
-        for file in trial.while_time_lasts(in_turn, at_least=len(batches)):
+        """Every choice of parameters in each batch is replayed, and more if the time allows."""
+        self._holds |= {file.batch: True for file in files}
+        firsts = [same[0] for same in grouped(files, lambda file: (file.batch, file.cell.digest))]
+        for file, seconds in trial.with_time_shared(firsts, lambda f: (f.batch, f.cell.policy)):
             if self._holds[file.batch]:
-                self._holds[file.batch] = _is_given_again(file, trial.SECONDS / len(in_turn))
+                self._holds[file.batch] = _is_given_again(file, seconds)
 
 
 def _is_given_again(file: StoredFile, seconds: float) -> bool:
     number = seeds_in(file.path)[0]
     stored = read_runs(file.path, file.cell).regret[0]
+    attempt = trial.Attempt.of(file.cell, number)
     try:
-        played = trial.Attempt.of(file.cell, number).play(trial.TimeLimit(seconds))
+        played = attempt.play(trial.TimeLimit(seconds))
     except Exception as error:
         raise UserError(
             f"{file.cell.policy.full_name} has stored runs, but they cannot be checked, as seed "
             f"{number} now fails here. {type(error).__name__}: {error}"
         ) from error
-    return trial.first_difference(played, stored) is None
+    if trial.first_difference(played, stored) is None:
+        return True
+    # If it differs in every process, then no run that is made again would be current either.
+    from graphbandits.common.workers import worker_pool
+
+    from_file = replace(file.cell, policy=replace(file.cell.policy, loaded=None))
+    with worker_pool(1) as pool:
+        elsewhere = pool.submit(_regret, from_file, number, seconds).result()
+    trial.refuse_other_process(attempt, played, elsewhere)
+    return False
+
+
+def _regret(cell: Cell, number: int, seconds: float) -> Floats:
+    return trial.Attempt.of(cell, number).play(trial.TimeLimit(seconds)).regret

@@ -12,6 +12,7 @@ from numba.core import event, serialize
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
+from numba.np.ufunc.dufunc import DUFunc
 
 from graphbandits.common.digests import digest
 from graphbandits.compiling.cache import store, stored
@@ -71,6 +72,11 @@ def hand_calls_to(dispatcher: Any, choose: Callable[[], Any]) -> None:
     dispatcher._compile_for_args = lambda *given, **named: (
         usual(*given, **named) if chosen() is dispatcher else chosen()
     )
+
+
+def vectorised_function(value: Any) -> Any:
+    """The Python function behind a `numba.vectorize`, or None if the value is something else."""
+    return value._dispatcher.py_func if isinstance(value, DUFunc) else None
 
 
 def wait_for_compiler() -> None:
