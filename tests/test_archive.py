@@ -55,19 +55,23 @@ def archive(*configs):
 
 def test_hidden_and_outside_files_stay_out_and_are_named(folder):
     secrets = ["../.netrc", "../token.txt", ".env", ".git/config", "data/.key"]
-    write(folder, dict.fromkeys(secrets, "secret") | {"data/rates.txt": "1", "notes.txt": ""})
+    write(
+        folder, dict.fromkeys(secrets, "secret") | {"data/rates.txt": "1", "lib/a": "", "lib/b": ""}
+    )
     (folder / "link.txt").symlink_to(folder.parent / "token.txt")
-    reads = [f"(HERE / {name!r}).read_text()" for name in [*secrets[:-1], "link.txt"]]
+    reads = [f"(HERE / {name!r}).read_text()" for name in [*secrets[:-1], "link.txt", "lib/a"]]
     files, printed = archive(study(folder, "\n".join(reads), depends_on="data"))
-    assert set(files) == {"study.yaml", "mine.py", "data/rates.txt"}
+    assert set(files) == {"study.yaml", "mine.py", "data/rates.txt", "lib/a"}
     packed, left_out = printed.split("Left out:")
     assert all(name in packed for name in files)
-    assert all(name in left_out for name in [*secrets, "link.txt", "notes.txt"])
+    assert all(name in left_out for name in [*secrets, "link.txt", "lib/b"])
 
 
 def test_include_is_the_way_in(folder):
     write(folder, dict.fromkeys([".env", "../shared.txt", "plots.py", "notes/a", "notes/.b"], ""))
-    files, _ = archive(study(folder, include=[".env", "../shared.txt", "plots.py", "notes/"]))
+    include = [".env", "../shared.txt", "plots.py", "notes/"]
+    files, printed = archive(study(folder, "(HERE / '../shared.txt').read_text()", include))
+    assert "archive has elsewhere: outside-1/shared.txt" in printed
     expected = {".env", "outside-1/shared.txt", "plots.py", "notes/a"}
     assert set(files) == expected | {"study.yaml", "mine.py"}
     assert "outside-1/shared.txt" in files["study.yaml"]

@@ -1,6 +1,7 @@
 """Every run of a user's algorithm starts from the same state, and each algorithm is itself."""
 
 import importlib
+import logging
 import sys
 
 import numba
@@ -10,6 +11,7 @@ from support import compute, write_config
 
 import graphbandits
 from graphbandits import UserError
+from graphbandits.errors import SAID
 from graphbandits.verbs import algorithm, index, pull
 
 TWO_ARMS = {"distributions": {"means": [0, 1]}, "graphs": "empty", "horizon": 9, "seeds": 6}
@@ -99,6 +101,28 @@ def test_a_parameter_that_a_run_changes_is_copied():
     options = {"graph": "empty", "horizon": 9, "parameters": {"count": (count := np.array([0]))}}
     first, second = (graphbandits.simulate(Mine, [0, 1], **options) for _ in range(2))
     assert first.equals(second) and count[0] == 0
+
+
+@pytest.mark.parametrize("place", ["generator", "class"])
+def test_a_generator_that_restarts_with_each_run_is_named(tmp_path, capsys, place):
+    setup, is_first = PLACES[place]
+    (tmp_path / "helper.py").touch()
+    (tmp_path / "mine.py").write_text(REMEMBERS.format(setup=setup, is_first=is_first))
+    SAID.clear()
+    graphbandits.compare(algorithms=tmp_path / "mine.py", **TWO_ARMS)
+    assert ("all seeds get the same draws" in capsys.readouterr().err) == (place == "generator")
+
+
+def test_logging_that_a_file_sets_up_ends_with_its_run(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import logging\nlogging.root.setLevel('INFO')\nlog = logging.getLogger('ours')\n"
+        "log.addHandler(logging.FileHandler(__file__ + '.log'))\n"
+        "class Mine:\n    __init__ = lambda self: log.info('begun')\n"
+        "    select = update = lambda *given: 0"
+    )
+    graphbandits.compare(algorithms=tmp_path / "mine.py", **TWO_ARMS)
+    assert (tmp_path / "mine.py.log").read_text() == "begun\n" * 6
+    assert logging.root.level == logging.WARNING
 
 
 def test_prepare_starts_afresh_too():

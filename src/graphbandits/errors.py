@@ -15,7 +15,7 @@ class UserError(ValueError):
 
 
 def say_once(notice: str) -> None:
-    """Tell the user why something is slow. It is never used for a wrong result."""
+    """Tell the user of something in their code that they may not expect, such as why it is slow."""
     if notice not in SAID:
         SAID.append(notice)
         print(notice, file=_streams[0] if _streams else sys.stderr)

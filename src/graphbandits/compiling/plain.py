@@ -4,7 +4,7 @@ import builtins
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, partial, partialmethod
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -35,15 +35,43 @@ _NUMBAS_OWN = {
 
 def as_plain_python(function: FunctionType) -> Callable[..., Any]:
     """A copy that runs uncompiled, helpers and all, but draws the compiled function's numbers."""
+    return Rebinding(_stand_in).copy_of(function)
 
-    def stand_in(value: Any) -> Any:
-        if name := _NUMBAS_OWN.get(id(value)):
-            return lambda *given, **named: _compiled_call(name, len(given), tuple(named))(
-                *given, *named.values()
-            )
-        return LongIntegerUfunc(value) if isinstance(value, np.ufunc) else value
 
-    return Rebinding(stand_in).copy_of(function)
+def _stand_in(value: Any) -> Any:
+    if name := _NUMBAS_OWN.get(id(value)):
+        return partial(_by_numba, name)
+    if isinstance(value, np.ufunc):
+        return LongIntegerUfunc(value)
+    is_function = callable(value) and not isinstance(value, type)
+    if is_function and getattr(value, "__module__", None) == "numpy":
+        return lambda *given, **named: _Array.of(value(*given, **named))
+    return value
+
+
+def _by_numba(name: str, *given: Any, **named: Any) -> Any:
+    return _Array.of(_compiled_call(name, len(given), tuple(named))(*given, *named.values()))
+
+
+class _Array(np.ndarray[Any, Any]):
+    """An array whose methods sort and add as Numba's do, so that they break ties alike."""
+
+    @classmethod
+    def of(cls, value: Any) -> Any:
+        return value.view(cls) if type(value) is np.ndarray else value
+
+    def __array_wrap__(self, result: Any, *context: Any) -> Any:
+        return self.of(result) if result.ndim else result[()]
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
+
+    def _through(self, name: str, *given: Any, **named: Any) -> Any:
+        return _by_numba(name, np.asarray(self), *given, **named)
+
+    argsort = partialmethod(_through, "numpy.argsort")
+    sum = partialmethod(_through, "numpy.sum")
+    mean = partialmethod(_through, "numpy.mean")
 
 
 @dataclass(frozen=True)

@@ -76,6 +76,8 @@ def _chosen(options: dict[str, Any], folder: Path, root: Path) -> tuple[Algorith
     if not isinstance(options.get("algorithm", ""), str | int | float | list):
         algorithm = as_algorithm(options.pop("algorithm"))
         return algorithm, Policy(_own_name(name, algorithm), source="Python", loaded=algorithm)
+    if any(isinstance(each, type | Algorithm) for each in (name, options.get("class"))):
+        raise UserError('Give a class or a function as in {"algorithm": mine, "name": "ours"}.')
     if file is None and name is None:
         raise UserError(f"{options} names no algorithm. Add `name` or `file`.")
     if file is None:

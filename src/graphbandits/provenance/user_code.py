@@ -13,6 +13,7 @@ from typing import Any
 
 from graphbandits.common.digests import digest
 from graphbandits.errors import UserError
+from graphbandits.provenance.loggers import OwnLogging
 from graphbandits.provenance.modules import is_engine, is_own, own_modules
 from graphbandits.provenance.reads import UNSTEADY, Present, Reads
 from graphbandits.provenance.records import CodeRecord
@@ -37,6 +38,7 @@ class UserCode:
         self.module.__file__ = str(self.path)
         self.modules = {self.module.__name__: self.module}
         self._search_path = [str(self.path.parent), *sys.path]
+        self._logging = OwnLogging()
         self._execute()
 
     @classmethod
@@ -103,7 +105,7 @@ class UserCode:
     @contextmanager
     def importable(self) -> Iterator[None]:
         """Inside this block, imports find this execution's helpers, and none of the caller's."""
-        with ONE_AT_A_TIME:
+        with ONE_AT_A_TIME, self._logging.in_force():
             usual_path, callers = sys.path[:], _take_own_modules()
             sys.path[:] = self._search_path
             sys.modules.update(self.modules)
@@ -155,7 +157,8 @@ def exit_refused() -> Iterator[None]:
         status = "" if ending.code is None else repr(ending.code)
         raise UserError(
             f"{frame.filename}, line {frame.lineno}: this calls sys.exit({status}), which leaves "
-            "the run without a result. Take the call out."
+            "the run without a result. Take the call out or, if it is part of a script, put it "
+            "under `if __name__ == '__main__':`."
         ) from ending
 
 

@@ -122,5 +122,6 @@ def _check_same_reads(cells: Sequence[Cell]) -> None:
         if changed := [read for read in code.changed_reads() if code.is_data(read)]:
             raise UserError(
                 f"{code.path} reads {in_words(changed[0])}, which changed while its runs were "
-                "being made. Make them again."
+                "being made. Make them again. If the algorithm changes it, let it only write or "
+                "append there, and not read."
             )

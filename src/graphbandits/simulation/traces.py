@@ -1,5 +1,6 @@
 """Lets a user's code play without a trace: what it prints or writes belongs with its real runs."""
 
+import filecmp
 import gc
 import logging
 import os
@@ -90,10 +91,12 @@ class _Originals:
         if self._copies:
             gc.collect()  # closes the files that the code left open
         for path, copy in self._copies.items():
-            if copy.exists() and path.parent.is_dir():
+            if not copy.exists():
+                if path.is_file():
+                    path.unlink()
+            elif not (path.is_file() and filecmp.cmp(copy, path)):
+                path.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(copy, path)
-            elif path.is_file():
-                path.unlink()
 
 
 @cache

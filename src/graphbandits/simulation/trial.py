@@ -16,6 +16,7 @@ import numpy as np
 
 from graphbandits.algorithms import algorithm_of
 from graphbandits.authoring.algorithm import Algorithm
+from graphbandits.authoring.generators import say_if_generator_restarts
 from graphbandits.common.arrays import Floats
 from graphbandits.common.grouping import grouped
 from graphbandits.compiling.numba_internals.dispatchers import wait_for_compiler
@@ -118,15 +119,17 @@ def try_attempt(attempt: Attempt, seconds: float) -> float:
             "argument `rng` of a class, from `random_stream(bandit)`, or from `np.random` or "
             "`random` during the run, and seed any other library from those."
         )
+    if attempt.algorithm.runs_python:
+        say_if_generator_restarts(attempt.algorithm)
     if attempt.algorithm.is_compiled and not attempt.algorithm.trust_numba:
         plainly = TimeLimit(seconds / 3, rounds)
         if fault := _difference(first, lambda: attempt.play(plainly, plain=True)):
             raise UserError(
                 f"{_title(attempt)} does not compile to what it says: when seed {attempt.number} "
                 f"is played as plain Python, {fault}. Numba and Python differ over such things as "
-                "a negative power of an integer array and math.log(0). Find the line with "
-                "graphbandits.simulate(..., debug=True). They also break ties differently, by "
-                "rounding in a sum or by the order of a sort or a set. If that is the only "
+                "a negative power of an integer array and math.log(0); pass debug=True to "
+                "graphbandits.simulate to see Python's run. They can also break a tie differently, "
+                "by rounding or by the order of a set. If that is the only "
                 "difference, add `trust_numba=True` to the decorator."
             )
     return limit.spent / rounds

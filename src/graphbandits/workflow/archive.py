@@ -42,6 +42,7 @@ def write_archive(configs: Sequence[Path], default: Path) -> list[str]:
         configs=list(texts),
         python=platform.python_version(),
         variables=contents.variables,
+        moved=contents.moved,
         missing=len(contents.left_out),
     )
     members = {name: text.encode() for name, text in texts.items()}
@@ -67,7 +68,13 @@ def write_archive(configs: Sequence[Path], default: Path) -> list[str]:
             book.writestr(member, content, zipfile.ZIP_DEFLATED)
     lines += ["Packed:", *(f"  {name}" for name in listing)]
     lines.append(f"  results/ ({counted(len(results), 'file')})")
-    return [*lines, *_left_out(contents, configs), f"Wrote {path}"]
+    lines += _left_out(contents, [*configs, *results.values()])
+    if contents.moved:
+        lines.append(
+            f"Your code reads files that the archive has elsewhere: {', '.join(contents.moved)}. "
+            "For it to run there unchanged, keep the config in a folder that holds those files."
+        )
+    return [*lines, f"Wrote {path}"]
 
 
 def _portable(config: Path, contents: Contents) -> str:
@@ -93,11 +100,11 @@ def _results(session: Session) -> Iterator[tuple[str, Path]]:
             yield f"results/{file.relative_to(session.results).as_posix()}", file
 
 
-def _left_out(contents: Contents, configs: Sequence[Path]) -> Iterator[str]:
+def _left_out(contents: Contents, known: Sequence[Path]) -> Iterator[str]:
     yield "Left out:"
     for path, reason in contents.left_out.items():
         yield f"  {os.path.relpath(path, contents.root)}: {reason}, though the study refers to it"
-    if unused := contents.unused(configs):
+    if unused := contents.unused(known):
         more = f" and {len(unused) - _MOST_UNUSED:,} more" if len(unused) > _MOST_UNUSED else ""
         yield f"  what no run was seen to read: {', '.join(unused[:_MOST_UNUSED])}{more}"
     yield "  the logs and records in the results folder"

@@ -7,7 +7,7 @@ config, and a symbolic link counts as lying where its target does.
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from graphbandits.errors import UserError
@@ -24,6 +24,7 @@ class Contents:
         self.root = configs[0].parent.resolve()
         self.packed: dict[str, Path] = {}  # by name in the archive
         self.left_out: dict[Path, str] = {}  # files that the study uses or includes, and why
+        self._read_by_code: set[Path] = set()
         self.libraries: set[str] = set()
         self.variables: set[str] = set()
         self._places: dict[Path, str] = {}  # for every file and folder that the study names
@@ -64,12 +65,25 @@ class Contents:
         inside = self._outside.setdefault(folder, f"outside-{len(self._outside) + 1}")
         return (inside / path.relative_to(folder)).as_posix()
 
-    def unused(self, configs: Sequence[Path]) -> list[str]:
-        """The entries of the study's folder of which nothing has been packed or reported."""
-        named = [*self._places, *self._not_inputs, *map(self._as_named, configs)]
-        named += [file.resolve() for file in self.packed.values()]
-        entries = sorted(self.root.iterdir())
-        return [e.name for e in entries if not any(path.is_relative_to(e) for path in named)]
+    @property
+    def moved(self) -> list[str]:
+        """The archive's names for files that the code reads, and will not find where they were."""
+        places = {self.place(path) for path in self._read_by_code}
+        outside = (place for place in places if place.startswith("outside-"))
+        return sorted(p for p in outside if any(name.startswith(p) for name in self.packed))
+
+    def unused(self, known: Iterable[Path]) -> list[str]:
+        """What lies in the study's folder and is not packed, reported or among the known files."""
+        named = {*self.left_out, *map(self._as_named, [*known, *self.packed.values()])}
+        named |= {*self._not_inputs, *(file.resolve() for file in self.packed.values())}
+        around = {folder for path in named for folder in path.parents}
+
+        def within(folder: Path) -> Iterator[Path]:
+            for entry in sorted(set(folder.iterdir()) - named):
+                yield from within(entry) if entry in around else [entry]
+
+        entries = (entry for entry in within(self.root) if entry.name != "__pycache__")
+        return [entry.relative_to(self.root).as_posix() for entry in entries]
 
     def _add_read(self, read: str, beside: Path) -> None:
         kind, name = read.split(":", 1)
@@ -79,8 +93,10 @@ class Contents:
             self._add_module(name, Path(spec.origin), beside)
         elif kind == "declared":
             self._add(beside / name)
+            self._read_by_code.add(beside / name)
         elif kind == "file" and Path(name).is_file() and is_own(str(Path(name).absolute())):
             self._add(Path(name))
+            self._read_by_code.add(Path(name))
 
     def _add_module(self, name: str, file: Path, beside: Path) -> None:
         """Wherever an own module is now, it goes beside the code that imports it."""

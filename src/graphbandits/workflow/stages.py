@@ -116,7 +116,8 @@ def _check_same_reads(files: list[Path]) -> None:
             if state == UNSTEADY or seen.setdefault(read, state) != state:
                 raise UserError(
                     f"The runs in {files[0].parent} read {in_words(read)}, which changed while "
-                    "they were being made. Run the workflow again."
+                    "they were being made. Run the workflow again. If the algorithm changes it, "
+                    "let it only write or append there, and not read."
                 )
 
 

@@ -1,4 +1,4 @@
-"""Integers in a user's compiled code give what Python's give."""
+"""A user's compiled code gives what the same code gives in Python, or is refused."""
 
 import math
 from math import log, sqrt
@@ -120,3 +120,26 @@ def test_a_parameter_that_is_written_as_a_float_stays_one():
         return graphbandits.simulate(mine, [0, 1], **options)["regret"].item()
 
     assert arm(5.0) == arm(5.5) == arm("5.0") != arm(5)
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        "values.argsort()[-3]",
+        "np.argsort(-values)[2]",
+        "np.argpartition(-values, 3)[1]",
+        "np.array([weights[: 20 + arm].mean() for arm in range(30)]).argmax()",
+    ],
+)
+def test_ties_in_sorts_and_sums_are_no_difference(choice):
+    exec(
+        "def mine(bandit):\n    values, weights = np.zeros(50), np.full(50, 0.1)\n"
+        f"    for _ in range(horizon(bandit)):\n        arm = {choice}\n"
+        "        values[arm] = pull(bandit, arm) - 0.5 * values.max()",
+        scope := {"np": np, "pull": pull, "horizon": horizon, "__name__": __name__},
+    )
+    options = {"means": np.linspace(0, 1, 50), "graph": "empty", "horizon": 99, "pulls": True}
+    mine = algorithm(scope["mine"])
+    assert graphbandits.simulate(mine, **options).equals(
+        graphbandits.simulate(mine, debug=True, **options)
+    )
