@@ -127,6 +127,7 @@ def test_a_parameter_that_is_written_as_a_float_stays_one():
     [
         "values.argsort()[-3]",
         "np.argsort(-values)[2]",
+        "values.argsort(kind='mergesort')[int(np.median(weights) + np.average(weights))]",
         "np.argpartition(-values, 3)[1]",
         "np.array([weights[: 20 + arm].mean() for arm in range(30)]).argmax()",
     ],

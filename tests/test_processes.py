@@ -28,6 +28,8 @@ class Mine:
         if os.getpid() != PARENT:
             pathlib.Path(f"worker-{os.getpid()}").touch()
             time.sleep(pause)
+        with open("runs.txt", "a") as file:
+            file.write("x")
     def select(self):
         return self.rng.integers(self.arms)
     def update(self, observed, rewards):
@@ -71,7 +73,7 @@ assert one.equals(two)
     try:
         run(START + same + generated.format(3))
         finished = workers(tmp_path)
-        assert finished
+        assert finished and (tmp_path / "runs.txt").read_text() == "x" * 8
         client.execute(ENDLESS)
         wait_until(lambda: len(workers(tmp_path)) == len(finished) + 2, manager.provisioner.process)
         manager.interrupt_kernel()

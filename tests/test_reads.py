@@ -141,6 +141,18 @@ def test_what_python_cannot_see_is_declared(tmp_path):
         session_of(write_config(tmp_path, algorithms={"file": "mine.py", "depends_on": "gone"}))
 
 
+def test_results_open_whatever_name_they_stored_for_a_declared_file(tmp_path, monkeypatch):
+    """Format 2 allows a path that starts with "..", though the workflow now stores none."""
+    write(tmp_path / "a" / "mine.py", HEADER + IN_PREPARE.format("", "0"))
+    write(tmp_path / "model.bin", "")
+    entry = {"file": "mine.py", "depends_on": "../model.bin"}
+    with monkeypatch.context() as patch:
+        patch.setattr("graphbandits.config.algorithms._anonymous", str)
+        folder = compute(write_config(tmp_path / "a", algorithms=entry, **TWO_ARMS))
+    assert "../model.bin" in (folder / "manifest.json").read_text()
+    assert len(graphbandits.load(folder, "runs")) == 3
+
+
 def test_its_own_scratch_files_are_not_inputs(tmp_path):
     body = "import tempfile; f = tempfile.NamedTemporaryFile(); open(f.name).read(); f.close()"
     body += "; open(HERE / 'log.txt', 'a').write('called')"

@@ -135,7 +135,12 @@ def test_every_value_of_a_sweep_is_tried_and_replayed(tmp_path):
 
 @pytest.mark.parametrize(
     "wrong",
-    ["(HERE / 'flag').exists()", "os.getenv('MY_' + 'TEMP')", "dict(os.environ)['MY_TEMP']"],
+    [
+        "(HERE / 'flag').exists()",
+        "os.getenv('MY_' + 'TEMP')",
+        "dict(os.environ)['MY_TEMP']",
+        "os.environ.copy()['MY_' + 'TEMP']",
+    ],
 )
 def test_reads_are_noticed_without_the_trial(tmp_path, monkeypatch, wrong):
     monkeypatch.setattr("graphbandits.workflow.replays._is_given_again", lambda *given: True)
@@ -157,28 +162,43 @@ def test_an_algorithm_that_differs_in_each_process_is_refused(tmp_path, monkeypa
         session_of(config)
 
 
-def test_the_trial_leaves_no_trace(tmp_path, capsys):
+def test_the_trial_spoils_no_file_and_no_log(tmp_path, capsys):
     setup = """
-import logging
-LOG = logging.getLogger(str(HERE))
+import logging, shutil
+LOG = logging.getLogger("mine")
 def begin():
     if not LOG.handlers:
         LOG.addHandler(logging.StreamHandler())
-        LOG.addHandler(logging.FileHandler(HERE / "log.txt"))
     LOG.warning("begun")
-    (HERE / "old.txt").unlink(missing_ok=True)
-    (HERE / "new.txt").write_text("new")
-    return open(HERE / "trace.txt", "w")
+    with (HERE / "rows.txt").open("a") as rows:
+        rows.write("row")
+    if not (HERE / "cache").is_dir():
+        (HERE / "cache").mkdir()
+        np.save(HERE / "cache" / "zero.npy", 0)
+    if (HERE / "old.txt").exists():
+        (HERE / "old.txt").unlink()
+    shutil.rmtree(HERE / "out", ignore_errors=True)
+    np.savetxt(HERE / "trace.txt", [1])
+    return np.load(HERE / "cache" / "zero.npy")
 """
-    before = {"old.txt": "old", "trace.txt": "a real run's"}
-    for name, text in before.items():
-        (tmp_path / name).write_text(text)
-    config = study(tmp_path, setup, "setattr(self, 'file', begin()) or self.file.write('x') * 0")
+    (tmp_path / "out").mkdir()
+    before = {tmp_path / name: name for name in ("old.txt", "trace.txt", "out/final.txt")}
+    for path, text in before.items():
+        path.write_text(text)
+    config = study(tmp_path, setup, "begin()")
     session_of(config).try_algorithms()
-    assert {f.name: f.read_text() for f in tmp_path.glob("*.txt")} == before | {"log.txt": ""}
-    regrets(config)
+    assert {path: path.read_text() for path in tmp_path.rglob("*.txt")} == before
+    assert regrets(config) == {1}
     assert capsys.readouterr().err.count("begun") == 4
-    assert (tmp_path / "log.txt").read_text() == "begun\n" * 4
+    assert (tmp_path / "rows.txt").read_text() == "row" * 4
+
+
+def test_a_variable_that_a_run_sets_is_no_change(tmp_path, monkeypatch):
+    config = study(tmp_path, wrong="os.environ.setdefault('MY_CHOICE', '0')")
+    assert regrets(config) == {1} and "MY_CHOICE" not in os.environ
+    assert waiting(session_of(config), ["simulate"]) == []
+    monkeypatch.setenv("MY_CHOICE", "1")
+    assert regrets(config) == {100}
 
 
 def test_comments_and_docstrings_rerun_nothing(tmp_path):

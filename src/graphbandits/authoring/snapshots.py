@@ -4,6 +4,7 @@ cloudpickle does the work. By itself it would refer to a module that can be impo
 copying it, and in this process it would give back the very class that was pickled.
 """
 
+import _io
 import functools
 import io
 import marshal
@@ -85,6 +86,8 @@ class _Pickler(cloudpickle.Pickler):
         for module in (random, np.random):  # each run seeds these, so they are not copied
             if value is module.random.__self__:
                 return getattr, (_Call(getattr, module, "random"), "__self__")
+        if value is _io.open:  # IPython's `open` holds this, and the trial stands in for it
+            return getattr, (io, "open")
         if isinstance(value, CodeType):  # with its file's name, for tracebacks
             return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, _CACHED_FUNCTION) and _is_by_value(value.__wrapped__):

@@ -4,7 +4,7 @@ import builtins
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial, partialmethod
+from functools import cache, partial
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -20,15 +20,13 @@ from graphbandits.compiling.numba_internals.dispatchers import (
 )
 from graphbandits.provenance.modules import is_own
 
-# Numba has its own random numbers, its own order for the ties of a sort, and its own for a sum.
+# Numba has its own order for the ties of a sort and for the terms of a sum.
+_ORDERED_BY_NUMBA = np.argsort, np.argpartition, np.sum, np.mean
+# It has its own random numbers too.
 _NUMBAS_OWN = {
     id(getattr(module, name)): f"{module.__name__}.{name}"
-    for module, names in [
-        (random, random.__all__),
-        (np.random, np.random.__all__),
-        (np, ["argsort", "argpartition", "sum", "mean"]),
-    ]
-    for name in names
+    for module in (random, np.random)
+    for name in module.__all__
     if not isinstance(getattr(module, name), type)
 }
 
@@ -41,6 +39,8 @@ def as_plain_python(function: FunctionType) -> Callable[..., Any]:
 def _stand_in(value: Any) -> Any:
     if name := _NUMBAS_OWN.get(id(value)):
         return partial(_by_numba, name)
+    if any(value is each for each in _ORDERED_BY_NUMBA):
+        return partial(_in_numbas_order, value)
     if isinstance(value, np.ufunc):
         return LongIntegerUfunc(value)
     is_function = callable(value) and not isinstance(value, type)
@@ -51,6 +51,13 @@ def _stand_in(value: Any) -> Any:
 
 def _by_numba(name: str, *given: Any, **named: Any) -> Any:
     return _Array.of(_compiled_call(name, len(given), tuple(named))(*given, *named.values()))
+
+
+def _in_numbas_order(function: Any, array: Any, *given: Any, **named: Any) -> Any:
+    """Numba takes few of NumPy's options, so a call that has any is left to NumPy."""
+    if named or len(given) != (function is np.argpartition):
+        return _Array.of(function(np.asarray(array), *given, **named))
+    return _by_numba(f"numpy.{function.__name__}", np.asarray(array), *given)
 
 
 class _Array(np.ndarray[Any, Any]):
@@ -66,12 +73,14 @@ class _Array(np.ndarray[Any, Any]):
     def __repr__(self) -> str:
         return repr(np.asarray(self))
 
-    def _through(self, name: str, *given: Any, **named: Any) -> Any:
-        return _by_numba(name, np.asarray(self), *given, **named)
+    def argsort(self, *given: Any, **named: Any) -> Any:
+        return _in_numbas_order(np.argsort, self, *given, **named)
 
-    argsort = partialmethod(_through, "numpy.argsort")
-    sum = partialmethod(_through, "numpy.sum")
-    mean = partialmethod(_through, "numpy.mean")
+    def sum(self, *given: Any, **named: Any) -> Any:
+        return _in_numbas_order(np.sum, self, *given, **named)
+
+    def mean(self, *given: Any, **named: Any) -> Any:
+        return _in_numbas_order(np.mean, self, *given, **named)
 
 
 @dataclass(frozen=True)
@@ -125,7 +134,7 @@ class Rebinding:
         if isinstance(value, Dispatcher) and is_helper(value) and not _is_library(value.py_func):
             return self.copy_of(value.py_func)
         if (scalar := vectorised_function(value)) and not _is_library(scalar):
-            return partial(_on_numbers, self.copy_of(scalar), value)
+            return _Vectorised(value, self.copy_of(scalar))
         if isinstance(value, FunctionType) and is_own(value.__code__.co_filename):
             return self.copy_of(value)
         if isinstance(value, ModuleType):
@@ -135,10 +144,15 @@ class Rebinding:
         return self._stand_in(value)
 
 
-def _on_numbers(scalar: FunctionType, vectorised: Any, *values: Any) -> Any:
-    return (
-        vectorised(*values) if any(isinstance(v, np.ndarray) for v in values) else scalar(*values)
-    )
+@dataclass(frozen=True)
+class _Vectorised(LongIntegerUfunc):
+    """A `numba.vectorize`, whose own Python answers for single numbers."""
+
+    _scalar: FunctionType
+
+    def __call__(self, *values: Any, **options: Any) -> Any:
+        has_array = any(isinstance(value, np.ndarray) for value in values)
+        return (self._ufunc if has_array else self._scalar)(*values, **options)
 
 
 def _is_library(function: FunctionType) -> bool:

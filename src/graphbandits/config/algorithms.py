@@ -10,6 +10,7 @@ from typing import Any
 from graphbandits import algorithms
 from graphbandits.authoring.algorithm import Algorithm
 from graphbandits.authoring.files import as_algorithm, from_file, named_in_file
+from graphbandits.common.digests import digest
 from graphbandits.common.text import parse_label
 from graphbandits.common.values import (
     boolean,
@@ -21,7 +22,7 @@ from graphbandits.common.values import (
     swept,
 )
 from graphbandits.errors import UserError
-from graphbandits.problems.cell import SIDE_OBSERVATIONS, Policy, anonymous, own_parameters
+from graphbandits.problems.cell import SIDE_OBSERVATIONS, Policy, own_parameters
 
 
 def parse_algorithm(entry: Any, folder: Path, root: Path) -> list[Policy]:
@@ -95,13 +96,18 @@ def _chosen(options: dict[str, Any], folder: Path, root: Path) -> tuple[Algorith
         source=source,
         file=algorithm.file,
         loaded=algorithm,
-        depends_on=declared,
+        declared=declared,
+        depends_on=tuple(map(_anonymous, declared)),
     )
 
 
 def source_name(file: Path, root: Path) -> str:
     """How results know a user's file. It names no folder outside the config's."""
-    return anonymous(os.path.relpath(file, root.resolve()))
+    return _anonymous(os.path.relpath(file, root.resolve()))
+
+
+def _anonymous(path: str) -> str:
+    return f"{digest(path)}/{Path(path).name}" if path.startswith("..") else path
 
 
 def _with_own_label(policy: Policy, algorithm: Algorithm) -> Policy:

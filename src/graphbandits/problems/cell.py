@@ -22,11 +22,6 @@ def own_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in parameters.items() if name != SIDE_OBSERVATIONS}
 
 
-def anonymous(path: str) -> str:
-    """A relative path as results store it, with no name of a folder above where it starts."""
-    return f"{digest(path)}/{Path(path).name}" if path.startswith("..") else path
-
-
 @dataclass(frozen=True, eq=False)
 class Policy(Part):
     """An algorithm with values for its parameters. Only a user's own has a `source`."""
@@ -34,7 +29,8 @@ class Policy(Part):
     algorithm: str = ""  # the name that its file gives it, with - for _ unless it is a class
     digest: str = ""  # of its code
     loaded: Any = None  # a user's algorithm itself, unless this was read from stored results
-    depends_on: tuple[str, ...] = ()  # what it reads where Python cannot see, from its folder
+    declared: tuple[str, ...] = ()  # what it reads where Python cannot see, from its folder
+    depends_on: tuple[str, ...] = ()  # the same as results store it, with no outside folder's name
 
     def is_built_in(self, *algorithms: str) -> bool:
         """Whether it is one of these built-in algorithms."""
@@ -57,8 +53,7 @@ class Policy(Part):
         return f"{super().axis_title(parameter)} (algorithm)"
 
     def describe(self) -> dict[str, Any]:
-        paths = list(map(anonymous, self.depends_on))
-        declared = {"depends_on": paths} if paths else {}
+        declared = {"depends_on": list(self.depends_on)} if self.depends_on else {}
         return super().describe() | declared
 
     @cached_property

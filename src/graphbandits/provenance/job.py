@@ -66,7 +66,7 @@ class Job:
     code: str  # the stage's digest when the job was planned
     request: Request = field(default_factory=Request)
     user_files: dict[str, str] = field(default_factory=dict)  # where each source is now
-    depends_on: list[str] = field(default_factory=list)  # as a policy's, which it may not store
+    declared: list[str] = field(default_factory=list)  # the paths of an algorithm's `depends_on`
     title: str = ""  # for the user to know it by
     batch: str = ""  # for the record of a user's runs. It does not bear on the outputs
 

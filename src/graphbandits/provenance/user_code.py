@@ -1,5 +1,6 @@
 """A user's Python file, executed under watch."""
 
+import os
 import sys
 import threading
 import traceback
@@ -78,7 +79,7 @@ class UserCode:
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call a function of the file, and add what it reads to `reads`."""
-        with self.importable(), self._watcher.watching():
+        with self.importable(), _environment_restored(), self._watcher.watching():
             result = function(*arguments)
         self._watcher.note_modules_and_variables()
         return result
@@ -118,13 +119,14 @@ class UserCode:
 
     def _execute(self) -> None:
         try:
-            with exit_refused():
-                self.call(exec, self._watcher.code_of(str(self.path)), vars(self.module))
+            with exit_refused(), self.importable(), self._watcher.watching():
+                exec(self._watcher.code_of(str(self.path)), vars(self.module))
         except UserError:
             raise
         except Exception as error:
             line = line_of(error, self.path) or getattr(error, "lineno", 1)
             raise UserError(f"{self.path}, line {line}: {type(error).__name__}: {error}") from None
+        self._watcher.note_modules_and_variables()
 
     def _refuse_hidden_helpers(self) -> None:
         """Python gives a library that it has imported already, whatever lies beside the file."""
@@ -144,6 +146,18 @@ def _executed(path: Path, sources: dict[str, bytes]) -> UserCode:
 
 def _take_own_modules() -> dict[str, ModuleType]:
     return {name: sys.modules.pop(name) for name in own_modules()}
+
+
+@contextmanager
+def _environment_restored() -> Iterator[None]:
+    """A variable that one run sets must not reach the next, or count as a change."""
+    before = os.environ.copy()
+    try:
+        yield
+    finally:
+        for name in os.environ.keys() - before.keys():
+            del os.environ[name]
+        os.environ.update(before.items() - os.environ.items())
 
 
 @contextmanager

@@ -86,7 +86,9 @@ class Watcher:
             self.note(f"module:{name}")
         variables = self._variables - _PER_JOB
         if self._lists_variables:  # a copy looks up every variable, and some differ in each shell
-            variables = set().union(*map(quoted_words, self.sources.values())) & variables
+            words = set().union(*map(quoted_words, self.sources.values()))
+            beginnings = tuple(word for word in words if word[:-1] and word.endswith("_"))
+            variables = {name for name in variables if name in words or name.startswith(beginnings)}
         for name in variables:
             self.note(f"variable:{name}")
 
@@ -128,7 +130,7 @@ class Watcher:
             self._write(arguments[0])
         elif event == "os.rename":
             self._write(arguments[1])
-        elif event in ("os.mkdir", "os.remove"):
+        elif event in ("os.mkdir", "os.remove", "shutil.rmtree"):
             self._write(arguments[0])
         elif event == "sqlite3.connect" and str(arguments[0]).startswith("file:"):
             self._touch("file", unquote(urlsplit(str(arguments[0])).path))
@@ -163,9 +165,9 @@ class Watcher:
         if isinstance(path, str | bytes | os.PathLike):
             name = str(Path(os.fsdecode(path)))
             self._written.add(name)
-            for read in (f"exists:{name}", f"file:{name}"):
-                if self.reads.get(read) is None:
-                    self.reads.pop(read, None)
+            self.reads.pop(f"exists:{name}", None)
+            if self.reads.get(f"file:{name}") is None:
+                self.reads.pop(f"file:{name}", None)
 
 
 class _OwnLoader(SourceFileLoader):

@@ -87,14 +87,8 @@ def _in_workers(tasks: list[Task], cores: int) -> Iterator[tuple[Task, Runs]]:
     pool = worker_pool(cores)
     try:
         waiting = {pool.submit(_play, task): task for task in tasks}
-        untried = {id(task.cell.policy.loaded) for task in tasks}
         for future in as_completed(waiting):
-            task, runs = waiting[future], future.result()
-            if id(task.cell.policy.loaded) in untried:  # no number may depend on `cores`
-                untried.remove(id(task.cell.policy.loaded))
-                attempt = Attempt.of(task.cell, task.seeds[0])
-                refuse_other_process(attempt, attempt.play(TimeLimit(SECONDS / 5)), runs.regret[0])
-            yield task, runs
+            yield waiting[future], future.result()
     except BrokenExecutor as error:
         raise UserError(
             "A worker process ended in the middle of a run. It may have run out of memory, or a "
@@ -102,6 +96,12 @@ def _in_workers(tasks: list[Task], cores: int) -> Iterator[tuple[Task, Runs]]:
         ) from error
     finally:
         pool.shutdown(kill_workers=True)
+    # No number may depend on `cores`, so one run of each algorithm is played again here.
+    for first, *_ in grouped(waiting, lambda future: id(waiting[future].cell.policy.loaded)):
+        attempt = Attempt.of(waiting[first].cell, waiting[first].seeds[0])
+        refuse_other_process(
+            attempt, attempt.play(TimeLimit(SECONDS / 5)), first.result().regret[0]
+        )
 
 
 def _play(task: Task, on_start: OnStart | None = None) -> Runs:

@@ -94,7 +94,11 @@ class Contents:
         elif kind == "declared":
             self._add(beside / name)
             self._read_by_code.add(beside / name)
-        elif kind == "file" and Path(name).is_file() and is_own(str(Path(name).absolute())):
+        elif (
+            kind in ("file", "exists")
+            and Path(name).is_file()
+            and is_own(str(Path(name).absolute()))
+        ):
             self._add(Path(name))
             self._read_by_code.add(Path(name))
 

@@ -69,7 +69,7 @@ class Blocks:
             code=stage_digest("simulate"),
             request=self._estimate.request(runs=len(seeds)),
             user_files=user_files([self._cell]),
-            depends_on=list(self._cell.policy.depends_on),
+            declared=list(self._cell.policy.declared),
             title=f"{joined(captions(self._cell))}, seeds {seeds[0]} to {seeds[-1]}",
             batch=self._batch,
         )

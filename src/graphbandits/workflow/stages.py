@@ -58,7 +58,7 @@ def simulate(work: Work) -> None:
     cell = _with_algorithm(planned_cell(work.job, work.results))
     algorithm = cell.policy.loaded
     if algorithm.code:
-        algorithm.code.declare(work.job.depends_on)
+        algorithm.code.declare(work.job.declared)
         work.code.append(algorithm.code)
     print(f"\n{work.job.title}:", end=" ", file=sys.stderr)
     runs = []
