@@ -1,8 +1,10 @@
 """Configs as people type them, and the messages for those that are wrong."""
 
+import inspect
 import re
 import tracemalloc
 
+import networkx as nx
 import pytest
 from support import ROOT, SMALL, cells_of, session_of, study_of, write_config
 
@@ -189,6 +191,10 @@ def test_a_repeated_key(tmp_path):
             {"arms": 1e6, "graphs": {"networkx": "gnp_random_graph", "p": 0.01}},
             "edges from NetworkX",
         ),
+        ({"arms": 64, "graphs": "hypercube_graph"}, "n = 64, the number of arms.* limit"),
+        ({"arms": None, "graphs": {"networkx": "balanced_tree", "r": 10, "h": 10}}, "limit"),
+        ({"arms": None, "graphs": {"networkx": "grid_graph", "dim": [[999, 999, 999]]}}, "limit"),
+        ({"arms": 40, "graphs": "mycielski_graph"}, "limit"),
         ({"arms": 1e9}, "1,000,000,000 arms"),
         ({"arms": 1e5, "epsilons": 0.01, "algorithms": "ucb-lp"}, "edges in a matrix"),
         ({"arms": None, "graphs": {"networkx": "complete_graph", "n": 1e5}}, "edges from NetworkX"),
@@ -212,9 +218,8 @@ def test_limits_refuse_before_memory_is_taken(tmp_path, changes, message):
 @pytest.mark.parametrize(
     ("cap", "changes", "message"),
     [
-        ("MOST_BYTES", {"arms": 64, "graphs": "hypercube_graph"}, "n = 64, the number of arms.*GB"),
-        ("MOST_BYTES", {"graphs": {"networkx": "balanced_tree", "r": 10, "h": 10}}, "memory"),
-        ("MOST_SECONDS", {"arms": 40, "graphs": "mycielski_graph"}, "seconds"),
+        ("MOST_BYTES", {"graphs": {"networkx": "lollipop", "m": 10**5, "n": 1}}, "memory"),
+        ("MOST_SECONDS", {"arms": 10**6, "graphs": {"networkx": "turan", "r": 9}}, "seconds"),
     ],
 )
 def test_a_generator_is_stopped_at_its_cap(tmp_path, monkeypatch, cap, changes, message):
@@ -223,6 +228,17 @@ def test_a_generator_is_stopped_at_its_cap(tmp_path, monkeypatch, cap, changes, 
         cells_of(tmp_path, **{"arms": None} | changes)
     monkeypatch.undo()
     assert cells_of(tmp_path, arms=None, graphs={"networkx": "path_graph", "n": len(message)})
+
+
+def test_no_formula_gives_many_more_edges_than_networkx_does():
+    values = {"n": 8, "m": 3, "k": 4, "d": 3, "p": 1, "r": 3, "h": 4, "dim": [3, 4, 5]}
+    values |= {"n1": 3, "n2": 5}
+    for names, formula in _sizes._EDGES.items():
+        for generator in (getattr(nx, name) for name in names):
+            given = {
+                k: v for k, v in values.items() if k in inspect.signature(generator).parameters
+            }
+            assert 0.3 <= formula(**given) / generator(**given).number_of_edges() <= 1, generator
 
 
 def typed(folder, text):

@@ -4,6 +4,7 @@ A worker process builds the graph once, and is ended if it takes too much memory
 """
 
 import json
+import math
 import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor, wait
@@ -22,7 +23,7 @@ from graphbandits.problems.graphs._networkx import generate
 
 MOST_BYTES = 200 * LIMITS["edges from NetworkX"]  # which is about what NetworkX takes for those
 MOST_SECONDS = 300  # of CPU time
-# The numbers of edges that are known without building, by the names of a generator's parameters.
+# Edges by formula, exactly or from below, so that a request far over the limit is refused at once.
 _EDGES: dict[tuple[str, ...], Callable[..., float]] = {
     ("complete_graph",): lambda n, **_: n * (n - 1) / 2,
     ("gnp_random_graph", "fast_gnp_random_graph", "erdos_renyi_graph", "binomial_graph"): (
@@ -31,6 +32,15 @@ _EDGES: dict[tuple[str, ...], Callable[..., float]] = {
     ("barabasi_albert_graph",): lambda n, m, **_: (n - m) * m,
     ("watts_strogatz_graph",): lambda n, k, **_: n * (k // 2),
     ("random_regular_graph",): lambda n, d, **_: n * d / 2,
+    ("gnm_random_graph", "dense_gnm_random_graph"): lambda n, m, **_: min(m, n * (n - 1) / 2),
+    ("complete_bipartite_graph",): lambda n1, n2, **_: n1 * n2,
+    ("grid_2d_graph",): lambda m, n, **_: 2 * m * n - m - n,
+    ("grid_graph",): lambda dim, **_: sum(math.prod(dim) / side * (side - 1) for side in dim),
+    ("hypercube_graph",): lambda n, **_: n * _power(2, n - 1),
+    ("binomial_tree",): lambda n, **_: _power(2, n) - 1,
+    ("balanced_tree",): lambda r, h, **_: _power(r, h),
+    ("dorogovtsev_goltsev_mendes_graph",): lambda n, **_: _power(3, n),
+    ("mycielski_graph",): lambda n, **_: _power(3, n - 2),
 }
 
 
@@ -45,9 +55,15 @@ class Size:
 def measured_size(source: str, arguments: Mapping[str, Any], with_names: bool) -> Size:
     """The size of a generator's graph. One that is over the limits is refused."""
     for formula in (formula for sources, formula in _EDGES.items() if source in sources):
-        with suppress(TypeError):  # NetworkX will say what is wrong with the parameters
+        with suppress(
+            TypeError, ArithmeticError
+        ):  # NetworkX will say what is wrong with the parameters
             check_size("edges from NetworkX", formula(**arguments), roughly=True)
     return _built_under_cap(source, json.dumps(arguments), with_names)
+
+
+def _power(base: float, exponent: float) -> float:
+    return float(base ** min(exponent, 64))  # which is over any limit, and never slow
 
 
 @cache
