@@ -68,13 +68,13 @@ def test_hidden_and_outside_files_stay_out_and_are_named(folder):
 
 
 def test_include_is_the_way_in(folder):
-    write(folder, dict.fromkeys([".env", "../shared.txt", "plots.py", "notes/a", "notes/.b"], ""))
-    include = [".env", "../shared.txt", "plots.py", "notes/"]
-    files, printed = archive(study(folder, "(HERE / '../shared.txt').read_text()", include))
-    assert "archive has elsewhere: outside-1/shared.txt" in printed
-    expected = {".env", "outside-1/shared.txt", "plots.py", "notes/a"}
+    write(folder, dict.fromkeys([".env", "../common.txt", "plots.py", "notes/a", "notes/.b"], ""))
+    include = [".env", "../common.txt", "plots.py", "notes/"]
+    files, printed = archive(study(folder, "(HERE / '../common.txt').read_text()", include))
+    assert "archive has elsewhere: outside-1/common.txt" in printed
+    expected = {".env", "outside-1/common.txt", "plots.py", "notes/a"}
     assert set(files) == expected | {"study.yaml", "mine.py"}
-    assert "outside-1/shared.txt" in files["study.yaml"]
+    assert "outside-1/common.txt" in files["study.yaml"]
 
 
 def test_a_link_within_the_study_is_packed_under_its_own_name(folder):

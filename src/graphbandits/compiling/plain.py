@@ -23,7 +23,7 @@ from graphbandits.provenance.modules import is_own
 # Numba has its own order for the ties of a sort and for the terms of a sum.
 _ORDERED_BY_NUMBA = np.argsort, np.argpartition, np.sum, np.mean
 # It has its own random numbers too.
-_NUMBAS_OWN = {
+_NUMBAS_RANDOM = {
     id(getattr(module, name)): f"{module.__name__}.{name}"
     for module in (random, np.random)
     for name in module.__all__
@@ -37,7 +37,7 @@ def as_plain_python(function: FunctionType) -> Callable[..., Any]:
 
 
 def _stand_in(value: Any) -> Any:
-    if name := _NUMBAS_OWN.get(id(value)):
+    if name := _NUMBAS_RANDOM.get(id(value)):
         return partial(_by_numba, name)
     if any(value is each for each in _ORDERED_BY_NUMBA):
         return partial(_in_numbas_order, value)
@@ -55,7 +55,8 @@ def _by_numba(name: str, *given: Any, **named: Any) -> Any:
 
 def _in_numbas_order(function: Any, array: Any, *given: Any, **named: Any) -> Any:
     """Numba takes few of NumPy's options, so a call that has any is left to NumPy."""
-    if named or len(given) != (function is np.argpartition):
+    required = 1 if function is np.argpartition else 0
+    if named or len(given) != required:
         return _Array.of(function(np.asarray(array), *given, **named))
     return _by_numba(f"numpy.{function.__name__}", np.asarray(array), *given)
 
