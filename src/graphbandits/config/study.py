@@ -20,8 +20,16 @@ from graphbandits.errors import UserError, suggest
 from graphbandits.problems.cell import Cell
 from graphbandits.results.display import FigureOptions
 
-_KEYS = ["experiments", "papers", "results", "seed", "seeds_per_job", "layering", "figure"]
-_KEYS += ["archive"]
+_KEYS = [
+    "experiments",
+    "papers",
+    "results",
+    "seed",
+    "seeds_per_job",
+    "layering",
+    "figure",
+    "archive",
+]
 _DEFAULTS = {"results": "results", "seed": Context.seed, "seeds_per_job": Context.seeds_per_job}
 _RESERVED = ("runs", "logs")
 

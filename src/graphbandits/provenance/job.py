@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property
-from importlib.metadata import version
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -37,12 +37,14 @@ def stage_digest(stage: str) -> str:
     folders = [PACKAGE / part / "templates" for part in stage_sources(stage)]
     templates = [file_digest(file) for folder in folders for file in sorted(folder.glob("*.*"))]
     libraries = ["numpy", "scipy", *_STAGES[stage][1].split()]
-    return digest(source_digest(*stage_sources(stage)), templates, list(map(release, libraries)))
+    releases = [version(library).split(".")[:2] for library in libraries]
+    return digest(source_digest(*stage_sources(stage)), templates, releases)
 
 
 @cache
-def release(library: str) -> list[str]:
-    return version(library).split(".")[:2]
+def version(library: str) -> str:
+    """The installed one. Looking it up takes milliseconds, and a plan asks for each cell."""
+    return metadata.version(library)
 
 
 @dataclass(frozen=True)

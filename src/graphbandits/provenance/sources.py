@@ -27,6 +27,7 @@ def code_digest(source: bytes) -> str:
     return digest(ast.unparse(tree))
 
 
+@lru_cache(maxsize=1024)
 def imported_names(source: bytes) -> set[str]:
     """The top-level modules that the source imports anywhere, whether or not that line is run."""
     names = set()

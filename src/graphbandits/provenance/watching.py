@@ -55,7 +55,6 @@ class Watcher:
         self.sources = sources  # the text of the file and of its helpers, by path
         self.reads: Reads = {}
         self._written: set[str] = set()
-        self._loaded: set[str] = set()
         self._variables: set[str] = set()
         self._lists_variables = False
 
@@ -98,10 +97,8 @@ class Watcher:
             with unwatched():
                 self.sources[path] = Path(path).read_bytes()
         code = _compiled(self.sources[path], path)
-        if path not in self._loaded:
-            self._loaded.add(path)
-            for name in imported_names(self.sources[path]):
-                self._note_import(name)
+        for name in imported_names(self.sources[path]):
+            self._note_import(name)
         return code
 
     def find_spec(

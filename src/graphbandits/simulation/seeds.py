@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 from copy import deepcopy
-from functools import cache
-from importlib.metadata import version
 
 import numpy as np
 
@@ -11,6 +9,7 @@ from graphbandits.algorithms import algorithm_of
 from graphbandits.common.arrays import Floats
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.instance import Seed
+from graphbandits.provenance.job import version
 from graphbandits.results.run_files import Runs
 from graphbandits.simulation.runner import OnStart, run
 
@@ -38,7 +37,6 @@ def repeat_instance(cell: Cell, times: int, number: int) -> Floats:
     return simulate_seeds(cell, seeds).regret[:, -1]
 
 
-@cache
 def _versions() -> dict[str, str]:
     libraries = "graphbandits", "numpy", "numba", "scipy", "networkx", "pyarrow"
     return {name: version(name) for name in libraries}

@@ -2,14 +2,13 @@
 
 import re
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 
 from graphbandits.common.digests import digest
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.instance import Instance
-from graphbandits.provenance.job import Job, stage_digest
+from graphbandits.provenance.job import Job, stage_digest, version
 from graphbandits.results.run_files import Runs
 
 

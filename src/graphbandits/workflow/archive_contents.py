@@ -12,10 +12,22 @@ from pathlib import Path
 
 from graphbandits.errors import UserError
 from graphbandits.provenance.modules import find, is_own
+from graphbandits.provenance.reads import Reads
 from graphbandits.provenance.records import Record
 from graphbandits.workflow.session import Session
 
 _HIDDEN, _OUTSIDE = "it is hidden", "it lies outside the study's folder"
+
+
+def _reads_by_file(session: Session) -> dict[Path, Reads]:
+    """What each of the user's files of code has read, in any job."""
+    found: dict[Path, Reads] = {}
+    for job in session.plan.jobs.values():
+        record = Record.of(session.results / job.outputs[0])
+        for source, file in job.user_files.items():
+            reads = record.code[source].reads if record and source in record.code else {}
+            found.setdefault(Path(file), {}).update(reads)
+    return found
 
 
 class Contents:
@@ -31,13 +43,10 @@ class Contents:
         self._outside: dict[Path, str] = {}  # the archive's folder for each one beyond the study's
         self._included = [path.resolve() for path in study.archive_includes]
         self._not_inputs = [study.results.resolve(), configs[0].with_suffix(".zip").resolve()]
-        for job in session.plan.jobs.values():
-            record = Record.of(study.results / job.outputs[0])
-            for source, name in job.user_files.items():
-                self._add(Path(name))
-                reads = record.code[source].reads if record and source in record.code else {}
-                for read in sorted(reads, key=lambda read: not read.startswith("module:")):
-                    self._add_read(read, Path(name).parent)
+        for file, reads in _reads_by_file(session).items():
+            self._add(file)
+            for read in sorted(reads, key=lambda read: not read.startswith("module:")):
+                self._add_read(read, file.parent)
         for cell in study.seeds_per_job:
             for file in filter(None, (part.file for part in cell.parts.values())):
                 self._add(file)
