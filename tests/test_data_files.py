@@ -1,5 +1,8 @@
 """Files of means and edge lists, as people save them."""
 
+import re
+from zipfile import ZipFile
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -58,7 +61,7 @@ def test_parquet_and_summed_successes(tmp_path):
 @pytest.mark.parametrize(
     ("text", "columns", "message"),
     [
-        ("id,ctr\na,0.5\n", None, "no column 'rate'.* 'id', 'ctr'"),
+        ("id,ctr\na,0.5\n", None, r"no column 'rate'(?s:.*)id \| ctr"),
         ("", None, "no rows"),
         ("id,rate\n", None, "no rows"),
         ("id,rate\na,0.5\nb,\n", None, "row 3: 'rate' is empty"),
@@ -70,7 +73,9 @@ def test_parquet_and_summed_successes(tmp_path):
         ("id;rate\na;1,234\n", None, "ambiguous"),
         ("rate,rate\n0.1,0.2\n", None, "More than one column"),
         ("id,rate\na,0.5\nTotal,0.5\n", None, "row 3: .* summary"),
-        ("id,rate\né,0.5\n".encode("cp1252"), None, "not UTF-8"),
+        ("id,rate\né,0.5\n".encode("utf-16-le"), None, "`encoding: utf-16-le`"),
+        ("rate\nabout 0.3\n0.5\n0.1\n", {"name": "m"}, "row 1: .* may not be a title"),
+        ("id rate n\na 0.5 7\nb 8\nc 0.1 9\n", None, "row 3: it has 2 cells"),
         ("hits,at bats\n0,0\n", COUNTS, "row 2: 'at bats' is 0"),
         ("hits,at bats\n5,4\n", COUNTS, "row 2: 5 successes in 4 trials"),
         ("hits,at bats\n-1,4\n", COUNTS, "not a count"),
@@ -97,7 +102,6 @@ BY_ID = {"column": "rate", "id": "id"}
         (NUMBERED, "% comment\n 1   2 0.5\n\n 2   3 0.7  # heavy\n"),
         (NUMBERED, "My graph\nleft;right\n1.0;2.0\n2.0;3.0\n"),
         (NUMBERED, "1e+00 2\n02 3\n"),
-        (NUMBERED, "year,author1,author2\n1999,1,2\n2001,2,3\n"),
         (NUMBERED, ",u,v\n0,1,2\n1,2,3\n"),
         (NUMBERED, "weight,Source,Target\n7,1,2\n8,2,3\n"),
         (NUMBERED, "1 2 {'weight': 4, 'a': 1}\n2 3 {}\n"),
@@ -119,12 +123,10 @@ def test_drawn_means_take_their_number_from_the_graph(tmp_path):
 @pytest.mark.parametrize("row", ["NaN,2", "#REF!,2", "-,-", "about 1,2"])
 def test_a_damaged_cell_does_not_become_a_node(tmp_path, row):
     with pytest.raises(UserError, match=r"row 3: .* does not look like the other nodes"):
-        problem_of(tmp_path, edges=f"1,2\n2,3\n{row}\n")
+        problem_of(tmp_path, edges=f"1,2\n2,3\n{row}\n3,4\n")
 
 
-@pytest.mark.parametrize(
-    "edges", ["user1,user2\nuser2,user3\n", "h,i\ni,j\n", "u,v\nv,w\n", "source,a\nsource,target\n"]
-)
+@pytest.mark.parametrize("edges", ["user1,user2\nuser2,user3\n", "h,i\ni,j\n", "u,v\nv,w\n"])
 def test_nodes_that_look_like_a_header(tmp_path, edges):
     assert problem_of(tmp_path, edges=edges).arms == 3
 
@@ -148,7 +150,7 @@ def test_header_settles_an_ambiguous_first_row(tmp_path):
         3,
         5,
     ]
-    with pytest.raises(UserError, match="an edge or a header"):
+    with pytest.raises(UserError, match="may be data, or may be a header"):
         problem_of(tmp_path, edges=text)
 
 
@@ -156,14 +158,14 @@ def test_header_settles_an_ambiguous_first_row(tmp_path):
     ("edges", "columns", "message"),
     [
         ("1,2\n2,4\n", BY_ID, "row 2: the node '4' is not in the `id` column"),
-        ("1,2\n2,3\n3\n", BY_ID, "row 3: .* not an edge"),
-        ("1,2\n2,3\n3,1,9\n", BY_ID, "row 3: .* not an edge"),
+        ("1,2\n2,3\n3,\n", BY_ID, "row 3: .* not an edge"),
+        ("1,2\n2,3\n3,1,9\n", BY_ID, "row 3: it has 3 cells"),
         ("edge,left,right\n1,2,3\n2,3,9\n", BY_ID, "which two"),
         ("3 2\n0 1\n1 2\n", None, "numbers of nodes and edges"),
         ("# nothing\n", BY_ID, "no rows"),
         ("1,2\n2,3\n", None, "Add `id: id`"),
         ("1,2\n2,3\n", {"column": "rate", "id": False}, "may count from 1"),
-        ("0,1\n2,4\n", None, "nodes 0 to 3"),
+        ("0 1\n2 4\n", None, "nodes 0 to 3"),
     ],
 )
 def test_a_bad_edge_list(tmp_path, edges, columns, message):
@@ -186,7 +188,14 @@ def test_a_bad_edge_list(tmp_path, edges, columns, message):
         ('"rate"\n"1" 0.25\n"2" 0.5\n', {"column": "rate"}),
         ("id rate\na 0,25\nb 0,5\n", {"column": "rate"}),
         ("# id rate\n1 0.25\n# checked\n2 0.5\n", {"column": "rate"}),
-        ("id,rate\n#1,0.25\n#2,0.5\n", {"column": "rate", "id": "id"}),
+        ("id,rate\n#1,0.25\n#2,0.5\n", {"column": "rate", "id": "id", "comments": False}),
+        ("rate\nis\n1,2\nid~rate\na~0.25\nb~0.5\n", {"column": "rate", "skip": 3, "sep": "~"}),
+        ("n\trate\n1\t0.25\n2\t0.5\n", {"column": "rate", "sep": r"\t"}),
+        ("café,thé\n0.25,9\n0.5,9\n".encode("cp1252"), {"column": "café"}),
+        ("café\tthé\r\n0.25\t9\r\n0.5\t9\r\n".encode("utf-16"), {"column": "café"}),
+        ("доля,x\n0.25,9\n0.5,9\n".encode("cp1251"), {"column": "доля", "encoding": "cp1251"}),
+        ("a,b\n1,1\n0,0\n0,1\n0,0\n", {"layout": "column-per-arm"}),
+        (",a,b\n0,0.5,NA\n1,0,1\n2,99.0,0\n3,,99\n", {"layout": "column-per-arm", "missing": 99}),
         ("bad,good\n3,1\n2,2\n", {"successes": "good", "trials": ["bad", "good"]}),
         ("u,i,r\n1,b,0\n1,a,1\n2,b,.5\n2,a,0\n", {"column": "r", "id": "i", "aggregate": "mean"}),
         ("1::7::0.5\n1::8::0.5\n2::7::0\n", {"column": 3, "id": 2, "aggregate": "mean"}),
@@ -204,12 +213,12 @@ def test_other_ways_to_give_means(tmp_path, text, columns):
 @pytest.mark.parametrize(
     ("text", "columns", "message"),
     [
-        ("7,0.25\n8,0.5\n", {}, r"`column: 2`(?s:.*)7 \| 0.25"),
-        ("0\n0.25\n0.5\n", {}, "`header: false` or `header: true`"),
+        ("7,0.25\n8,0.5\n", {}, r"7 \| 0.25(?s:.*)`column: 2`"),
+        ("0\n0.25\n0.5\n", {}, "`header: false`(?s:.*)`header: true`"),
         ("NA\n0.25\n0.5\n", {}, "row 1: 'NA'"),
-        ("i,r\na,1\na,0\n", {"column": "r", "id": "i"}, "add `aggregate: mean`"),
+        ("i,r\na,1\na,0\n", {"column": "r", "id": "i"}, "Add `aggregate: mean`"),
         ("i,r\na,1\n", {"column": "r", "aggregate": "mean"}, "needs `id`"),
-        ("Ad 1\tAd 2\n0.5\t0.25\n", {"column": "rate"}, "'Ad 1', 'Ad 2'"),
+        ("Ad 1\tAd 2\n0.5\t0.25\n", {"column": "rate"}, r"Ad 1 \| Ad 2"),
         ("i,r\na,0.1\n#b,0.2\nc,0.3\n", {"column": "r"}, "`comments: true`"),
     ],
 )
@@ -233,19 +242,19 @@ def test_means_in_other_formats(tmp_path, suffix):
 
 def test_a_shuffled_column_of_ids_is_not_joined_by_row_unasked(tmp_path):
     shuffled, in_order = "node,rate\n2,0.1\n0,0.2\n1,0.3\n", "node,rate\n0,0.1\n1,0.2\n2,0.3\n"
-    for graph in ({"edges": "0,1\n0,2\n"}, {"graphs": "path"}):
+    for graph in ({"edges": "0 1\n0 2\n"}, {"graphs": "path"}):
         with pytest.raises(UserError, match=r"Add `id: node` .* or `id: false`"):
             problem_of(tmp_path, shuffled, **graph)
         assert problem_of(tmp_path, in_order, **graph).arms == 3
     by = {"node": [[0, 1], [1, 2]], False: [[0, 1], [0, 2]]}
     for key, edges in by.items():
-        problem = problem_of(tmp_path, shuffled, "0,1\n0,2\n", {"column": "rate", "id": key})
+        problem = problem_of(tmp_path, shuffled, "0 1\n0 2\n", {"column": "rate", "id": key})
         assert problem.graph.values.tolist() == edges
 
 
 def test_each_file_is_read_once_and_described_once(tmp_path, monkeypatch):
     (tmp_path / "m.csv").write_text("0.2\n0.4\n0.9\n0.1\n")
-    (tmp_path / "g.csv").write_text("0,1\n1,2\n")
+    (tmp_path / "g.csv").write_text("1,0\n1,2\n")
     files = {"distributions": {"file": "m.csv"}, "graphs": {"file": "g.csv"}, "arms": None}
     experiment, opened = SMALL | files | {"horizon": [5, 6]}, []
     monkeypatch.setattr(
@@ -255,5 +264,49 @@ def test_each_file_is_read_once_and_described_once(tmp_path, monkeypatch):
     assert len(opened) == 2
     assert [line.partition(" (")[0] for line in study.readings] == [
         "m.csv: 4 means from 0.1 to 0.9, average 0.4",
-        "g.csv: 4 nodes, 2 edges, 1 isolated nodes, degrees from 0 to 2",
+        "g.csv: 4 nodes, 2 edges, 1 isolated node, degrees from 0 to 2",
     ]
+
+
+@pytest.mark.parametrize(
+    ("edges", "graph", "line"),
+    [
+        ("1 2\n", {}, "2 nodes, 1 edge, 0 isolated nodes, degrees from 1 to 1 "),
+        ("1 2\n1 3\n1 4\n", {"directed": True}, "0 isolated nodes, out-degrees from 0 to 3 "),
+        ("1 2 -1\n2 1 -1\n2 3 1\n3 4 -1\n", {}, "with 2 negative weights among the edges"),
+        ("0 -2 1 0\n-2 0 0 0\n1 0 0 0\n0 0 0 0\n", {}, "with 1 negative weight among the edges"),
+        ("from,to,weight\n1,2,0\n2,3,1\n", {}, "without 1 pair of weight 0"),
+    ],
+)
+def test_what_is_said_of_a_graph(tmp_path, edges, graph, line):
+    assert line in problem_of(tmp_path, edges=edges, graph=graph).graph.summary
+
+
+@pytest.mark.parametrize(
+    ("edges", "joined"), [("from,to\nc,a\n", [[1, 2]]), ("from,to\n0,2\n", [[0, 2]])]
+)
+def test_columns_of_arms_join_by_name_or_else_by_place(tmp_path, edges, joined):
+    problem = problem_of(tmp_path, "b,c,a\n1,0,1\n0,0,1\n", edges, {"layout": "column-per-arm"})
+    assert problem.graph.values.tolist() == joined
+
+
+@pytest.mark.parametrize("dtype", ["<f2", ">f2", ">f4", ">f8"])
+def test_means_in_any_type_of_float(tmp_path, dtype):
+    np.save(tmp_path / "m.npy", np.array([0.1, 0.7], dtype))
+    distribution = problem_of(tmp_path, distributions={"file": "m.npy"}).distribution
+    assert list(distribution.values) == [0.1, 0.7]
+
+
+@pytest.mark.parametrize("stored", ["<v></v>", "<v>0</v>", "<v>0.5</v>"])
+def test_a_formula_needs_its_stored_value(tmp_path, stored):
+    """openpyxl stores no value, XlsxWriter stores 0, and a spreadsheet program stores the result."""
+    pd.DataFrame({"rate": [0.25, "=1/2"]}).to_excel(tmp_path / "new.xlsx", index=False)
+    with ZipFile(tmp_path / "new.xlsx") as new, ZipFile(tmp_path / "m.xlsx", "w") as book:
+        for name in new.namelist():
+            book.writestr(name, re.sub("<v ?/>|<v></v>", stored, new.read(name).decode()))
+    if "0.5" in stored:
+        distribution = problem_of(tmp_path, distributions={"file": "m.xlsx"}).distribution
+        assert list(distribution.values) == [0.25, 0.5]
+    else:
+        with pytest.raises(UserError, match="formulas, as in row 3, have no stored values"):
+            problem_of(tmp_path, distributions={"file": "m.xlsx"})

@@ -157,6 +157,21 @@ def test_an_ordinary_graph_needs_no_key(tmp_path, writer):
         assert_read_back(tmp_path / writer, graph)
 
 
+GRAPHML = (
+    '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    '<key id="w" for="edge" attr.name="Weight" attr.type="double"><default>0</default></key>'
+    '<graph edgedefault="undirected"><node id="a"/><node id="b"/><node id="c"/>{}</graph></graphml>'
+)
+GEXF = (
+    '<gexf xmlns="{}"><graph defaultedgetype="undirected"><nodes><node id="a"/><node id="b"/>'
+    '</nodes><edges><edge id="0" source="a" target="b" {}/></edges></graph></gexf>'
+)
+
+
+def edge(data, target="b"):
+    return f'<edge source="a" target="{target}">{data}</edge>'
+
+
 def text_file(folder, text, name="g.txt"):
     (folder / name).write_text(text, encoding="utf-8")
     return folder / name
@@ -167,12 +182,12 @@ def text_file(folder, text, name="g.txt"):
     [
         ("% bip unweighted\n% 3 2 2\n1 1\n1 2\n2 2\n", {}, (4, 3)),
         ("% sym positive\n1 2 5 1001\n2 3 1 1002\n1 3 2 1003\n3 4 1 1004\n", {}, (4, 4)),
-        ("5 9 0\n9 7 2000\n7 5 2000\n5 1 90000\n", {}, (4, 4)),  # times, not weights
+        ("5 9 1082040961\n9 7 1082155839\n7 5 1082414391\n5 1 1082439619\n", {}, (4, 4)),
         ("a,b,friends\n1,2,TRUE\n1,3,FALSE\n2,3,TRUE\n3,4,TRUE\n", {"weight": "friends"}, (4, 3)),
         ("a,b,sign\n1,2,1\n1,3,0\n2,3,1\n3,4,1\n", {"columns": ["a", "b"], "weight": "no"}, (4, 4)),
-        ("source,target,key\n1,2,0\n1,2,1\n2,3,0\n", {}, (3, 2)),
+        ("from,to\nSan\xa0José,Lima\nLima,Quito\nQuito,San Jose\u0301\n", {}, (3, 3)),
         ("from,to\nhall,room #1\nhall,room #2\n", {}, (3, 2)),
-        ("from,to\na,b\nb,#ml\n#ml,a\n", {}, (3, 3)),
+        ("from,to\na,b\nb,#ml\n#ml,a\n", {"comments": False}, (3, 3)),
         ("from,to\na,b\n#c,a\nb,d\n", {"comments": True}, (3, 2)),
         ("1 2\n2\t3\n3\t4\n", {}, (4, 3)),
         ("1 2 0,5\n2 3 1,5\n3 4 2,5\n4 1 0,5\n", {}, (4, 4)),
@@ -184,6 +199,14 @@ def text_file(folder, text, name="g.txt"):
         (",A,B,C,\na,0,1,0,\nb,1,0,1,\nc,0,1,0,\n", {}, (3, 2)),
         ("from,to\nann,bob\nANN,cy\n", {"match_case": False}, (3, 2)),
         ("a: b, c\nb: c\nd:\n", {"format": "adjacency-list"}, (4, 3)),
+        ("who,a,b\n7,8,9\n8,9,\n", {"format": "adjacency-list", "header": True}, (3, 3)),
+        ("%%MatrixMarket matrix coordinate pattern symmetric\n4 4 2\n2 1\n3 1 ", {}, (4, 2)),
+        ("*Vertices 5 2\n1 x\n2 y\n*Edges\n1 3\n2 5 0\n2 4 1.5 c Red\n", {}, (5, 2)),
+        ("*Vertices 3\n*Edges\n1 3\n*Vector size\n*Vertices 3\n1\n2\n2\n", {}, (3, 1)),
+        (GRAPHML.format(edge('<data key="w">2</data>') + edge("", "c")), {}, (3, 1)),
+        (GRAPHML.format(edge("") + edge("", "c")), {"weight": False}, (3, 2)),
+        (GEXF.format("http://www.gexf.net/1.3", ""), {}, (2, 1)),
+        (GEXF.format("http://gexf.net/1.3", 'weight="0"'), {}, (2, 0)),
         ("*Vertices 4\n*Arcs\n*Edges\n1 2\n2 3\n", {}, (4, 2)),
         (
             "graph [ node [ id 1 ] node [ id 2 ]" + " edge [ source 1 target 2 ]" * 2 + "]",
@@ -202,18 +225,27 @@ def test_nodes_and_edges(tmp_path, text, options, size):
         ("North Gate South Gate {}\nEast Pier North Gate {}\n", "cannot be told apart"),
         ("0 1 2 3 0\n1 2 3 4 4\n", "transpose it"),
         ("0 1 2 3\n1 2\n2 3\n3\n", "format: adjacency-list"),
-        ("20 5 6\n40 6 7\n40 7 5\n60 5 8\n", r"`columns: \[1, 2\]`(?s:.*)20 \| 5 \| 6"),
-        ("V1 V2\n1 5 6\n2 6 7\n3 7 8\n4 5 8\n", "only number the rows"),
+        ("20 5 6\n40 6 7\n40 7 5\n60 5 8\n", r"20 \| 5 \| 6(?s:.*)`columns: \[2, 3\]`"),
+        ("from,to\n", "no edges"),
+        ("(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", "cannot be told apart"),
+        ("% sym dynamic\n1 2 +1 7\n1 2 -1 8\n", "KONECT's dynamic lists"),
+        (GRAPHML.format('<node id="g"><graph><node id="h"/></graph></node>'), "nested graph"),
+        (GRAPHML.format("</graph><graph>"), "several graphs"),
+        (GEXF.format("http://gexf.net/1.3", 'start="1" end="2"'), "dynamic graph"),
+        ("*Vertices 2\n*Edges\n1 2\n*Network b\n*Vertices 2\n", "several networks"),
+        ('*Vertices 2\n*Arcs :1 "likes"\n1 2\n', 'Arcs :1 "likes" is not read'),
+        ("*Vertices 2\n*Edges\n1 2 1 [3-5]\n", "time intervals"),
+        ("*Vertices 2\n*Edges\n1 3\n", "does not join two of its 2 vertices"),
         ("from,to,met\n1,2,1\n1,3,0\n", "`weight: met`"),
         ("from,to\na,b\n#c,a\nb,d\n", "`comments: true`"),
         ("0 1 0 0\n0 0 1 0\n0 0 0 1\n0 0 0 0\n", "`directed: false`"),
-        (",x,y,z\na,1,0,1\nb,0,1,1\nc,1,1,0\nd,1,0,0\n", "columns: "),
-        ("1 2 3\n2 3 1\n3 1 2\n", "`format: adjacency-matrix` or `format: edge-list`"),
+        (",x,y,z\na,1,0,1\nb,0,1,1\nc,1,1,0\nd,1,0,0\n", "two-mode matrix"),
+        ("1 2 3\n2 3 1\n3 1 2\n", "may be an adjacency matrix or an edge list"),
         ('from,to\n"a,b\nb,c\n', "left open"),
         ("ann bob\nbob\tcy\tx y\ncy\tann\tx y\n", "not like the others"),
         ("from,to\nann,bob\nANN,cy\n", "differ only in letter case"),
-        (",a,b,c\na,0,1,0\nb,1,0,n/a\nc,0,1,0\n", "'n/a' in row 3 is not a number"),
-        ("*Vertices 3\n*Edgeslist\n1 2 3\n", "Only Pajek files"),
+        (",a,b,c\na,0,1,0\nb,1,0,n/a\nc,0,1,0\n", "row 3: 'n/a' in the matrix is not a number"),
+        ("*Vertices 3\n*Edgeslist\n1 2 3\n", "Edgeslist is not read"),
     ],
 )
 def test_what_is_asked(tmp_path, text, message):
@@ -231,6 +263,45 @@ def test_formats_that_are_not_read_are_named(tmp_path):
         read(text_file(tmp_path, "1 2", "g.txt.gz"))
 
 
+def test_pajeks_edges_go_both_ways_beside_its_arcs(tmp_path):
+    path = text_file(tmp_path, "*Vertices 3\n*Edges\n1 2\n*Arcs\n3 1\n")
+    graph = read_graph(Source.read(path), {"directed": True})
+    assert sorted(graph.names.to_numpy()[graph.pairs].tolist()) == [[1, 2], [2, 1], [3, 1]]
+
+
+@pytest.mark.parametrize("dtype", ["<f2", ">f8", ">i4", "?"])
+def test_a_matrix_of_any_type(tmp_path, dtype):
+    np.save(tmp_path / "g.npy", dense(nx.path_graph(6)).astype(dtype))
+    assert_read_back(tmp_path / "g.npy", nx.path_graph(6))
+
+
+def test_a_sparse_matrix_that_is_stored_in_parts(tmp_path):
+    matrix = nx.to_scipy_sparse_array(nx.star_graph(4))
+    parts = {
+        f"adj_{part}": getattr(matrix, part) for part in ("data", "indices", "indptr", "shape")
+    }
+    np.savez(tmp_path / "g.npz", names=np.array({0: "hub"}), labels=np.arange(5), **parts)
+    assert_read_back(tmp_path / "g.npz", nx.star_graph(4))
+    np.savez(tmp_path / "bad.npz", **parts | {"adj_indices": matrix.indices + 10**6})
+    with pytest.raises(UserError, match="cannot be read"):
+        read(tmp_path / "bad.npz")
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("writer", WRITERS)
+def test_a_damaged_file_is_read_or_refused_with_no_other_error(tmp_path, writer):
+    rng, path = np.random.default_rng(0), tmp_path / writer
+    WRITERS[writer](random_graph(0, range(5), (1, 2)), path)
+    whole, refusals = path.read_bytes(), 0
+    for start in [0, *rng.integers(len(whole), size=12)]:
+        path.write_bytes(whole[:start])
+        try:
+            read(path)
+        except UserError:
+            refusals += 1
+    assert refusals
+
+
 def test_a_workbook_with_several_sheets(tmp_path):
     with pd.ExcelWriter(tmp_path / "g.xlsx") as book:
         for name, size in [("small", 3), ("large", 5)]:
@@ -245,8 +316,8 @@ def test_a_networkx_graph_agrees_with_its_file(tmp_path, first):
     rows = [(2, 0, 1), (1, 3, 1), (0, 3, 1), (1, 2, 0)]
     path = text_file(tmp_path, "".join(f"{a + first} {b + first} {w}.0\n" for a, b, w in rows))
     nx.write_graphml(graph := nx.read_weighted_edgelist(path), tmp_path / "g.graphml")
-    files = [{"file": str(file), "format": "edge-list"} for file in [path]]
-    forms = [*files, {"file": str(tmp_path / "g.graphml")}, graph, nx.relabel_nodes(graph, int)]
+    as_text = {"file": str(path), "weight": 3}
+    forms = [as_text, {"file": str(tmp_path / "g.graphml")}, graph, nx.relabel_nodes(graph, int)]
     runs = [
         graphbandits.simulate("ucb-n", [0.9, 0.5, 0.4, 0.1], graph=g, horizon=999) for g in forms
     ]
@@ -256,7 +327,6 @@ def test_a_networkx_graph_agrees_with_its_file(tmp_path, first):
 @pytest.mark.parametrize("separator", [",", "\t", " ", ", "])
 @pytest.mark.parametrize("oddity", ["", "\n", "# a comment\n", "  "])
 def test_a_long_file_is_read_like_a_short_one(tmp_path, separator, oddity):
-    """Below its first lines, a regular file takes a quicker way."""
     rows = [f"{n}{separator}{n + 1}\n" for n in range(9000)]
     text = "# A path\n" + "".join(rows[:7000]) + oddity + "".join(rows[7000:])
     assert read(text_file(tmp_path, text))[1] == {

@@ -1,5 +1,5 @@
 """Reads users' data files into arrays. docs/data-files.md says what is accepted.
 
-Libraries parse the files. The code here checks that a file has one plausible reading, and
-otherwise says which key of the config would settle it.
+A table is read unasked only if it has a plain shape. Any other gets a question (`Rows.ask`), which
+shows its first rows and the keys of the config that would settle it.
 """

@@ -1,7 +1,9 @@
-"""Arms' means from a table."""
+"""Arms' means from a table, with a row or a column for each arm."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,134 +12,180 @@ import pyarrow.compute as pc
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.limits import check_size
-from graphbandits.common.values import FALSE_WORDS, one_of, several
+from graphbandits.common.text import counted
+from graphbandits.common.values import one_of, several
 from graphbandits.errors import UserError
-from graphbandits.inputs.names import encode
-from graphbandits.inputs.numbers import counts, finite_numbers, is_number
-from graphbandits.inputs.rows import Rows, mask
+from graphbandits.inputs.headers import check_first_row
+from graphbandits.inputs.keys import Keys
+from graphbandits.inputs.names import encode, names_of
+from graphbandits.inputs.numbers import Kind, counts, finite_numbers, is_number, present_numbers
+from graphbandits.inputs.rows import mask
 from graphbandits.inputs.sources import Source
-from graphbandits.inputs.tables import TABLE_KEYS, Table, read_table
+from graphbandits.inputs.table_files import TABLE_KEYS, read_table
+from graphbandits.inputs.tables import Table, names_all
+from graphbandits.inputs.text_tables import NO_SEPARATOR, SPACES, TextRows, first_lines, split_text
 
-MEANS_KEYS = ["column", "successes", "trials", "id", "aggregate", *TABLE_KEYS]
+_COLUMN_KEYS = ["column", "successes", "trials", "id", "ignore"]
+MEANS_KEYS = [*_COLUMN_KEYS, "aggregate", "layout", "missing", *TABLE_KEYS]
 _SUMMARIES = ("total", "totals", "grand total", "sum", "average", "mean", "overall")
+_BY_COLUMN = (
+    "Add `layout: column-per-arm` if each column is an arm, whose mean is the column's average. If "
+    "a number such as 99 stands for no value, give it as `missing`."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Means:
     values: Floats
-    ids: pd.Index | None
-    summary: str  # what was read, in words
-    _table: Table | None = None  # kept if the config says nothing of ids
-    _used: tuple[int, ...] = ()
+    origin: str  # in words
+    ids: pd.Index | None = None
+    ids_named: bool = False  # whether the config names the ids, so that a graph must use them
+    table: Table | None = None  # kept if the config says nothing of ids
+    used: tuple[int, ...] = ()  # the columns of that table which gave the means
 
-    def id_like_columns(self) -> Iterator[tuple[str, pd.Index]]:
-        """The other columns in which no name comes twice, as a config would name them."""
-        if (table := self._table) is None:
-            return
-        for place in sorted(set(range(table.width)) - set(self._used)):
-            names = encode(table.rows.column(place))[1]
-            if len(names) == len(self.values):
-                yield (table.header and table.header[place]) or str(place + 1), names
+    @property
+    def summary(self) -> str:
+        low, high, average = self.values.min(), self.values.max(), self.values.mean()
+        size = counted(len(self.values), "mean")
+        return f"{size} from {low:g} to {high:g}, average {average:g} (from {self.origin})"
 
 
 def read_means(source: Source, options: Mapping[str, Any]) -> Means:
-    """One mean for each row, or with `aggregate` for each id. `options` has the `MEANS_KEYS`."""
-    asked = _asked_columns(options)
-    names = [name for group in asked.values() for name in group]
-    table = _with_rows_of_data(read_table(source, options, names or [""]), asked)
-    places = {key: [table.place_of(name) for name in group] for key, group in asked.items()}
-    if not places.keys() & {"column", "trials"}:
-        places["column"] = _only_column(table)
-    table.check_widths()
-    _check_rows(table)
-    totals, weights = _totals_and_weights(table, places)
-    ids = None
-    if "id" in places:
-        codes, ids = _ids(table, places["id"][0], repeats=options.get("aggregate") is not None)
-        if len(ids) < len(codes):
-            totals, weights = (np.bincount(codes, each).astype(float) for each in (totals, weights))
-    if not weights.all():
-        first = codes.tolist().index(weights.argmin()) if ids is not None else weights.argmin()
-        trials = " + ".join(map(table.title_of, places["trials"]))
-        raise table.rows.fault(first, f"{trials} is 0, so the arm has no mean. Delete the row.")
-    check_size("arms", len(totals))
-    means, used = totals / weights, tuple(place for group in places.values() for place in group)
-    unsaid = table if options.get("id") is None else None
-    return Means(means, ids, _summary(means, table, places), unsaid, used)
+    """`options` has the config's `MEANS_KEYS`."""
+    keys = Keys(options)
+    layouts = {"row-per-arm": _of_rows, "column-per-arm": _of_columns}
+    layout = keys.take("layout", partial(one_of, choices=layouts, what="layout")) or "row-per-arm"
+    names = keys.names_in(*_COLUMN_KEYS)
+    names_columns = names_all(names) or (lambda cells: False)
+    table = read_table(source, keys, names_columns, partial(_split, names=names))
+    no_places = {name for name in names if name.isdecimal() and int(name) > table.width}
+    if table.undecided and no_places & set(table.rows.row(0)):  # as for `column: 2024`
+        table = table.with_header()
+    table.check_widths(least=table.width if table.separator == SPACES else 1)
+    check_first_row(table)
+    if table.rows.row(-1)[0].casefold().rstrip(":") in _SUMMARIES:
+        raise table.rows.fault(-1, "it looks like a summary of the other rows. Delete it.")
+    means = layouts[layout](table, keys)
+    keys.refuse_rest(f"means in the layout {layout}")
+    check_size("arms", len(means.values))
+    return means
 
 
-def _asked_columns(options: Mapping[str, Any]) -> dict[str, list[str]]:
-    keys = [key for key in ("column", "successes", "trials", "id") if options.get(key) is not None]
-    asked = {key: list(dict.fromkeys(map(str, several(options[key])))) for key in keys}
-    if asked.get("id", [""])[0].lower() in FALSE_WORDS:
-        del asked["id"]
-    if asked.keys() - {"id"} not in ({"column"}, {"successes", "trials"}, set()):
+def _split(text: str, keys: Keys, names: list[str]) -> TextRows:
+    """Lines such as 0,25 are one column, if all are below 1 or the wanted name is above them."""
+    lines = first_lines(text)
+    if names_columns := names_all(names):
+        is_one = any(names_columns([line.strip('"')]) for line in lines) and is_number(lines[-1])
+    else:
+        numbers = [line for line in lines if "," in line or is_number(line)]
+        is_one = lines[-1] in numbers and all(re.fullmatch(r"-?0,\d+ ?%?|\d", n) for n in numbers)
+    return split_text(text, keys, NO_SEPARATOR if is_one and len(names) <= 1 else "")
+
+
+def _of_columns(table: Table, keys: Keys) -> Means:
+    first_row = table.rows.row(0)
+    if table.undecided and len(set(first_row)) == table.width and "".join(first_row).isdecimal():
+        raise table.ask_header("the arms' numbers")
+    ignored = [table.place_of(name) for name in keys.columns("ignore")]
+    places = [place for place in table.data_columns if place not in ignored]
+    if not places:
+        raise UserError("`ignore` leaves no column.")
+    first = table.rows[:100].column(places[0]).to_pylist()
+    counts_rows = any(first == [str(n + start) for n in range(len(first))] for start in (0, 1))
+    if "ignore" not in keys.given and (table.kinds[places[0]] is Kind.WORDS or counts_rows):
+        raise table.ask(
+            f"The column {table.title_of(places[0])} may only name the rows.",
+            f"Add `ignore: {table.key_of(places[0])}` if it is no arm.",
+            "Add `ignore: false` if it is one." if counts_rows else "",
+        )
+    missing = keys.take("missing", several) or []
+    columns = [present_numbers(table.rows, p, table.title_of(p), missing) for p in places]
+    origin = f"the columns' averages over {counted(len(table.rows), 'row')}"
+    if absent := len(table.rows) * len(places) - sum(map(len, columns)):
+        origin += f", without {counted(absent, 'missing value')}"
+    ids = names_of(map(table.name_of, places))
+    is_named = not keys.is_false("id") and ids.is_unique
+    return Means(np.array([column.mean() for column in columns]), origin, ids if is_named else None)
+
+
+def _of_rows(table: Table, keys: Keys) -> Means:
+    places = {key: list(map(table.place_of, keys.columns(key))) for key in _COLUMN_KEYS[:4]}
+    aggregates = keys.take("aggregate", partial(one_of, choices=["mean"], what="way to aggregate"))
+    given = {key for key in ("column", "successes", "trials") if places[key]}
+    if given not in ({"column"}, {"successes", "trials"}, set()):
         raise UserError("Give either `column`, or both `successes` and `trials`.")
-    for key in asked.keys() & {"column", "id"}:
-        if len(asked[key]) > 1:
-            raise UserError(f"`{key}` names {len(asked[key])} columns. Name one.")
-    if options.get("aggregate") is not None:
-        one_of(options["aggregate"], ["mean"], "value of `aggregate` called")
-        if "id" not in asked:
-            raise UserError("`aggregate` needs `id`: the column that says whose row each is.")
-    return asked
-
-
-def _with_rows_of_data(table: Table, asked: dict[str, list[str]]) -> Table:
-    """Settle whether the first row is a header, where no column is asked for by a word."""
-    names = [name for group in asked.values() for name in group]
-    if table.header is None and not table.headless:
-        first = table.rows.row(0)
-        counted = first == [str(n) for n in range(table.width)] and len(table.rows) > 1
-        below = table.rows[1:50].column(table.width - 1).to_pylist()
-        no_places = [n for n in names if n.isdecimal() and not 1 <= int(n) <= table.width]
-        if above := table.words_above_numbers():
-            table = table.with_header(above - 1)
-        elif set(no_places) & set(first):
-            table = table.with_header()
-        elif counted and not any(map(str.isdecimal, below)):
-            raise table.question(
-                "Its first row may be data, or the numbers that pandas gives to columns with no "
-                "names. Add `header: false` or `header: true`."
-            )
-    if not len(table.rows):
-        raise UserError("It has no rows below its header.")
+    if len(places["column"]) > 1 or len(places["id"]) > 1:
+        raise UserError("`column` and `id` each name one column.")
+    if aggregates and not places["id"]:
+        raise UserError("`aggregate` needs `id`: the column that says whose row each is.")
     cells = table.rows.row(0)
-    if not asked and len(table.rows) == 1 and all(is_number(c) and "." in c for c in cells):
-        lines = [table.rows.lines[0]] * len(cells)  # one row of means is as good as one column
-        return Table(Rows.of([[cell] for cell in cells], lines), 1)
-    return table
+    if not given and len(table.rows) == 1 and all(is_number(c) and "." in c for c in cells):
+        return _of_columns(table, keys)  # one row of means is as good as one column
+    if not given:
+        places["column"] = _only_column(table, besides=places["id"])
+    binary = {place for place, kind in enumerate(table.kinds) if kind is Kind.BINARY}
+    if set(places["column"]) < binary and not keys.given.keys() & {"id", "layout", "trials"}:
+        raise table.ask(
+            "Several columns hold only 0 and 1, as rewards do, so each column may be an arm.",
+            f"{_BY_COLUMN} Then leave `column` out.",
+            "Otherwise set `layout` to row-per-arm, which makes each row an arm.",
+        )
+    _check_no_gap(table)
+
+    def titles(key: str) -> str:
+        return " + ".join(map(table.title_of, places[key]))
+
+    if places["trials"]:
+        origin = f"{titles('successes')} over {titles('trials')}"
+        totals, weights = _successes_and_trials(table, places)
+    else:
+        origin = titles("column")
+        totals = finite_numbers(table.rows, places["column"][0], origin)
+        weights = np.ones(len(totals))
+    codes, ids = np.arange(len(totals)), None
+    if places["id"]:
+        codes, ids = _ids(table, places["id"][0], may_repeat=bool(aggregates))
+    if aggregates:
+        totals, weights = (np.bincount(codes, each).astype(float) for each in (totals, weights))
+        origin += f", averaged over {counted(len(table.rows), 'row')} by {titles('id')}"
+    if not weights.all():
+        row = (codes == weights.argmin()).argmax()
+        raise table.rows.fault(row, f"{titles('trials')} is 0, so there is no mean. Delete it.")
+    used = tuple(place for group in places.values() for place in group)
+    return Means(totals / weights, origin, ids, True, None if "id" in keys.given else table, used)
 
 
-def _only_column(table: Table) -> list[int]:
-    named = [place for place, name in enumerate(table.header or []) if name]
-    if table.width == 1 or (len(named) == 1 and table.width == 2):
-        return named or [0]
-    example = table.header[-1] if table.header and table.header[-1] else table.width
-    raise table.question(
-        f"It has {table.width} columns. Say which holds the means, by name or by number, as in "
-        f"`column: {example}`. If they are one column with decimal commas, put a header above it."
+def _only_column(table: Table, besides: list[int]) -> list[int]:
+    places = [place for place in table.data_columns if place not in besides]
+    if len(places) == 1:
+        return places
+    kinds = {place: kind for place, kind in enumerate(table.kinds) if place in places}
+    later = set(list(kinds.values())[1:])
+    is_wide = len(later) == 1 and later.pop().is_numeric and len(places) > 2
+    advice = [
+        f"Add `column: {table.key_of(place)}` if each row is an arm, and that is its mean."
+        for place, kind in kinds.items()
+        if kind is Kind.MEASURES and not is_wide
+    ]
+    raise table.ask(
+        f"It has {len(places):,} columns, and no key says where the means are.",
+        *advice[:3],
+        _BY_COLUMN if is_wide or len(set(kinds.values())) == 1 else "",
+        "The keys `column`, `successes`, `trials`, `aggregate` and `sep` give other readings.",
     )
 
 
-def _check_rows(table: Table) -> None:
-    rows = table.rows
-    if rows.row(len(rows) - 1)[0].casefold().rstrip(":") in _SUMMARIES:
-        raise rows.fault(-1, "it looks like a summary, not an arm. Delete it.")
-    if table.width == 1 and table.steps_matter:
-        # An empty row may be a missing mean, unless every row has one after it.
-        lines = np.r_[table.header_line, rows.lines] if table.header_line else rows.lines
-        steps = np.diff(lines)
-        if (gaps := steps > steps.min(initial=2)).any():
+def _check_no_gap(table: Table) -> None:
+    """In a single column, an empty row may be a missing mean, unless every row has one after it."""
+    if table.width == 1:
+        lines = np.r_[table.header_line or table.rows.lines[0], table.rows.lines]
+        steps = np.diff(lines - np.searchsorted(table.comments.lines, lines))
+        if (gaps := steps > steps[steps > 0].min(initial=2)).any():
             line = lines[gaps.argmax()] + 1
             raise UserError(f"row {line} is empty. Give that arm a mean, or delete the row.")
 
 
-def _totals_and_weights(table: Table, places: dict[str, list[int]]) -> tuple[Floats, Floats]:
-    """For each row, its mean and 1, or its successes and its trials."""
-    if "trials" not in places:
-        (place,) = places["column"]
-        return finite_numbers(table.rows, place, table.title_of(place)), np.ones(len(table.rows))
+def _successes_and_trials(table: Table, places: dict[str, list[int]]) -> tuple[Floats, Floats]:
     successes, trials = (
         np.sum([counts(table.rows, place, table.title_of(place)) for place in places[key]], axis=0)
         for key in ("successes", "trials")
@@ -149,33 +197,16 @@ def _totals_and_weights(table: Table, places: dict[str, list[int]]) -> tuple[Flo
     return successes, trials
 
 
-def _ids(table: Table, place: int, repeats: bool) -> tuple[Any, pd.Index]:
+def _ids(table: Table, place: int, may_repeat: bool) -> tuple[Any, pd.Index]:
     cells = table.rows.column(place)
     if (empty := mask(pc.equal(cells, ""))).any():
         raise table.rows.fault(int(empty.argmax()), "the id is empty. Give each arm its own.")
     codes, ids = encode(cells)
-    if len(ids) < len(codes) and not repeats:
+    if len(ids) < len(codes) and not may_repeat:
         row = int((codes != np.arange(len(codes))).argmax())
         raise table.rows.fault(
             row,
-            f"the id '{cells[row]}' is in row {table.rows.lines[codes[row]]} too. If each row is "
-            "one rating, add `aggregate: mean`. Otherwise give each arm its own id.",
+            f"the id '{cells[row]}' is in row {table.rows.lines[codes[row]]} too. Add `aggregate: "
+            "mean` if each row is one rating. Otherwise give each arm its own id.",
         )
     return codes, ids
-
-
-def _summary(means: Floats, table: Table, places: dict[str, list[int]]) -> str:
-    def columns(key: str) -> str:
-        return " + ".join(map(table.title_of, places[key]))
-
-    origin = (
-        f"{columns('successes')} over {columns('trials')}"
-        if "trials" in places
-        else columns("column")
-    )
-    if len(means) < len(table.rows):
-        origin += f", averaged over {len(table.rows):,} rows by {columns('id')}"
-    return (
-        f"{len(means):,} means from {means.min():g} to {means.max():g}, average {means.mean():g} "
-        f"(from {origin})"
-    )

@@ -4,15 +4,16 @@ import re
 from decimal import Decimal
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from graphbandits.common.arrays import Ints
+from graphbandits.errors import UserError
 from graphbandits.inputs.rows import Cells, mask
 
 _WHOLE = r"\d{1,30}(\.\d+)?([eE]\+\d\d?)?"
+_INVISIBLE = {r"[\pZ\s]": " ", "[\u00ad\u200b\u2060\ufeff]": ""}  # differences that nobody can see
 
 
 def canonical(text: str) -> str:
@@ -29,14 +30,29 @@ def encode(cells: Cells) -> tuple[Ints, pd.Index]:
     encoded = cells.dictionary_encode()
     names, codes = encoded.dictionary, encoded.indices.to_numpy()
     numeric = mask(pc.ascii_is_decimal(pc.utf8_slice_codeunits(names, 0, 1)))
-    if pc.all(pc.string_is_ascii(names)).as_py() is not False and not numeric.any():
+    if mask(pc.ascii_is_printable(names)).all() and not numeric.any():
         return codes, pd.Index(names.to_pandas())
     names = pc.utf8_normalize(names, "NFC")
+    for looks_alike, usual in _INVISIBLE.items():
+        names = pc.replace_substring_regex(names, looks_alike, usual)
     plain = pa.array(map(canonical, names.filter(numeric).to_pylist()), names.type)
     names = pc.replace_with_mask(names, numeric, plain)
     numbers = _as_integers(names)
     merged, distinct = pd.factorize(names.to_pandas() if numbers is None else numbers)
     return merged[codes], pd.Index(distinct)
+
+
+def encode_nodes(cells: Cells, match_case: bool | None) -> tuple[Ints, pd.Index]:
+    """Encode names, and ask about those that differ only in letter case."""
+    codes, names = encode(pc.utf8_lower(cells) if match_case is False else cells)
+    if match_case is None and not are_numbers(names) and not (lower := names.str.lower()).is_unique:
+        twins = names[lower == lower[lower.duplicated()][0]]
+        raise UserError(
+            f"'{twins[0]}' and '{twins[1]}' differ only in letter case.\n"
+            "Add `match_case: true` if they are two nodes.\n"
+            "Add `match_case: false` if they are one."
+        )
+    return codes, names
 
 
 def names_of(values: Any) -> pd.Index:
@@ -54,19 +70,6 @@ def places_in(known: pd.Index, names: pd.Index) -> Ints:
     if are_numbers(known) != are_numbers(names):
         known, names = known.astype(str), names.astype(str)
     return known.get_indexer(names)
-
-
-def ranks(names: pd.Index) -> Ints:
-    """Each name's place once they are sorted, shortest first, so that numbers ascend."""
-    if are_numbers(names):
-        order = np.argsort(names.to_numpy())
-    else:
-        text = pa.array(names, pa.large_string())
-        table = pa.table({"length": pc.utf8_length(text), "text": text})
-        order = pc.sort_indices(table, [("length", "ascending"), ("text", "ascending")]).to_numpy()
-    places = np.empty(len(order), np.int64)
-    places[order] = np.arange(len(order))
-    return places
 
 
 def _as_integers(cells: Cells) -> Ints | None:

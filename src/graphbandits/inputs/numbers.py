@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from graphbandits.common.arrays import Floats
+from graphbandits.errors import UserError
 from graphbandits.inputs.rows import Cells, Rows, mask
 
 NUMBER = r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?( ?%)?"
 SPREADSHEET_ERROR = r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)"
-MISSING = rf"{SPREADSHEET_ERROR}|NaN|nan|<NA>|N/?A|n/a|null|NULL|None|-+|\?|"
+NO_VALUE = r"NaN|nan|<NA>|N/?A|n/a|null|NULL|None|"
+MISSING = rf"{SPREADSHEET_ERROR}|-+|\?|{NO_VALUE}"
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,. '\xa0\u202f])\d{3})(?:\1\d{3})*")
 
 
@@ -27,6 +30,33 @@ def is_missing(cell: str) -> bool:
 
 def matches(cells: Cells, pattern: str) -> Any:
     return mask(pc.match_substring_regex(cells, f"^({pattern})$"))
+
+
+class Kind(Enum):
+    """What a column holds."""
+
+    EMPTY = auto()
+    WORDS = auto()
+    BINARY = auto()  # only 0 and 1
+    WHOLE = auto()  # digits alone, as numbered nodes and counts are written
+    MEASURES = auto()  # a number with a sign or a point among them, or Unix times
+
+    @property
+    def is_numeric(self) -> bool:
+        return self not in (Kind.EMPTY, Kind.WORDS)
+
+
+def kind_of(cells: Cells) -> Kind:
+    """Judge a column by most of its cells, so that a damaged one is found later, in its row."""
+    cells = cells.filter(~matches(cells, MISSING))
+    values = as_numbers(cells)
+    numbers = np.isfinite(values)
+    if 2 * numbers.sum() <= len(cells):
+        return Kind.WORDS if len(cells) else Kind.EMPTY
+    if np.isin(values[numbers], (0, 1)).all():
+        return Kind.BINARY
+    is_whole = mask(pc.ascii_is_decimal(cells))[numbers].all()
+    return Kind.WHOLE if is_whole and values[numbers].min() < 1e8 else Kind.MEASURES
 
 
 def as_numbers(cells: Cells) -> Floats:
@@ -46,7 +76,7 @@ def as_numbers(cells: Cells) -> Floats:
 
 
 def finite_numbers(rows: Rows, place: int, title: str) -> Floats:
-    """A column in which every cell must be a number."""
+    """Read a column in which every cell must be a number."""
     cells = rows.column(place)
     values = as_numbers(cells)
     large = np.flatnonzero(~(abs(values) < 1))
@@ -55,6 +85,16 @@ def finite_numbers(rows: Rows, place: int, title: str) -> Floats:
         row = large[doubtful.argmax()]
         raise rows.fault(row, f"'{cells[row]}' in {title} is ambiguous. Use a decimal point.")
     return _checked(values, rows, cells, title)
+
+
+def present_numbers(rows: Rows, place: int, title: str, missing: list[Any]) -> Floats:
+    """Read a column of numbers, without the cells that are empty, NA or one of the `missing`."""
+    cells, marks = rows.column(place), pa.array(map(str, missing), pa.large_string())
+    absent = matches(cells, NO_VALUE) | mask(pc.is_in(cells, marks))
+    absent |= np.isin(as_numbers(cells), as_numbers(marks))
+    if absent.all():
+        raise UserError(f"There is no value in {title}. Name that column in `ignore`.")
+    return finite_numbers(rows[~absent], place, title)
 
 
 def counts(rows: Rows, place: int, title: str) -> Floats:

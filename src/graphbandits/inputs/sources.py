@@ -1,22 +1,27 @@
-"""A data file's bytes, unpacked, and the arrays or sheets that binary formats hold."""
+"""A data file's bytes, unpacked, and its text."""
 
 import bz2
 import gzip
 import io
+import json
 import lzma
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeVar
 
-import numpy as np
+from bs4 import UnicodeDammit
 
-from graphbandits.common.files import as_text, read_bytes
+from graphbandits.common.digests import file_digest
+from graphbandits.common.files import read_bytes
+from graphbandits.common.values import located
 from graphbandits.errors import UserError
+from graphbandits.inputs.keys import Keys
 
-ARRAYS = (".npy", ".npz", ".mat")
+Read = TypeVar("Read")
 _UNPACK: dict[str, Any] = {".gz": gzip.decompress, ".bz2": bz2.decompress, ".xz": lzma.decompress}
 _NOT_READ = {
     "a spreadsheet of an older or another kind": ".xls .xlsb .ods .numbers",
@@ -48,9 +53,20 @@ class Source:
                 content, name = _only_member(content)
         return cls(content, name.suffix)
 
-    @property
-    def text(self) -> str:
-        return as_text(self.content)
+    def text(self, keys: Keys) -> str:
+        """Decode the bytes. Line ends of any kind become line feeds."""
+        if encoding := keys.take("encoding"):
+            with refused_as(f"text with `encoding: {encoding}`"):
+                text = self.content.decode(encoding).removeprefix("\ufeff")
+        else:
+            decoded = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"])
+            text = decoded.unicode_markup or ""
+        if "\0" in text:
+            raise UserError(
+                "It holds NUL characters, as plain text does not. Add `encoding: utf-16-le` if it "
+                "is UTF-16 with no byte-order mark. Otherwise save it as CSV."
+            )
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     @property
     def stream(self) -> io.BytesIO:
@@ -64,19 +80,17 @@ class Source:
                     "it as CSV or, if it is a graph, as GraphML."
                 )
 
-    def arrays(self) -> dict[str, Any]:
-        """The dense and sparse arrays of a NumPy or MATLAB file, by name."""
-        from scipy import sparse
-        from scipy.io import loadmat
 
-        with refused_as(f"a {self.suffix} file"):
-            if self.suffix == ".npy":
-                return {"": np.load(self.stream)}
-            if self.suffix == ".mat":
-                return dict(_variables(loadmat(self.stream, simplify_cells=True)))
-            stored = np.load(self.stream)
-            is_sparse = {"format", "shape", "data"} <= set(stored)
-            return {"": sparse.load_npz(self.stream)} if is_sparse else dict(stored)
+def read_once(reader: Callable[..., Read], path: Path, options: Mapping[str, Any]) -> Read:
+    """Return `reader`'s result, which is reused only while the file's contents stay the same."""
+    with located(path):
+        contents = file_digest(path) if path.is_file() else ""
+        return _read(reader, path, json.dumps(options, sort_keys=True, default=str), contents)
+
+
+@lru_cache(maxsize=8)
+def _read(reader: Any, path: Path, options: str, contents: str) -> Any:
+    return reader(Source.read(path), json.loads(options))
 
 
 def stem_of(path: Path) -> str:
@@ -84,17 +98,16 @@ def stem_of(path: Path) -> str:
     return PurePath(path.stem).stem if path.suffix.lower() in (*_UNPACK, ".zip") else path.stem
 
 
-def chosen(found: Mapping[str, Any], name: object, key: str) -> Any:
-    """The sheet or variable that the config's `key` names, or else the only one."""
+def chosen(found: Mapping[str, Any], keys: Keys, key: str) -> Any:
+    """Return the sheet or variable that the config's `key` names, or else the only one."""
+    name = keys.take(key)
     if name is None and len(found) == 1:
         return next(iter(found.values()))
-    if str(name) in found:
-        return found[str(name)]
+    if name in found:
+        return found[name]
     if not found:
         raise UserError(f"It holds no {key} of data.")
-    raise UserError(
-        f"Its {key}s are: {', '.join(found)}. Choose one, as in `{key}: {next(iter(found))}`."
-    )
+    raise UserError(f"Its {key}s are: {', '.join(found)}. Name one with the key `{key}`.")
 
 
 @contextmanager
@@ -102,10 +115,10 @@ def refused_as(what: str) -> Iterator[None]:
     """Report whatever a library's reader raises as a fault of the file."""
     try:
         yield
-    except (UserError, MemoryError):
+    except UserError:
         raise
     except Exception as error:
-        raise UserError(f"It cannot be read as {what}: {error or type(error).__name__}") from None
+        raise UserError(f"It cannot be read as {what}: {str(error) or repr(error)}") from None
 
 
 def _only_member(content: bytes) -> tuple[bytes, PurePath]:
@@ -115,11 +128,3 @@ def _only_member(content: bytes) -> tuple[bytes, PurePath]:
     if len(data) != 1:
         raise UserError(f"It holds {', '.join(names) or 'nothing'}. Unpack it, and name one file.")
     return archive.read(data[0]), PurePath(data[0].lower())
-
-
-def _variables(struct: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in struct.items():
-        if isinstance(value, dict):
-            yield from _variables(value, f"{prefix}{name}.")
-        elif getattr(value, "ndim", 0) and value.dtype.kind in "biuf" and name[:2] != "__":
-            yield prefix + name, value

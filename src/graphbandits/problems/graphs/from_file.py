@@ -35,8 +35,7 @@ class GraphFile(GraphModel):
     @classmethod
     def parse(cls, entry: dict[str, Any], folder: Path) -> Sequence[GraphModel]:
         from graphbandits.inputs.graphs import GRAPH_KEYS, read_graph
-        from graphbandits.inputs.once import read_once
-        from graphbandits.inputs.sources import stem_of
+        from graphbandits.inputs.sources import read_once, stem_of
 
         options = mapping(entry, ["file", "name", *GRAPH_KEYS])
         path = folder / str(options.pop("file"))
@@ -79,15 +78,13 @@ class GraphFile(GraphModel):
 @lru_cache(maxsize=8)
 def _join(graph: "NamedGraph", table: "Means | None", listed: bool, arms: int) -> tuple[Data, str]:
     """The edges between arms, and what was read in words."""
-    if table and table.ids is not None:
-        arm_of = graph.arms_by_id(table.ids)
+    from graphbandits.problems.graphs import _joining
+
+    if table and table.ids is not None and (table.ids_named or _joining.joins_by_id(graph, table)):
+        arm_of = _joining.arms_by_id(graph, table.ids)
+    elif listed:
+        arm_of = _joining.arms_by_row(graph, arms, table)
     else:
-        arm_of = graph.arms_by_row(arms, table) if listed else graph.arms_in_any_order(arms)
-    edges = graph.edges_between(arm_of, arms)
-    degrees = np.bincount(edges[:, :2].ravel().astype(np.int64, copy=False), minlength=arms)
-    kind = "directed edges" if graph.directed else "edges"
-    summary = (
-        f"{arms:,} nodes, {len(edges):,} {kind}, {(degrees == 0).sum():,} isolated nodes, degrees "
-        f"from {degrees.min():,} to {degrees.max():,} (read as {graph.read_as})"
-    )
-    return Data.of(edges), summary
+        arm_of = _joining.arms_in_any_order(graph, arms)
+    edges = _joining.edges_between(graph, arm_of, arms)
+    return Data.of(edges), _joining.summary(graph, arm_of, edges, arms)

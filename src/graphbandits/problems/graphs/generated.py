@@ -70,19 +70,22 @@ class Generated(GraphModel):
     def _placed(self, distribution: Distribution, arms: int) -> GraphModel:
         """The nodes join the arms by id if the ids name them, and by row if no id does."""
         table = distribution.table
-        if table is None or (table.ids is None and not any(table.id_like_columns())):
+        if table is None:
             return self
         from graphbandits.inputs.named_graph import NamedGraph
-        from graphbandits.inputs.names import names_of, places_in
+        from graphbandits.inputs.names import names_of
+        from graphbandits.problems.graphs import _joining
 
+        if table.ids is None and not any(_joining.id_like_columns(table)):
+            return self
         nodes = NamedGraph(
             names_of(self._measured(arms, with_names=True).names), np.empty((0, 2), int)
         )
         with located(self.full_name):
             if table.ids is None:
-                nodes.check_join_by_row(np.arange(len(nodes.names)), table)
-            elif (places_in(table.ids, nodes.names) >= 0).any():
-                return replace(self, data=Data.of(nodes.arms_by_id(table.ids)))
+                _joining.check_join_by_row(nodes, np.arange(len(nodes.names)), table)
+            elif _joining.joins_by_id(nodes, table):
+                return replace(self, data=Data.of(_joining.arms_by_id(nodes, table.ids)))
         return self
 
     @property

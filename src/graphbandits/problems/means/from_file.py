@@ -21,8 +21,7 @@ class MeansFile(Listed):
     @classmethod
     def parse(cls, entry: dict[str, Any], folder: Path) -> "MeansFile":
         from graphbandits.inputs.means import MEANS_KEYS, read_means
-        from graphbandits.inputs.once import read_once
-        from graphbandits.inputs.sources import stem_of
+        from graphbandits.inputs.sources import read_once, stem_of
 
         options = mapping(entry, ["file", *MEANS_KEYS, "name", "rewards"])
         path = folder / str(options.pop("file"))
