@@ -189,6 +189,7 @@ def text_file(folder, text, name="g.txt"):
         ("from,to\nhall,room #1\nhall,room #2\n", {}, (3, 2)),
         ("from,to\na,b\nb,#ml\n#ml,a\n", {"comments": False}, (3, 3)),
         ("from,to\na,b\n#c,a\nb,d\n", {"comments": True}, (3, 2)),
+        ("% sym positive\n1\t2 5 1001\n2\t3 1 1002\n", {}, (3, 2)),
         ("1 2\n2\t3\n3\t4\n", {}, (4, 3)),
         ("1 2 0,5\n2 3 1,5\n3 4 2,5\n4 1 0,5\n", {}, (4, 4)),
         ("# FromNodeId\tToNodeId\n1\t2\n", {"columns": ["fromnodeid", "tonodeid"]}, (2, 1)),

@@ -28,7 +28,7 @@ _END_NAMES += [("node1", "node2"), ("nodea", "nodeb")]
 
 def named_ends(cells: list[str]) -> list[int]:
     """Find the two cells that have the usual names of an edge's ends, if a row has them."""
-    names = [folded(cell) for cell in cells]
+    names = [folded(cell) for cell in cells[:50]]
     pairs = ([names.index(a), names.index(b)] for a, b in _END_NAMES if {a, b} <= {*names})
     return next(pairs, [])
 

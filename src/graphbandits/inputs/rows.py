@@ -16,6 +16,7 @@ from graphbandits.errors import UserError
 
 Cells = Any  # an Arrow array of text
 _EMPTY = pa.array([""], pa.large_string())
+_WIDEST = 20_000
 _END = "\x02"  # a last line, which an unclosed quotation mark would swallow
 
 
@@ -36,10 +37,13 @@ class Rows:
             uneven[row.number] = next(csv.reader([row.text], delimiter=separator))
             return "skip"
 
-        content, names = f"{text}\n{_END}\n".encode(), [str(place) for place in range(width)]
+        check_width(width)
+        names = [str(place) for place in range(width)]
+        line_end = "" if text.endswith("\n") else "\n"
+        content = f"{text}{line_end}{_END}{separator * (width - 1)}\n".encode()
         table = arrow_csv.read_csv(
             pa.py_buffer(content),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**26),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**22),
             arrow_csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=True,
@@ -49,9 +53,11 @@ class Rows:
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
         lines = np.arange(1, len(table) + len(uneven) + 1, dtype=np.int32)
-        even = cls.of_columns(table.columns, np.delete(lines, np.fromiter(uneven, int) - 1))
-        rows = even.merged(cls.of(list(uneven.values()), uneven))
-        if rows.row(-1) != [_END]:
+        may_pad = not text.isascii() or any(space in text for space in {" ", "\t"} - {separator})
+        columns = [pc.utf8_trim_whitespace(c) for c in table.columns] if may_pad else table.columns
+        rows = cls.of_columns(columns, np.delete(lines, np.fromiter(uneven, int) - 1))
+        rows = rows.merged(cls.of(list(uneven.values()), uneven)) if uneven else rows
+        if rows.row(-1)[0] != _END:
             raise rows.fault(-1, "a quotation mark is left open. Close it.")
         return rows[:-1]
 
@@ -68,11 +74,12 @@ class Rows:
     @classmethod
     def of_columns(cls, columns: Sequence[pa.ChunkedArray], lines: Int32s) -> "Rows":
         """Keep the rows that are not empty."""
-        chunks = [pc.utf8_trim_whitespace(chunk) for column in columns for chunk in column.chunks]
+        chunks = [chunk for column in columns for chunk in column.chunks]
         cells, size = pa.concat_arrays([*chunks, _EMPTY]), len(lines)
-        steps, widths = (np.full(size, n, np.int32) for n in (size, len(columns)))
+        steps, widths = (np.broadcast_to(np.int32(n), size) for n in (size, len(columns)))
         filled = mask(pc.not_equal(cells[:-1], "")).reshape(len(columns), size).any(axis=0)
-        return cls(cells, np.arange(size, dtype=np.int32), steps, widths, lines)[filled]
+        rows = cls(cells, np.arange(size, dtype=np.int32), steps, widths, lines)
+        return rows if filled.all() else rows[filled]
 
     def merged(self, other: "Rows") -> "Rows":
         """Put other rows among these, in the order of their lines."""
@@ -94,7 +101,9 @@ class Rows:
         return Rows(self.cells, *(part[which] for part in parts))
 
     def without(self, places: Sequence[int]) -> "Rows":
-        return self[np.delete(np.arange(len(self)), places)] if places else self
+        if list(places) == list(range(len(places))):  # a slice copies nothing
+            return self[len(places) :]
+        return self[np.delete(np.arange(len(self)), places)]
 
     def row(self, place: SupportsIndex) -> list[str]:
         where = self.starts[place] + self.steps[place] * np.arange(self.widths[place])
@@ -104,6 +113,8 @@ class Rows:
         return [self.row(place) for place in range(min(count, len(self)))]
 
     def column(self, place: int) -> Cells:
+        if len(self) and (np.diff(self.starts) == 1).all() and self.widths.min() > place:
+            return self.cells.slice(self.starts[0] + place * self.steps[0], len(self))  # no copy
         return self.block(place, place + 1)
 
     def block(self, first: int, stop: int) -> Cells:
@@ -136,6 +147,14 @@ class Rows:
             cells = [cell[:24] for cell in row[:8]] + (["…"] if len(row) > 8 else [])
             shown.append(f"    row {line}: {' | '.join(cells)}")
         return UserError("\n".join([doubt, "Its first rows:", *shown, *filter(None, advice)]))
+
+
+def check_width(width: int) -> None:
+    if width > _WIDEST:
+        raise UserError(
+            f"It has {width:,} columns, and the limit is {_WIDEST:,}. If each column is an edge or "
+            "a mean, transpose it."
+        )
 
 
 def mask(answers: Any) -> Any:

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from graphbandits.common.values import boolean, whole
 from graphbandits.errors import UserError
 from graphbandits.inputs.arrays import ARRAYS, arrays_in
 from graphbandits.inputs.headers import NamesColumns, table_of
 from graphbandits.inputs.keys import Keys
-from graphbandits.inputs.rows import Rows
+from graphbandits.inputs.rows import Rows, check_width
 from graphbandits.inputs.sources import Source, chosen, refused_as
 from graphbandits.inputs.tables import Table
 from graphbandits.inputs.text_tables import TextRows
@@ -82,6 +83,7 @@ def _of_frame(frame: pd.DataFrame, keys: Keys, has_header: bool) -> Table:
         frame = frame.reset_index(names=index_names, allow_duplicates=True)
     if frame.empty:
         raise UserError("It has no rows.")
+    check_width(frame.shape[1])
     columns = [_as_text(frame.iloc[:, place]) for place in range(frame.shape[1])]
     rows = Rows.of_columns(columns, np.arange(1, len(frame) + 1, dtype=np.int32))
     return Table(rows, len(columns), [str(name) for name in frame] if has_header else None)
@@ -91,4 +93,5 @@ def _as_text(column: pd.Series) -> Any:
     """Write the shortest text that gives each number back, so that a 32-bit 0.1 is 0.1 again."""
     is_foreign = column.dtype.kind == "c" or column.dtype in (object, np.float16)
     values = column.astype(str).where(column.notna()) if is_foreign else column
-    return pa.table({"cells": values})["cells"].cast(pa.large_string()).fill_null("")
+    cells = pa.table({"cells": values})["cells"].cast(pa.large_string()).fill_null("")
+    return cells if column.dtype.kind in "biuf" else pc.utf8_trim_whitespace(cells)

@@ -6,7 +6,6 @@ from itertools import islice
 from statistics import median_high
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from graphbandits.common.values import boolean
@@ -55,18 +54,19 @@ def _parse_separator(value: object) -> str:
 
 def _tidied(text: str, separator: str, has_comments: bool) -> str:
     """Remove what CSV does not allow: spaces that only pad, and what a comment would disturb."""
-    edits = []
     if has_comments and ("#" in text or "%" in text):
-        edits.append((r'(?m)^([#%][^"\n]*)"([^"\n]*)$', r"\1\2"))  # an unpaired quotation mark
-        edits.append((r"(?m)^( *\d[-+\d.,;|eE \t]*?)[ \t]+# .*$", r"\1"))  # a remark after numbers
+        if '"' in text:  # an unpaired quotation mark in a comment
+            text = re.sub(r'(\n[#%][^"\n]*)"(?=[^"\n]*\n)', r"\1", f"\n{text}\n")[1:]
+        if " # " in text:  # a remark after numbers
+            text = re.sub(r"(?m)^( *\d[-+\d.,;|eE \t]*?) +# .*", r"\1", text)
     if separator == SPACES:
-        edits += [(r"[ \t]{2,}|\t", " "), ("(?m)^ | $", "")]
-    elif ' "' in text:
-        edits.append((rf'(?m)(^|{re.escape(separator)}) +"', r'\1"'))
-    whole = pa.scalar(text, pa.large_string())
-    for pattern, replacement in edits:
-        whole = pc.replace_substring_regex(whole, pattern, replacement)
-    return whole.as_py()
+        text = text.replace("\t", " ")
+        while "  " in text:
+            text = text.replace("  ", " ")
+        return text.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+    if '"' in text and " " in text:
+        return re.sub(rf'({re.escape(separator)}) +"', r'\1"', text)
+    return text
 
 
 def _unquoted(lines: list[str]) -> list[str]:
@@ -80,11 +80,13 @@ def _plain_separator(text: str) -> str:
     body = lines[-max(len(lines) // 2, 4) :]  # below any title
     found = [each for each in ("\t", "::", ";", "|", ",") if _usual_width(body, each) > 1]
     words = [word for line in body for word in re.split(r"[\s;|]+", line)]
-    if "\t" in found:
-        return SPACES if _splits_alike(lines, SPACES) > _splits_alike(lines, "\t") else "\t"
+    is_numeric = all(map(is_number, words))
+    if "\t" in found:  # unless spaces stand between some cells too
+        is_mixed = " " in "".join(lines) and _splits_alike(lines, SPACES)
+        return SPACES if is_mixed and (is_numeric or not _splits_alike(lines, "\t")) else "\t"
     if "," in found and all(is_number(word) and word[-1] != "," for word in words if "," in word):
         found += [SPACES] if found == [","] and _usual_width(body, SPACES) > 1 else []
-        if len(found) > 1 and (SPACES not in found or all(map(is_number, words))):
+        if len(found) > 1 and (SPACES not in found or is_numeric):
             found.remove(",")  # they are decimal commas
     found = [each for each in found if _splits_alike(lines, each)] or found
     if len(found) > 1:
