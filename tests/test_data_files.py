@@ -299,7 +299,7 @@ def test_means_in_any_type_of_float(tmp_path, dtype):
 
 @pytest.mark.parametrize("stored", ["<v></v>", "<v>0</v>", "<v>0.5</v>"])
 def test_a_formula_needs_its_stored_value(tmp_path, stored):
-    """openpyxl stores no value, XlsxWriter stores 0, and a spreadsheet program stores the result."""
+    """openpyxl stores no value, XlsxWriter stores 0, and Excel stores the result."""
     pd.DataFrame({"rate": [0.25, "=1/2"]}).to_excel(tmp_path / "new.xlsx", index=False)
     with ZipFile(tmp_path / "new.xlsx") as new, ZipFile(tmp_path / "m.xlsx", "w") as book:
         for name in new.namelist():

@@ -39,7 +39,7 @@ def edge_list_graph(table: Table, keys: Keys) -> NamedGraph:
     least = min(table.width, 2) if ends or konect or table.header else table.width
     table.check_widths(least, *(other_readings := _other_readings(table)))
     check_size("edges", size := len(table.rows))
-    _check_not_transposed(table, widest=4 if ends else size)
+    _check_not_transposed(table, widest=4 if ends or konect else size)
     check_first_row(table)
     weight = _weight_column(table, keys)
     chance = keys.take("edge_probability", table.place_of)
