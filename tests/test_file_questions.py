@@ -42,7 +42,8 @@ PATH = ["5-6", "6-7", "7-8"]
         (edges_in, "0,1\n5,6\n6,7\n7,8\n", ["it is not"], PATH),
         (edges_in, "0\t1\n5\t6\n6\t7\n7\t8\n", ["it is not"], PATH),
         (edges_in, "0;1\n1;2\n", ["it is data"], ["0-1", "1-2"]),
-        (edges_in, "0,1,2\n5,6,0.5\n6,7,2\n7,8,1\n8,5,0\n", ["is not", "are not edges"], PATH),
+        (edges_in, "0,1,2\n5,6,0.5\n6,7,2\n7,8,1\n8,5,0\n", ["is not", "[column 1", "are not edges"], PATH),
+        (edges_in, "0,1,2\n5,6,4\n6,7,2\n7,8,1\n8,7,9\n", ["is not", "[column 1"], PATH),
         (edges_in, "4 3\n5 6\n6 7\n7 8\n", ["it is not"], PATH),
         (edges_in, "4\n3\n5 6\n6 7\n7 8\n", ["row 3"], PATH),
         (edges_in, "4 4 3\n5 6\n6 7\n7 8\n", ["row 2"], PATH),
@@ -59,9 +60,12 @@ PATH = ["5-6", "6-7", "7-8"]
         (edges_in, "source,target\nsource,a\n", ["is data"], ["a-source", "source-target"]),
         (edges_in, "My friends\na,b\nb,c\n", ["row 2"], ["a-b", "b-c"]),
         (edges_in, "a,x;b,y\nb,y;c,z\n", ['";"'], ["a,x-b,y", "b,y-c,z"]),
-        (edges_in, "a b 0,5\nb c 1,5\n", ['" "'], ["a-b", "b-c"]),
+        (edges_in, "a b 0,5\nb c 1,5\n", ["space"], ["a-b", "b-c"]),
         (edges_in, "from,to\na,b\n#ml,a\n", ["none is"], ["#ml-a", "a-b"]),
         (edges_in, "#from,to\n5,6\n6,7\n#5,8\n7,8\n", ["every row"], PATH),
+        (edges_in, "gi|1 gi|2\ngi|2 gi|3\n", ["space"], ["gi|1-gi|2", "gi|2-gi|3"]),
+        (edges_in, "year,u,v\n1999,5,6.0\n1999,6,7.0\n2001,7,8.0\n2002,5,6.0\n", ["[u"], PATH),
+        (edges_in, "# note\n0,1\n5,6\n6,7\n7,8\n", ["it is not"], PATH),
         (edges_in, "from,to\nann,bo\nANN,cy\n", ["are one"], ["ann-bo", "ann-cy"]),
         (edges_in, "0 2 0\n0 0 3\n0 0 0\n", ["is a node", "both ways"], ["0-1", "1-2"]),
         (edges_in, "x,5,6,7\n5,0,1,0\n6,1,0,1\n7,0,1,0\n", ["it is not"], PATH[:2]),
@@ -73,6 +77,9 @@ PATH = ["5-6", "6-7", "7-8"]
         (means_in, "A,B,C\n0.5,1.5,2.5\n1.5,2.5,3.5\n", ["each column"], [1, 2, 3]),
         (means_in, "t,A,B\n1,1,0\n2,0,0\n", ["each column", "no arm"], [0.5, 0]),
         (means_in, "user,A,B\nann,4,2\nbo,5,3\n", ["each column", "no arm"], [4.5, 2.5]),
+        (means_in, "user,A,B\n205,1,0\n101,0,0\n", ["each column", "no arm"], [0.5, 0]),
+        (means_in, "A,B\nTrue,no\nFalse,no\n", ["each column"], [0.5, 0]),
+        (means_in, "id,mean,sd\na,0.1,0.01\nb,0.2,0.02\n", ["column: mean"], [0.1, 0.2]),
         (means_in, "11,12,13\n1,1,0\n0,1,0\n", ["each column", "it is not"], [0.5, 1, 0]),
         (means_in, "0,1,2\n1,1,0\n0,1,0\n", ["it is not", "each column"], [0.5, 1, 0]),
     ],
@@ -101,7 +108,7 @@ def test_following_the_advice(reader, text, answers, right):
         (edges_in, ",w,x,y,z,q\na,1,0,3,2,0\nb,0,2,1,0,4\n", {}, "two-mode"),
         (edges_in, "New York Los Angeles\nLos Angeles San Diego\n", {}, "names hold spaces"),
         (edges_in, "(0, 0) (0, 1)\n(0, 1) (1, 1)\n", {}, "names hold spaces"),
-        (means_in, "user,item,click\n7,a,1\n7,b,0\n8,a,0\n", {}, "`aggregate`"),
+        (means_in, "user,item,click\n7,a,1\n7,b,0\n8,a,0\n", {}, "`aggregate: mean`"),
         (means_in, "id,hits,tries\na,3,4\nb,2,9\n", {}, "`successes`"),
     ],
 )
@@ -135,6 +142,7 @@ WRITERS = {
     [
         {"sep": "~"},
         {"skip": 5},
+        {"header": False},
         {"encoding": "utf-32"},
         {"sheet": "other"},
         {"variable": "other"},
@@ -148,6 +156,8 @@ def test_no_key_is_ignored(tmp_path, name, options):
     WRITERS[name](nx.path_graph(7), tmp_path / name)
     source = Source.read(tmp_path / name)
     usual = edges_in(source, {})
+    if name == "g.adjlist" and "header" in options:  # it has none, so only `true` changes it
+        options = {"header": True}
     try:
         assert edges_in(source, options) != usual
     except UserError:

@@ -184,12 +184,19 @@ def text_file(folder, text, name="g.txt"):
         ("% sym positive\n1 2 5 1001\n2 3 1 1002\n1 3 2 1003\n3 4 1 1004\n", {}, (4, 4)),
         ("5 9 1082040961\n9 7 1082155839\n7 5 1082414391\n5 1 1082439619\n", {}, (4, 4)),
         ("a,b,friends\n1,2,TRUE\n1,3,FALSE\n2,3,TRUE\n3,4,TRUE\n", {"weight": "friends"}, (4, 3)),
-        ("a,b,sign\n1,2,1\n1,3,0\n2,3,1\n3,4,1\n", {"columns": ["a", "b"], "weight": "no"}, (4, 4)),
+        (
+            "a,b,sign\n1,2,1\n1,3,0\n2,3,1\n3,4,1\n",
+            {"columns": ["a", "b"], "weight": False},
+            (4, 4),
+        ),
         ("from,to\nSan\xa0José,Lima\nLima,Quito\nQuito,San Jose\u0301\n", {}, (3, 3)),
         ("from,to\nhall,room #1\nhall,room #2\n", {}, (3, 2)),
         ("from,to\na,b\nb,#ml\n#ml,a\n", {"comments": False}, (3, 3)),
         ("from,to\na,b\n#c,a\nb,d\n", {"comments": True}, (3, 2)),
         ("% sym positive\n1\t2 5 1001\n2\t3 1 1002\n", {}, (3, 2)),
+        (",a,b,c\na,False,True,False\nb,True,False,True\nc,False,True,False\n", {}, (3, 2)),
+        ("a b {}\nb c {}\n", {"header": False}, (3, 2)),
+        ("GO:1 GO:2\nGO:2 GO:3\n", {"format": "adjacency-list"}, (3, 2)),
         ("1 2\n2\t3\n3\t4\n", {}, (4, 3)),
         ("1 2 0,5\n2 3 1,5\n3 4 2,5\n4 1 0,5\n", {}, (4, 4)),
         ("# FromNodeId\tToNodeId\n1\t2\n", {"columns": ["fromnodeid", "tonodeid"]}, (2, 1)),
@@ -227,6 +234,8 @@ def test_nodes_and_edges(tmp_path, text, options, size):
         ("0 1 2 3 0\n1 2 3 4 4\n", "transpose it"),
         ("0 1 2 3\n1 2\n2 3\n3\n", "format: adjacency-list"),
         ("20 5 6\n40 6 7\n40 7 5\n60 5 8\n", r"20 \| 5 \| 6(?s:.*)`columns: \[2, 3\]`"),
+        ("ann bo\n\nbo cy 3\ncy di 4\ndi ed 5\n", "may be a title"),
+        ("a,b\nb,c\n\nfrom,to\nc,d\n", "may be a title"),
         ("from,to\n", "no edges"),
         ("(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", "cannot be told apart"),
         ("% sym dynamic\n1 2 +1 7\n1 2 -1 8\n", "KONECT's dynamic lists"),
@@ -243,7 +252,7 @@ def test_nodes_and_edges(tmp_path, text, options, size):
         (",x,y,z\na,1,0,1\nb,0,1,1\nc,1,1,0\nd,1,0,0\n", "two-mode matrix"),
         ("1 2 3\n2 3 1\n3 1 2\n", "may be an adjacency matrix or an edge list"),
         ('from,to\n"a,b\nb,c\n', "left open"),
-        ("ann bob\nbob\tcy\tx y\ncy\tann\tx y\n", "not like the others"),
+        ("ann bob\nbob\tcy\tx y\ncy\tann\tx y\n", "more than one way"),
         ("from,to\nann,bob\nANN,cy\n", "differ only in letter case"),
         (",a,b,c\na,0,1,0\nb,1,0,n/a\nc,0,1,0\n", "row 3: 'n/a' in the matrix is not a number"),
         ("*Vertices 3\n*Edgeslist\n1 2 3\n", "Edgeslist is not read"),
@@ -255,10 +264,10 @@ def test_what_is_asked(tmp_path, text, message):
 
 
 def test_formats_that_are_not_read_are_named(tmp_path):
-    with pytest.raises(UserError, match=r"\.json stands for JSON"):
+    with pytest.raises(UserError, match=r"does not read \.json"):
         read(text_file(tmp_path, "[[1, 2]]", "g.json"))
     (tmp_path / "g.tar.gz").write_bytes(gzip.compress(b"1 2"))
-    with pytest.raises(UserError, match="unpacked first"):
+    with pytest.raises(UserError, match="Unpack an archive first"):
         read(tmp_path / "g.tar.gz")
     with pytest.raises(UserError, match=r"cannot be read as a \.gz file"):
         read(text_file(tmp_path, "1 2", "g.txt.gz"))
@@ -328,10 +337,10 @@ def test_a_networkx_graph_agrees_with_its_file(tmp_path, first):
 @pytest.mark.parametrize("separator", [",", "\t", " ", ", "])
 @pytest.mark.parametrize("oddity", ["", "\n", "# a comment\n", "  "])
 def test_a_long_file_is_read_like_a_short_one(tmp_path, separator, oddity):
-    rows = [f"{n}{separator}{n + 1}\n" for n in range(9000)]
+    rows = [f"{n}{separator}{n + 1}\n" for n in range(1, 9000)]
     text = "# A path\n" + "".join(rows[:7000]) + oddity + "".join(rows[7000:])
     assert read(text_file(tmp_path, text))[1] == {
-        frozenset((f"{n}", f"{n + 1}")) for n in range(9000)
+        frozenset((f"{n}", f"{n + 1}")) for n in range(1, 9000)
     }
     with pytest.raises(UserError, match=f"row {text.count(chr(10)) + 1}: it has 3 cells"):
         read(text_file(tmp_path, text + separator.join("123")))

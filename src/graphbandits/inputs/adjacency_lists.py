@@ -13,7 +13,7 @@ from graphbandits.inputs.names import encode_nodes
 from graphbandits.inputs.sources import Source
 from graphbandits.inputs.table_files import read_rows
 from graphbandits.inputs.tables import Table
-from graphbandits.inputs.text_tables import SPACES, TextRows, first_lines, split_text
+from graphbandits.inputs.text_tables import SPACES, TextRows, ask_separator, first_lines, split_text
 
 
 def adjacency_list_graph(source: Source, keys: Keys) -> NamedGraph:
@@ -45,7 +45,9 @@ def adjacency_list_graph(source: Source, keys: Keys) -> NamedGraph:
 
 def _split(text: str, keys: Keys) -> TextRows:
     sample = "".join(first_lines(text))
-    separator = next((each for each in ";,\t" if each in sample), SPACES)
-    text = re.sub(r"(?m)^([^\s:]+): *", rf"\1{separator}", text)  # as in "1: 2 3"
+    separator = next((each for each in ";," if each in sample), SPACES)
+    if separator == SPACES and "\t" in sample and " " in sample and "sep" not in keys.given:
+        raise ask_separator(text, ["\t", SPACES])
+    text = re.sub(r"(?m)^([^\s:]+):( +|$)", rf"\1{separator}", text)  # as in "1: 2 3"
     text = re.sub(r"\A#.*(?=\n# GMT )", "#", text)  # the command line that NetworkX records
     return split_text(text, keys, separator, ragged=True)

@@ -14,9 +14,7 @@ ARRAYS = (".npy", ".npz", ".mat")
 def arrays_in(source: Source) -> dict[str, Any]:
     """Return the file's dense and sparse arrays by name."""
     with refused_as(f"a {source.suffix} file"):
-        if source.suffix == ".npy":
-            return {"array": np.load(source.stream)}
-        arrays = _of_numpy(source) if source.suffix == ".npz" else _of_matlab(source)
+        arrays = _of_matlab(source) if source.suffix == ".mat" else _of_numpy(source)
         for array in arrays.values():
             if hasattr(array, "check_format"):  # an index out of range would crash SciPy
                 array.check_format(full_check=True)
@@ -24,9 +22,11 @@ def arrays_in(source: Source) -> dict[str, Any]:
 
 
 def _of_numpy(source: Source) -> dict[str, Any]:
+    stored = np.load(source.stream)
+    if isinstance(stored, np.ndarray):
+        return {"array": stored}
     from scipy import sparse
 
-    stored = np.load(source.stream)
     if {"format", "shape", "data"} <= set(stored):
         return {"array": sparse.load_npz(source.stream)}
     arrays = {}

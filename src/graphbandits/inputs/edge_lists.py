@@ -45,7 +45,7 @@ def edge_list_graph(table: Table, keys: Keys) -> NamedGraph:
     chance = keys.take("edge_probability", table.place_of)
     ends = ends or ([0, 1] if konect else _plain_ends(table, besides=[weight, chance]))
     if len(ends) != 2 or len({*ends, weight}) != 3:
-        raise UserError("`columns` must name two columns, of which neither holds the weight.")
+        raise UserError("The ends of an edge need two `columns`, and the `weight` another.")
 
     cells = pa.concat_arrays([table.rows.column(place) for place in ends])
     codes, names = encode_nodes(cells, keys.take("match_case", boolean))
@@ -63,11 +63,12 @@ def edge_list_graph(table: Table, keys: Keys) -> NamedGraph:
     chances = None if chance is None else _probabilities(table, chance)
     graph = NamedGraph(names, pairs, read_as, chances=chances, lines=table.rows.lines)
     if weight is not None:
-        weights = as_numbers(table.rows.column(weight))
-        if "weight" in keys.given or (weights == 0).any():  # then a blank might mean no edge
-            weights = finite_numbers(table.rows, weight, table.title_of(weight))
-        return graph.weighted(weights)
-    return graph if keys.is_false("weight") else _unweighted(graph, table, ends, chance)
+        return graph.weighted(finite_numbers(table.rows, weight, table.title_of(weight)))
+    further = [p for p in table.data_columns if p not in (*ends, chance)]
+    further = further if table.header else [p for p in further if p > max(ends)]
+    return _unweighted(
+        graph, table, [] if keys.is_false("weight") else further[: 1 if konect else None]
+    )
 
 
 def _konect_words(table: Table) -> list[str]:
@@ -99,7 +100,7 @@ def _check_not_transposed(table: Table, widest: int) -> None:
     if is_flat and is_unnamed and (as_numbers(table.rows[:2].block(1, table.width)) % 1 == 0).all():
         raise table.ask(
             f"It has {len(table.rows)} rows of {table.width:,} cells, as an edge index has.",
-            "If each column is an edge, transpose it. If each row is one, give it a header.",
+            "If each column is an edge, transpose it. If each row is one, name its columns.",
         )
 
 
@@ -112,20 +113,20 @@ def _plain_ends(table: Table, besides: list[int | None]) -> list[int]:
         raise table.ask("Each row needs two nodes.", "If it has two, name the separator by `sep`.")
     if len(places) == 2:
         return places
-    kinds = [kind for place, kind in enumerate(table.kinds) if place in places]
+    kinds = [table.kind(place) for place in places[:30]]
     ends, others = set(kinds[:2]), set(kinds[2:])
-    if (ends == {Kind.WORDS} and Kind.WORDS not in others) or (
-        ends <= {Kind.WHOLE, Kind.BINARY} and others == {Kind.MEASURES} and len(places) <= 4
-    ):
+    is_named = ends == {Kind.WORDS} and Kind.WORDS not in others
+    is_numbered = ends <= {Kind.WHOLE, Kind.BINARY} and others <= {Kind.MEASURES, Kind.TIMES}
+    if not table.header and len(places) <= 4 and (is_named or is_numbered):
         return places[:2]
     advice = [
         f"Add `columns: [{table.key_of(a)}, {table.key_of(b)}]` if those two hold the ends."
         for a, b in pairwise(places[:4])
-        if table.kinds[a].is_numeric == table.kinds[b].is_numeric
-    ]
+        if table.kind(a).is_numeric == table.kind(b).is_numeric
+    ] + ["The key `columns` can name any two."]
     if set(kinds[1:]) == {Kind.BINARY} or (len(places) > 4 and Kind.WORDS not in kinds[1:]):
-        advice = [NOT_SQUARE]
-    elif table.separator == SPACES and Kind.WORDS in others and len(places) > 3:
+        advice = [NOT_SQUARE, "If it is an edge list, name the columns of the ends by `columns`."]
+    elif table.separator == SPACES and Kind.WORDS in ends & others and len(places) > 3:
         advice = []
     doubt = f"It has {len(places):,} columns, and no header says which two hold an edge's ends."
     raise table.ask(doubt, *advice, *_other_readings(table))
@@ -153,10 +154,9 @@ def _weight_column(table: Table, keys: Keys) -> int | None:
     return next(iter(table.named("weight")), None)
 
 
-def _unweighted(graph: NamedGraph, table: Table, ends: list[int], chance: int | None) -> NamedGraph:
+def _unweighted(graph: NamedGraph, table: Table, further: list[int]) -> NamedGraph:
     """Any further column of numbers may be the weight, which matters only if it holds a 0."""
-    further = [p for p in table.data_columns if table.header or p > max(ends)]
-    for place in reversed([p for p in further if p not in (*ends, chance)]):
+    for place in further:
         values = as_numbers(table.rows.column(place))
         if (values == 0).any():
             raise replace(table, rows=table.rows[values == 0]).ask(

@@ -14,7 +14,6 @@ from graphbandits.inputs.edge_lists import edge_list_graph, named_ends
 from graphbandits.inputs.keys import Keys
 from graphbandits.inputs.matrices import NOT_SQUARE, matrix_graph, matrix_in
 from graphbandits.inputs.named_graph import NamedGraph
-from graphbandits.inputs.rows import Rows
 from graphbandits.inputs.sources import Source, chosen, refused_as
 from graphbandits.inputs.table_files import TABLE_KEYS, of_array, read_table
 from graphbandits.inputs.tables import names_all
@@ -39,7 +38,7 @@ def read_graph(source: Source, options: Mapping[str, Any]) -> NamedGraph:
     keys = Keys(options)
     directed = keys.take("directed", boolean)
     graph = _read(source, keys, directed)
-    keys.refuse_rest(graph.read_as)
+    keys.refuse_rest(graph.read_as.partition(",")[0])
     if not len(graph.names):
         raise UserError("It has no nodes.")
     if graph.one_way and directed is None:
@@ -120,8 +119,7 @@ def _split(text: str, keys: Keys) -> TextRows:
             "an edge cannot be told apart.",
             "Write it again with a tab as the delimiter.",
         )
-    header = Rows.of([["source", "target", "weight"]], [0])
-    return replace(split, rows=split.rows.merged(header))
+    return replace(split, header=["source", "target", "weight"])
 
 
 def _weight_alone(attributes: re.Match[str]) -> str:

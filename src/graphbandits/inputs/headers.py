@@ -1,5 +1,6 @@
 """Finds where a table starts: below a title, and with or without a header."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -24,32 +25,36 @@ def table_of(text: TextRows, header: bool | None, names_columns: NamesColumns) -
     width = rows.usual_width()
     while width > 1 and rows.is_empty(width - 1):
         width -= 1  # every row ends in a separator
-    table = Table(rows, width, comments=text.comments, separator=text.separator)
+    table = Table(rows, width, text.header, comments=text.comments, separator=text.separator)
+    if text.header and not header:
+        return table
     top, kinds = rows.first(_TOP), replace(table, rows=rows[min(len(rows) // 2, _TOP) :]).kinds
-    fits = [_fits(cells, width) for cells in top]
-    is_data = [
-        _is_data(cells, kinds) if _fits(cells, width) else not _has_words(cells) for cells in top
-    ]
-    start = is_data.index(True) if any(is_data) else len(top)
-    named = next((place for place, cells in enumerate(top) if names_columns(cells)), None)
+    fitting = [place for place, cells in enumerate(top) if _fits(cells, width)] or [0]
+    named = [place for place, cells in enumerate(top) if names_columns(cells)]
+    start = named[0] if named and header is not False else fitting[0]
+    if not named and start + 1 in fitting and _has_gap(rows, start + 1):
+        start += all(
+            _is_header(cells, kinds) for cells in top[start : start + 2]
+        )  # as wide a title
+    for above in [start, start - 1] if header is not False else []:
+        if above >= 0 and _has_row_names(below := replace(table, rows=rows[above:]), text.quoted):
+            return replace(below.with_header(), header=["", *top[above]])
 
-    above = start - 1 if named is None else named
-    if header is not False and above >= 0:
-        table = replace(table, rows=rows[above:])
-        if _has_row_names(table, text.quoted):
-            return replace(table.with_header(), header=["", *top[above]])
-        if named is not None or fits[above]:
-            _check_title(
-                rows, above, is_plain=not any((fits if named is None else is_data)[:above])
-            )
-            return table.with_header()
-
-    start = min(fits.index(True) if any(fits) else 0, start)
-    is_short_header = 1 < len(top[start - 1]) == width - 1
-    above_numbers = all(map(is_number, filter(None, top[start])))
-    _check_title(rows, start, is_plain=above_numbers and not (header or is_short_header))
+    is_headed = header is not False and bool(named or _is_header(top[start], kinds))
+    if start and not all(map(_has_words, top[:start])) and not is_headed:
+        return replace(table.with_header() if header else table, undecided=header is None)
+    if is_headed:  # then only what could be a row of the table is in doubt
+        doubtful = [p for p in fitting if p < start and not _is_header(top[p], kinds)]
+        is_plain = len(doubtful) <= _has_gap(rows, start)
+    elif all(map(is_number, filter(None, top[start]))):
+        is_plain = _has_gap(rows, start) or not (header or 1 < len(top[start - 1]) == width - 1)
+    else:
+        is_plain = _has_gap(rows, start) and not any(any(cells[1:]) for cells in top[:start])
+    if start and not is_plain:
+        doubt = f"row {rows.lines[start - 1]}: it may be a title, or a row that needs fixing."
+        raise rows.ask(doubt, skip_advice(rows, start))
     table = replace(table, rows=rows[start:], undecided=header is None)
-    if header or (header is None and _has_empty_corner(top[start:], width)):
+    if header or is_headed:
         return table.with_header()
     for cells in text.comments[text.comments.lines < rows.lines[start]][::-1].first(_TOP):
         if names_columns(names := cells[-width:]) and len(cells) - width in (0, 1):
@@ -62,19 +67,17 @@ def check_first_row(table: Table) -> None:
     if not table.undecided or len(table.rows) < 2:
         return
     first = table.rows.row(0)[: table.width]
-    is_snap = (table.comments.lines < table.rows.lines[0]).any() or (
-        table.separator == SPACES and table.width == 2  # SNAP and NetworkX often start with "0 1"
-    )
-    if first == [str(place) for place in range(table.width)] and not is_snap:
+    # SNAP and NetworkX often start with "0 1", with a space or below comments with a tab.
+    is_snap = table.separator == SPACES or (table.separator == "\t" and len(table.comments))
+    if first == [str(place) for place in range(table.width)] and not (is_snap and table.width == 2):
         raise table.ask_header("the numbers that pandas gives to columns with no names")
     for cell, kind in zip(first, table.kinds, strict=False):
-        if not is_missing(cell) and kind is not Kind.EMPTY and is_number(cell) != kind.is_numeric:
+        if not is_missing(cell) and not kind.admits(cell):
             raise table.ask_header(f"a header, since '{cell}' is not like the cells below it")
 
 
 def _has_words(cells: list[str]) -> bool:
-    words = [cell for cell in cells if not is_number(cell) and not is_missing(cell)]
-    return any(letter.isalpha() for word in words for letter in word)
+    return any(re.match(r"\W*[^\W\d]", cell) and not is_missing(cell) for cell in cells)
 
 
 def _fits(cells: list[str], width: int) -> bool:
@@ -82,25 +85,17 @@ def _fits(cells: list[str], width: int) -> bool:
     return len(cells) >= width and not any(cells[width:]) and (width == 1 or any(cells[1:]))
 
 
-def _is_data(cells: list[str], kinds: list[Kind]) -> bool:
-    """A header has words, and no number, in the columns where the table has numbers."""
-    above_numbers = [cell for cell, kind in zip(cells, kinds, strict=False) if kind.is_numeric]
-    return any(map(is_number, above_numbers)) or all(map(is_missing, above_numbers))
+def _is_header(cells: list[str], kinds: list[Kind]) -> bool:
+    """A header has words above the numbers, or the empty corner that pandas and R leave."""
+    above = [(cell, kind) for cell, kind in zip(cells, kinds, strict=False) if kind.is_numeric]
+    if not cells[0] and all(cells[1 : len(kinds)]) and kinds[0] is not Kind.EMPTY:
+        return True
+    return _has_words([cell for cell, _ in above]) and not any(k.admits(c) for c, k in above)
 
 
-def _check_title(rows: Rows, start: int, is_plain: bool) -> None:
-    """Rows above `start` are passed over if they are plainly a title, or end in an empty line."""
-    if start and not is_plain and rows.lines[start] == rows.lines[start - 1] + 1:
-        raise rows.ask(
-            f"row {rows.lines[start - 1]}: it is not like the others, and may not be a title.",
-            skip_advice(rows, start),
-            "Otherwise fix that row or, if every row is data, set `header` to false.",
-        )
-
-
-def _has_empty_corner(top: list[list[str]], width: int) -> bool:
-    """pandas and R leave the cell above the names of the rows empty."""
-    return not top[0][0] and all(top[0][1:width]) and all(cells[0] for cells in top[1:])
+def _has_gap(rows: Rows, place: int) -> bool:
+    """Say whether an empty line stands between a row and the one above it."""
+    return bool(rows.lines[place] > rows.lines[place - 1] + 1)
 
 
 def _has_row_names(table: Table, quoted: bool) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from graphbandits.common.values import FALSE_WORDS, located, several
+from graphbandits.common.values import located, several
 from graphbandits.errors import UserError
 
 
@@ -22,13 +22,14 @@ class Keys:
 
     def is_false(self, key: str) -> bool:
         """Say whether a key that names a column is `false`, which stands for no column."""
-        return str(self.given.get(key)).lower() in FALSE_WORDS and bool(self.take(key))
+        return key in self.given and not self.names_in(key) and bool(self.take(key))
 
     def names_in(self, *keys: str) -> list[str]:
         """Return the columns that these keys name, each once, without taking the keys."""
-        values = [self.given[key] for key in keys if key in self.given]
-        named = [value for value in values if str(value).lower() not in FALSE_WORDS]
-        return list(dict.fromkeys(str(name) for value in named for name in several(value)))
+        names = [
+            str(name) for key in keys if key in self.given for name in several(self.given[key])
+        ]
+        return [name for name in dict.fromkeys(names) if name.lower() != "false"]
 
     def columns(self, key: str) -> list[str]:
         self.take(key, several)
@@ -37,4 +38,6 @@ class Keys:
     def refuse_rest(self, read_as: str) -> None:
         for key in self.given:
             if key not in self._taken:
-                raise UserError(f"`{key}` does not apply to this file ({read_as}). Leave it out.")
+                raise UserError(
+                    f"`{key}` does not apply to {read_as} in a file of this type. Leave it out."
+                )

@@ -30,7 +30,7 @@ MEANS_KEYS = [*_COLUMN_KEYS, "aggregate", "layout", "missing", *TABLE_KEYS]
 _SUMMARIES = ("total", "totals", "grand total", "sum", "average", "mean", "overall")
 _BY_COLUMN = (
     "Add `layout: column-per-arm` if each column is an arm, whose mean is the column's average. If "
-    "a number such as 99 stands for no value, give it as `missing`."
+    "a number such as 99 means no value, give it as `missing`. Name any other column in `ignore`."
 )
 
 
@@ -57,7 +57,8 @@ def read_means(source: Source, options: Mapping[str, Any]) -> Means:
     layout = keys.take("layout", partial(one_of, choices=layouts, what="layout")) or "row-per-arm"
     names = keys.names_in(*_COLUMN_KEYS)
     names_columns = names_all(names) or (lambda cells: False)
-    table = read_table(source, keys, names_columns, partial(_split, names=names))
+    split = partial(_split, names=names) if layout == "row-per-arm" else split_text
+    table = read_table(source, keys, names_columns, split)
     no_places = {name for name in names if name.isdecimal() and int(name) > table.width}
     if table.undecided and no_places & set(table.rows.row(0)):  # as for `column: 2024`
         table = table.with_header()
@@ -66,7 +67,7 @@ def read_means(source: Source, options: Mapping[str, Any]) -> Means:
     if table.rows.row(-1)[0].casefold().rstrip(":") in _SUMMARIES:
         raise table.rows.fault(-1, "it looks like a summary of the other rows. Delete it.")
     means = layouts[layout](table, keys)
-    keys.refuse_rest(f"means in the layout {layout}")
+    keys.refuse_rest(f"the layout {layout}")
     check_size("arms", len(means.values))
     return means
 
@@ -90,13 +91,14 @@ def _of_columns(table: Table, keys: Keys) -> Means:
     places = [place for place in table.data_columns if place not in ignored]
     if not places:
         raise UserError("`ignore` leaves no column.")
-    first = table.rows[:100].column(places[0]).to_pylist()
-    counts_rows = any(first == [str(n + start) for n in range(len(first))] for start in (0, 1))
-    if "ignore" not in keys.given and (table.kinds[places[0]] is Kind.WORDS or counts_rows):
+    first, kind = table.rows[:100].column(places[0]), table.kind(places[0])
+    is_numbering = kind is Kind.WHOLE and len(first.unique()) == len(first)
+    is_numbering &= len(first) > 5 or kind is not table.kind(places[-1])
+    if "ignore" not in keys.given and (kind is Kind.WORDS or is_numbering):
         raise table.ask(
-            f"The column {table.title_of(places[0])} may only name the rows.",
-            f"Add `ignore: {table.key_of(places[0])}` if it is no arm.",
-            "Add `ignore: false` if it is one." if counts_rows else "",
+            f"The cells of {table.title_of(places[0])} look like names of the rows.",
+            f"Add `ignore: {table.key_of(places[0])}` if that column is no arm.",
+            "Add `ignore: false` if it is one." if is_numbering else "",
         )
     missing = keys.take("missing", several) or []
     columns = [present_numbers(table.rows, p, table.title_of(p), missing) for p in places]
@@ -119,16 +121,18 @@ def _of_rows(table: Table, keys: Keys) -> Means:
     if aggregates and not places["id"]:
         raise UserError("`aggregate` needs `id`: the column that says whose row each is.")
     cells = table.rows.row(0)
-    if not given and len(table.rows) == 1 and all(is_number(c) and "." in c for c in cells):
+    if not given and len(table.rows) == 1 and not table.header and all("." in c for c in cells):
         return _of_columns(table, keys)  # one row of means is as good as one column
     if not given:
         places["column"] = _only_column(table, besides=places["id"])
     binary = {place for place, kind in enumerate(table.kinds) if kind is Kind.BINARY}
-    if set(places["column"]) < binary and not keys.given.keys() & {"id", "layout", "trials"}:
+    is_log = len(binary) > 1 or (table.width > 1 and len(table.rows) > 20)
+    if is_log and binary & {*places["column"]} and not keys.given.keys() & {"id", "layout"}:
         raise table.ask(
-            "Several columns hold only 0 and 1, as rewards do, so each column may be an arm.",
-            f"{_BY_COLUMN} Then leave `column` out.",
-            "Otherwise set `layout` to row-per-arm, which makes each row an arm.",
+            "The means would all be 0 or 1, so its rows may be rounds and not arms.",
+            f"{_BY_COLUMN} Then leave `column` out." if len(binary) > 1 else "",
+            "If each row is one click on an item, give `id` and `aggregate: mean`.",
+            "If each row really is an arm, set `layout` to row-per-arm.",
         )
     _check_no_gap(table)
 
@@ -159,19 +163,21 @@ def _only_column(table: Table, besides: list[int]) -> list[int]:
     places = [place for place in table.data_columns if place not in besides]
     if len(places) == 1:
         return places
-    kinds = {place: kind for place, kind in enumerate(table.kinds) if place in places}
-    later = set(list(kinds.values())[1:])
-    is_wide = len(later) == 1 and later.pop().is_numeric and len(places) > 2
+    kinds = {place: table.kind(place) for place in places[:30]}
+    numeric = [place for place in kinds if kinds[place].is_numeric]
+    # Where a table is wide or holds rewards, a single column would make an arm of each round.
+    has_means = len(numeric) < 5 and Kind.BINARY not in list(kinds.values())[1:]
     advice = [
         f"Add `column: {table.key_of(place)}` if each row is an arm, and that is its mean."
-        for place, kind in kinds.items()
-        if kind is Kind.MEASURES and not is_wide
+        for place in numeric
+        if has_means and (kinds[place] is Kind.MEASURES or len(numeric) == 1)
     ]
     raise table.ask(
         f"It has {len(places):,} columns, and no key says where the means are.",
-        *advice[:3],
-        _BY_COLUMN if is_wide or len(set(kinds.values())) == 1 else "",
-        "The keys `column`, `successes`, `trials`, `aggregate` and `sep` give other readings.",
+        *advice,
+        _BY_COLUMN if len(numeric) >= max(len(kinds) - 1, 2) else "",
+        "If each row is one rating or click, give `column`, `id` and `aggregate: mean`.",
+        "If each row has an arm's counts, give `successes` and `trials`.",
     )
 
 
@@ -194,6 +200,8 @@ def _successes_and_trials(table: Table, places: dict[str, list[int]]) -> tuple[F
         row = int((successes > trials).argmax())
         fault = f"{successes[row]:.0f} successes in {trials[row]:.0f} trials"
         raise table.rows.fault(row, f"{fault}. Fix the row, or delete it.")
+    if len(trials) > 3 and (2 * successes[-1], 2 * trials[-1]) == (successes.sum(), trials.sum()):
+        raise table.rows.fault(-1, "it is the sum of the other rows. Delete it.")
     return successes, trials
 
 

@@ -13,7 +13,7 @@ from graphbandits.common.arrays import Floats
 from graphbandits.errors import UserError
 from graphbandits.inputs.rows import Cells, Rows, mask
 
-NUMBER = r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?( ?%)?"
+NUMBER = r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?(\s?%)?"
 SPREADSHEET_ERROR = r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)"
 NO_VALUE = r"NaN|nan|<NA>|N/?A|n/a|null|NULL|None|"
 MISSING = rf"{SPREADSHEET_ERROR}|-+|\?|{NO_VALUE}"
@@ -38,25 +38,31 @@ class Kind(Enum):
     EMPTY = auto()
     WORDS = auto()
     BINARY = auto()  # only 0 and 1
-    WHOLE = auto()  # digits alone, as numbered nodes and counts are written
-    MEASURES = auto()  # a number with a sign or a point among them, or Unix times
+    WHOLE = auto()  # as numbered nodes and counts are
+    MEASURES = auto()  # with fractions or negative numbers among them
+    TIMES = auto()  # Unix times
 
     @property
     def is_numeric(self) -> bool:
         return self not in (Kind.EMPTY, Kind.WORDS)
 
+    def admits(self, cell: str) -> bool:
+        """Say whether a cell is like those of such a column."""
+        is_truth = self is Kind.BINARY and cell.lower() in ("true", "false", "yes", "no")
+        return self is Kind.EMPTY or (is_number(cell) or is_truth) == self.is_numeric
+
 
 def kind_of(cells: Cells) -> Kind:
     """Judge a column by most of its cells, so that a damaged one is found later, in its row."""
-    cells = cells.filter(~matches(cells, MISSING))
-    values = as_numbers(cells)
-    numbers = np.isfinite(values)
-    if 2 * numbers.sum() <= len(cells):
-        return Kind.WORDS if len(cells) else Kind.EMPTY
-    if np.isin(values[numbers], (0, 1)).all():
-        return Kind.BINARY
-    is_whole = mask(pc.ascii_is_decimal(cells))[numbers].all()
-    return Kind.WHOLE if is_whole and values[numbers].min() < 1e8 else Kind.MEASURES
+    values = as_numbers(cells.filter(~matches(cells, MISSING)))
+    numbers = values[np.isfinite(values)]
+    if 2 * len(numbers) <= len(values):
+        return Kind.WORDS if len(values) else Kind.EMPTY
+    if numbers.min() > 1e8:
+        return Kind.TIMES
+    if (numbers % 1).any() or numbers.min() < 0:
+        return Kind.MEASURES
+    return Kind.WHOLE if numbers.max() > 1 else Kind.BINARY
 
 
 def as_numbers(cells: Cells) -> Floats:
@@ -69,8 +75,8 @@ def as_numbers(cells: Cells) -> Floats:
     words = pc.utf8_lower(encoded.dictionary)
     for pattern, digit in [("^(true|yes)$", "1"), ("^(false|no)$", "0")]:
         words = pc.replace_substring_regex(words, pattern, digit)
-    for typed, usual in [("−", "-"), (",", "."), (" %", "%"), ("%", "e-2")]:
-        words = pc.replace_substring(words, typed, usual)
+    for typed, usual in [("−", "-"), (",", "."), (r"\pZ?%", "e-2")]:
+        words = pc.replace_substring_regex(words, typed, usual)
     valid = pc.if_else(matches(words, r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"), words, "nan")
     return pc.cast(valid, pa.float64()).to_numpy()[encoded.indices.to_numpy()]
 

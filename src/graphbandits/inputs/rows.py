@@ -56,7 +56,7 @@ class Rows:
         may_pad = not text.isascii() or any(space in text for space in {" ", "\t"} - {separator})
         columns = [pc.utf8_trim_whitespace(c) for c in table.columns] if may_pad else table.columns
         rows = cls.of_columns(columns, np.delete(lines, np.fromiter(uneven, int) - 1))
-        rows = rows.merged(cls.of(list(uneven.values()), uneven)) if uneven else rows
+        rows = rows._merged(cls.of(list(uneven.values()), uneven)) if uneven else rows
         if rows.row(-1)[0] != _END:
             raise rows.fault(-1, "a quotation mark is left open. Close it.")
         return rows[:-1]
@@ -81,7 +81,7 @@ class Rows:
         rows = cls(cells, np.arange(size, dtype=np.int32), steps, widths, lines)
         return rows if filled.all() else rows[filled]
 
-    def merged(self, other: "Rows") -> "Rows":
+    def _merged(self, other: "Rows") -> "Rows":
         """Put other rows among these, in the order of their lines."""
         places = np.searchsorted(self.lines, other.lines)
         return Rows(

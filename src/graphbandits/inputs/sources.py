@@ -23,19 +23,9 @@ from graphbandits.inputs.keys import Keys
 
 Read = TypeVar("Read")
 _UNPACK: dict[str, Any] = {".gz": gzip.decompress, ".bz2": bz2.decompress, ".xz": lzma.decompress}
-_NOT_READ = {
-    "a spreadsheet of an older or another kind": ".xls .xlsb .ods .numbers",
-    "JSON": ".json .jsonl .cyjs",
-    "a Python pickle, which could run any code": ".pkl .pickle .gpickle .joblib .pt .pth",
-    "R's own format": ".rds .rda .rdata",
-    "HDF5": ".h5 .hdf5 .loom",
-    "Graphviz's format": ".dot .gv",
-    "graph6 or sparse6": ".g6 .s6",
-    "a DIMACS or METIS graph": ".col .clq .gr .dimacs .metis",
-    "LEDA, UCINET, Tulip, graph-tool or GDF": ".gw .leda .dl .tlp .gt .gdf .lgl",
-    "Arrow, Stata, SPSS or a database": ".feather .arrow .dta .sav .db .sqlite",
-    "an archive that must be unpacked first": ".tar .tgz .7z .rar .zst",
-}
+_NOT_READ = """.xls .xlsb .ods .numbers .json .jsonl .cyjs .pkl .pickle .gpickle .joblib .pt .pth
+.rds .rda .rdata .h5 .hdf5 .loom .dot .gv .g6 .s6 .col .clq .gr .dimacs .metis .gw .leda .dl .tlp
+.gt .gdf .lgl .feather .arrow .dta .sav .db .sqlite .tar .tgz .7z .rar .zst"""
 
 
 @dataclass(frozen=True)
@@ -55,12 +45,19 @@ class Source:
 
     def text(self, keys: Keys) -> str:
         """Decode the bytes. Line ends of any kind become line feeds."""
+        if self.suffix in _NOT_READ.split():
+            raise UserError(
+                f"graphbandits does not read {self.suffix} files. Unpack an archive first, and "
+                "save other data as CSV or, if it is a graph, as GraphML."
+            )
         if encoding := keys.take("encoding"):
             with refused_as(f"text with `encoding: {encoding}`"):
                 text = self.content.decode(encoding).removeprefix("\ufeff")
         else:
             decoded = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"])
             text = decoded.unicode_markup or ""
+            if not str(decoded.original_encoding).startswith(("utf", "windows-1252")):
+                raise UserError("Its encoding is not known. Name it, as in `encoding: cp1251`.")
         if "\0" in text:
             raise UserError(
                 "It holds NUL characters, as plain text does not. Add `encoding: utf-16-le` if it "
@@ -71,14 +68,6 @@ class Source:
     @property
     def stream(self) -> io.BytesIO:
         return io.BytesIO(self.content)
-
-    def check_suffix(self) -> None:
-        for what, suffixes in _NOT_READ.items():
-            if self.suffix in suffixes.split():
-                raise UserError(
-                    f"{self.suffix} stands for {what}, and graphbandits does not read that. Save "
-                    "it as CSV or, if it is a graph, as GraphML."
-                )
 
 
 def read_once(reader: Callable[..., Read], path: Path, options: Mapping[str, Any]) -> Read:

@@ -36,7 +36,6 @@ def read_table(source: Source, keys: Keys, names_columns: NamesColumns, split: S
 
 def read_rows(source: Source, keys: Keys, split: Splitter) -> TextRows:
     """Read the rows of a text or a workbook. They keep their numbers if lines are skipped."""
-    source.check_suffix()
     skip = keys.take("skip", partial(whole, least=0)) or 0
     if source.suffix in (".xlsx", ".xlsm"):
         sheet = _sheet(source, keys).iloc[skip:]

@@ -14,7 +14,6 @@ from graphbandits.inputs.numbers import Kind, is_number, kind_of
 from graphbandits.inputs.rows import Rows, mask
 
 _NO_ROWS = Rows.of([], [])
-_YAML_WORDS = ("true", "false", "yes", "no", "on", "off", "null")
 
 
 def folded(name: str) -> str:
@@ -22,9 +21,9 @@ def folded(name: str) -> str:
     return re.sub(r"[\s_.\-]", "", name.casefold()).lstrip("#%")
 
 
-def names_all(columns: Iterable[object]) -> Callable[[list[str]], bool] | None:
+def names_all(columns: Iterable[str]) -> Callable[[list[str]], bool] | None:
     """Make the test of whether a row names these columns, unless all are given by number."""
-    wanted = {folded(str(column)) for column in columns if not str(column).isdecimal()}
+    wanted = {folded(name) for name in columns if not name.removeprefix("column ").isdecimal()}
     return (lambda cells: wanted <= set(map(folded, cells))) if wanted else None
 
 
@@ -47,11 +46,13 @@ class Table:
         line = int(self.rows.lines[0])
         return replace(self, rows=rows, header=header, header_line=line, undecided=False)
 
+    def kind(self, place: int) -> Kind:
+        """Judge a column by its first rows."""
+        return kind_of(self.rows[int(self.undecided and len(self.rows) > 1) : 2000].column(place))
+
     @cached_property
     def kinds(self) -> list[Kind]:
-        """What the first rows hold in each of the first 30 columns."""
-        sample = self.rows[int(self.undecided and len(self.rows) > 1) : 2000]
-        return [kind_of(sample.column(place)) for place in range(min(self.width, 30))]
+        return list(map(self.kind, range(min(self.width, 30))))
 
     @cached_property
     def data_columns(self) -> list[int]:
@@ -69,26 +70,31 @@ class Table:
 
     def key_of(self, place: int) -> str:
         """Write a column as a config would name it."""
-        name = self.name_of(place)
-        is_safe = re.fullmatch(r"\w[\w ]*", name) and name.lower() not in _YAML_WORDS
-        return name if is_safe and self.named(name) == [place] else str(place + 1)
+        name, number = self.name_of(place), str(place + 1)
+        is_safe = re.fullmatch(r"[^\W\d][\w ]*", name) and name.lower() not in ("false", "null")
+        if is_safe and self.named(name) == [place]:
+            return name
+        return f"column {number}" if self.named(number) else number
 
     def named(self, name: str) -> list[int]:
         return [p for p, cell in enumerate(self.header or []) if folded(cell) == folded(name)]
 
     def place_of(self, column: object) -> int:
-        """Find the column with that name or, failing that, with that number, from 1."""
-        name, header = str(column), self.header or []
-        if header.count(name) == 1:
-            return header.index(name)
-        if len(alike := self.named(name)) > 1:
-            raise UserError(f"More than one column is called '{name}'. Give its number instead.")
-        if alike:
-            return alike[0]
-        if name.isdecimal() and 1 <= int(name) <= self.width:
-            return int(name) - 1
-        advice = f"Give a name from its header, or a number from 1 to {self.width}."
-        raise self.ask(f"It has no column '{name}'.", advice)
+        """Find the column with that name, or with that number from 1, as in `2` or `column 2`."""
+        name, number = str(column), str(column).removeprefix("column ")
+        places = [p for p in self.named(name) if self.name_of(p) == name] or self.named(name)
+        if number.isdecimal() and 1 <= int(number) <= self.width and (name == number or not places):
+            places = sorted({*places, int(number) - 1})
+        if len(places) > 1:
+            choices = " or ".join(f"`column {place + 1}`" for place in places)
+            raise self.ask(f"More than one column may be meant by '{name}'.", f"Write {choices}.")
+        if not places:
+            raise self.ask(
+                f"It has no column '{name}'.",
+                f"Give a name from its header, or a number from 1 to {self.width}.",
+                "" if name.isascii() else "If its letters look wrong, give its `encoding`.",
+            )
+        return places[0]
 
     def check_widths(self, least: int, *advice: str) -> None:
         """Ask about rows that are longer than the others, or have fewer than `least` cells."""
@@ -104,7 +110,7 @@ class Table:
                 f"{counted(self.rows.widths[uneven[0]], 'cell')}, and the others have {width}.",
                 skip_advice(self.rows, len(uneven)) if is_top else "",
                 *advice,
-                "Otherwise fix the row, quote any cell that holds the separator, or give `sep`.",
+                "If a cell holds the separator, put quotation marks round it, or give `sep`.",
             )
 
     def ask_header(self, doubt: str) -> UserError:
@@ -122,4 +128,4 @@ class Table:
 def skip_advice(rows: Rows, start: int) -> str:
     """Advise skipping the rows above the one at the place `start`."""
     line = rows.lines[start]
-    return f"Add `skip: {line - 1}` if row {line} is the table's first, which `header` speaks of."
+    return f"Add `skip: {line - 1}` if the table, with any header, starts in row {line}."

@@ -25,6 +25,7 @@ class TextRows:
     comments: Rows
     separator: str = ""  # empty if the rows did not come from text
     quoted: bool = False  # whether the first row starts with a quotation mark
+    header: list[str] | None = None  # if the format implies one
 
 
 def first_lines(text: str) -> list[str]:
@@ -80,22 +81,31 @@ def _plain_separator(text: str) -> str:
     body = lines[-max(len(lines) // 2, 4) :]  # below any title
     found = [each for each in ("\t", "::", ";", "|", ",") if _usual_width(body, each) > 1]
     words = [word for line in body for word in re.split(r"[\s;|]+", line)]
-    is_numeric = all(map(is_number, words))
-    if "\t" in found:  # unless spaces stand between some cells too
-        is_mixed = " " in "".join(lines) and _splits_alike(lines, SPACES)
-        return SPACES if is_mixed and (is_numeric or not _splits_alike(lines, "\t")) else "\t"
-    if "," in found and all(is_number(word) and word[-1] != "," for word in words if "," in word):
-        found += [SPACES] if found == [","] and _usual_width(body, SPACES) > 1 else []
-        if len(found) > 1 and (SPACES not in found or is_numeric):
-            found.remove(",")  # they are decimal commas
+    may_be_decimal = all(is_number(word) and word[-1] != "," for word in words if "," in word)
+    is_spaced = _usual_width([line.replace(" %", "%") for line in body], SPACES) > 1
+    if not found:
+        return SPACES if is_spaced else NO_SEPARATOR
+    if len(found) > 1 and found[-1] == "," and may_be_decimal:
+        found.pop()
+    has_spaces = _splits_alike(lines[len(lines) // 2 :], SPACES) and re.search(
+        r"\w +\w", "\n".join(body)
+    )
+    if is_spaced and has_spaces and (found != [","] or may_be_decimal):
+        found.append(SPACES)
+    if SPACES in found and all(map(is_number, words)):
+        return SPACES
     found = [each for each in found if _splits_alike(lines, each)] or found
     if len(found) > 1:
-        raise Rows.split(text, NO_SEPARATOR, 1).ask(
-            "Its cells may be separated in more than one way.",
-            *(f'Add `sep: "{each}"` if that stands between them.' for each in found),
-        )
-    is_spaced = _usual_width([line.replace(" %", "%") for line in body], SPACES) > 1
-    return found[0] if found else SPACES if is_spaced else NO_SEPARATOR
+        raise ask_separator(text, found)
+    return found[0]
+
+
+def ask_separator(text: str, separators: list[str]) -> UserError:
+    names = [{"\t": "tab", SPACES: "space"}.get(each, f'"{each}"') for each in separators]
+    return Rows.split(text, NO_SEPARATOR, 1).ask(
+        "Its cells may be separated in more than one way.",
+        *(f"Add `sep: {name}` if that stands between them." for name in names),
+    )
 
 
 def _widths(lines: list[str], separator: str) -> list[int]:

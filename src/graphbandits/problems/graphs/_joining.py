@@ -71,7 +71,7 @@ def check_join_by_row(graph: NamedGraph, by_row: Ints | None, means: Means) -> N
         by_id = places_in(ids, names)
         if (by_id >= 0).all() and (by_row is None or (by_id != by_row).any()):
             raise UserError(
-                f"The column {column} of the means names this graph's nodes, but not in the "
+                f"The column '{column}' of the means names this graph's nodes, but not in the "
                 f"order of the rows. Add `id: {column}` to the means to join by that column, "
                 "or `id: false` to join by row."
             )
