@@ -28,29 +28,15 @@ def table_of(text: TextRows, header: bool | None, names_columns: NamesColumns) -
     table = Table(rows, width, text.header, comments=text.comments, separator=text.separator)
     if text.header and not header:
         return table
-    top, kinds = rows.first(_TOP), replace(table, rows=rows[min(len(rows) // 2, _TOP) :]).kinds
-    fitting = [place for place, cells in enumerate(top) if _fits(cells, width)] or [0]
-    named = [place for place, cells in enumerate(top) if names_columns(cells)]
-    start = named[0] if named and header is not False else fitting[0]
-    if not named and start + 1 in fitting and _has_gap(rows, start + 1):
-        start += all(
-            _is_header(cells, kinds) for cells in top[start : start + 2]
-        )  # as wide a title
-    for above in [start, start - 1] if header is not False else []:
-        if above >= 0 and _has_row_names(below := replace(table, rows=rows[above:]), text.quoted):
+    kinds = replace(table, rows=rows[min(len(rows) // 2, _TOP) :]).kinds
+    top = rows.first(_TOP)
+    named = [p for p, cells in enumerate(top) if names_columns(cells) and header is not False]
+    start = named[0] if named else _below_title(table, top, kinds)
+    for above in range(max(start - 1, 0), start + 1) if header is not False else []:
+        if _has_row_names(below := replace(table, rows=rows[above:]), text.quoted):
             return replace(below.with_header(), header=["", *top[above]])
-
-    is_headed = header is not False and bool(named or _is_header(top[start], kinds))
-    if start and not all(map(_has_words, top[:start])) and not is_headed:
-        return replace(table.with_header() if header else table, undecided=header is None)
-    if is_headed:  # then only what could be a row of the table is in doubt
-        doubtful = [p for p in fitting if p < start and not _is_header(top[p], kinds)]
-        is_plain = len(doubtful) <= _has_gap(rows, start)
-    elif all(map(is_number, filter(None, top[start]))):
-        is_plain = _has_gap(rows, start) or not (header or 1 < len(top[start - 1]) == width - 1)
-    else:
-        is_plain = _has_gap(rows, start) and not any(any(cells[1:]) for cells in top[:start])
-    if start and not is_plain:
+    is_headed = bool(named) or (header is not False and _is_header(top[start], kinds))
+    if start and not _is_plain_title(table, top[: start + 1], kinds, is_headed, header):
         doubt = f"row {rows.lines[start - 1]}: it may be a title, or a row that needs fixing."
         raise rows.ask(doubt, skip_advice(rows, start))
     table = replace(table, rows=rows[start:], undecided=header is None)
@@ -60,6 +46,28 @@ def table_of(text: TextRows, header: bool | None, names_columns: NamesColumns) -
         if names_columns(names := cells[-width:]) and len(cells) - width in (0, 1):
             return replace(table, header=names, undecided=False)  # as NumPy and SNAP write it
     return table
+
+
+def _below_title(table: Table, top: list[list[str]], kinds: list[Kind]) -> int:
+    """A title is words in rows of another width, or in one row that is set off from the header."""
+    start = next((place for place, cells in enumerate(top) if _fits(cells, table.width)), 0)
+    if not all(map(_has_words, top[:start])):
+        return 0
+    headers = [cells for cells in top[start : start + 2] if _is_header(cells, kinds)]
+    return start + (len(headers) == 2 and _has_gap(table.rows, start + 1))
+
+
+def _is_plain_title(
+    table: Table, top: list[list[str]], kinds: list[Kind], is_headed: bool, header: bool | None
+) -> bool:
+    """Say whether the rows above the last of `top` cannot be rows of the table."""
+    *title, first = top
+    has_gap = _has_gap(table.rows, len(title))
+    if is_headed:
+        return sum(_fits(c, table.width) and not _is_header(c, kinds) for c in title) <= has_gap
+    if all(map(is_number, filter(None, first))):  # but the title may be a header that is too short
+        return has_gap or not (header or 1 < len(title[-1]) == table.width - 1)
+    return has_gap and not any(any(cells[1:]) for cells in title)
 
 
 def check_first_row(table: Table) -> None:

@@ -54,9 +54,9 @@ class Source:
             with refused_as(f"text with `encoding: {encoding}`"):
                 text = self.content.decode(encoding).removeprefix("\ufeff")
         else:
-            decoded = UnicodeDammit(self.content, user_encodings=["utf-8", "windows-1252"])
+            decoded = UnicodeDammit(self.content or b" ", user_encodings=["utf-8", "cp1252"])
             text = decoded.unicode_markup or ""
-            if not str(decoded.original_encoding).startswith(("utf", "windows-1252")):
+            if not str(decoded.original_encoding).startswith(("utf", "cp1252")):
                 raise UserError("Its encoding is not known. Name it, as in `encoding: cp1251`.")
         if "\0" in text:
             raise UserError(

@@ -82,15 +82,14 @@ def _plain_separator(text: str) -> str:
     found = [each for each in ("\t", "::", ";", "|", ",") if _usual_width(body, each) > 1]
     words = [word for line in body for word in re.split(r"[\s;|]+", line)]
     may_be_decimal = all(is_number(word) and word[-1] != "," for word in words if "," in word)
-    is_spaced = _usual_width([line.replace(" %", "%") for line in body], SPACES) > 1
     if not found:
+        is_spaced = _usual_width([line.replace(" %", "%") for line in body], SPACES) > 1
         return SPACES if is_spaced else NO_SEPARATOR
     if len(found) > 1 and found[-1] == "," and may_be_decimal:
         found.pop()
-    has_spaces = _splits_alike(lines[len(lines) // 2 :], SPACES) and re.search(
-        r"\w +\w", "\n".join(body)
-    )
-    if is_spaced and has_spaces and (found != [","] or may_be_decimal):
+    has_spaces = any(re.search(r"\w +\w", line) for line in body)
+    is_even = _splits_alike(lines[len(lines) // 2 :], SPACES) and len(lines[-1].split()) > 1
+    if has_spaces and is_even and (found != [","] or may_be_decimal):
         found.append(SPACES)
     if SPACES in found and all(map(is_number, words)):
         return SPACES
