@@ -42,7 +42,7 @@ PATH = ["5-6", "6-7", "7-8"]
         (edges_in, "0,1\n5,6\n6,7\n7,8\n", ["it is not"], PATH),
         (edges_in, "0\t1\n5\t6\n6\t7\n7\t8\n", ["it is not"], PATH),
         (edges_in, "0;1\n1;2\n", ["it is data"], ["0-1", "1-2"]),
-        (edges_in, "0,1,2\n5,6,0.5\n6,7,2\n7,8,1\n8,5,0\n", ["is not", "[column 1", "are not edges"], PATH),
+        (edges_in, "from,to,w\n5,6,0.5\n6,7,2\n7,8,1\n8,5,0\n", ["are not edges"], PATH),
         (edges_in, "0,1,2\n5,6,4\n6,7,2\n7,8,1\n8,7,9\n", ["is not", "[column 1"], PATH),
         (edges_in, "4 3\n5 6\n6 7\n7 8\n", ["it is not"], PATH),
         (edges_in, "4\n3\n5 6\n6 7\n7 8\n", ["row 3"], PATH),
