@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11,<3.16
   - pip
   - pip:
       # Brings Snakemake, which conda-forge lacks, and all else that pyproject.toml lists.

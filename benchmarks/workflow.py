@@ -52,10 +52,12 @@ def starter(machine, other):
     yield "The starter study, on a new machine", machine.run(config)
     shutil.rmtree(machine.folder / "results")
     yield "The starter study, compiled already", machine.run(config)
+    shutil.rmtree(machine.folder / "results")
+    yield "Its `regret.pdf` alone", machine.run(config, "results/my-study/regret.pdf")
 
 
 def grid(machine, other):
-    for cells in (2000,) if machine.checkout == other else (2000, 20_000):
+    for cells in (2000, 20_000):
         experiment = {"algorithms": "ucb-n", "distributions": "uniform", "horizon": 100, "seeds": 2}
         experiment |= {
             "arms": list(range(2, 102)),
@@ -65,6 +67,10 @@ def grid(machine, other):
             f"A dry run of {cells:,} small cells",
             machine.run({"experiments": {"e": experiment}}, "-n"),
         )
+        if cells == 2000:
+            for title in ("Their `table.csv`", "The same, with nothing to do"):
+                yield title, machine.run({"experiments": {"e": experiment}}, "results/e/table.csv")
+            shutil.rmtree(machine.folder / "results")
 
 
 def figures(machine, other):
@@ -92,8 +98,7 @@ def main(other, *wanted):
         with tempfile.TemporaryDirectory() as scratch:
             ours, theirs = (dict(rows(Machine(c, scratch), other)) for c in (ROOT, other))
         for title, seconds in ours.items():
-            before = theirs.get(title)
-            compared = f"{before:.1f} s | {seconds / before:.2f}" if before else " | "
+            compared = f"{theirs[title]:.1f} s | {seconds / theirs[title]:.2f}"
             print(f"| {title} | {seconds:.1f} s | {compared} |", flush=True)
 
 

@@ -50,7 +50,8 @@ def main(scheduler, command, *options):
     known = (queue / f"{job}.options").exists() and not (
         ended.exists() and (queue / "forget").exists()
     )
-    while command == "bjobs" and (queue / "slow").exists():
+    deadline = time.monotonic() + 300
+    while command == "bjobs" and (queue / "slow").exists() and time.monotonic() < deadline:
         (queue / "asked").touch()
         time.sleep(0.05)
     if (queue / "down").exists():

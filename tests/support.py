@@ -5,12 +5,15 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
+from inspect import signature
 from pathlib import Path
+from unittest.mock import patch
 
 from graphbandits.config.study import read_study
 from graphbandits.problems.rewards import reward_model
-from graphbandits.workflow.session import Session
-from graphbandits.workflow.stages import perform
+from graphbandits.workflow import processes, steps
+from graphbandits.workflow.snakemake_session import judged_study
 
 BERNOULLI = reward_model("bernoulli")
 ROOT = Path(__file__).parents[1]
@@ -43,45 +46,69 @@ def cells_of(folder, **changes):
 
 
 def session_of(path):
-    return Session(study_of(path))
+    """Through the real rules, which `perform` finds again by the session."""
+    judge = judged_study([path]).judge
+    judge.session.judge_of_rules = judge
+    return judge.session
 
 
-def waiting(session, stages=None):
+def waiting(session, steps=None):
     """The jobs that a run would do."""
-    jobs = session.plan.jobs.values()
-    stale = [job for job in jobs if any(output in session.faults for output in job.outputs)]
-    return [job for job in stale if stages is None or job.stage in stages]
+    stale = [job for job in session.jobs if any(output in session.faults for output in job.outputs)]
+    return [job for job in stale if steps is None or job.step in steps]
 
 
-def compute(path, stages=("simulate", "summarise", "bounds")):
-    """Do those stages of a run in this process. Returns the first experiment's folder."""
+def perform(job, session, run=lambda call: call()):
+    """Execute the job's own rule, but in this process."""
+    if job.step == "simulate":
+        return run(
+            partial(steps.simulate, [job], session.results, session.results / job.outputs[0])
+        )
+    judge = session.judge_of_rules
+    (rules_job,) = [
+        j for j in judge._by_log.values() if judge._inner(j.output[0]) == job.outputs[0]
+    ]
+    for file in rules_job.output:
+        Path(file).parent.mkdir(parents=True, exist_ok=True)
+    given = {
+        name: getattr(rules_job, name) for name in ("input", "output", "params", "wildcards", "log")
+    }
+    function = rules_job.rule.run_func
+    with patch.object(processes, "run_in_process", lambda call, *_: run(call) or True):
+        return function(**{name: given.get(name) for name in signature(function).parameters})
+
+
+def compute(path, steps=("simulate", "summarise", "bounds")):
+    """Do those steps of a run in this process. Returns the first experiment's folder."""
     session = session_of(path)
     session.try_algorithms()
-    jobs = waiting(session, stages)
-    session.begin(job.outputs[0] for job in jobs)
+    jobs = waiting(session, steps)
+    session.begin()
     try:
         for job in jobs:
-            perform(job, session.results)
+            perform(job, session)
     finally:
         session.end()
     return session.results / session.plan.study.experiments[0].name
 
 
-def command(*arguments):
-    return [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-c", "2", *arguments]
+def command(*arguments, snakefile=ROOT / "Snakefile"):
+    return [sys.executable, "-m", "snakemake", "-s", snakefile, "-c", "2", *arguments]
 
 
-def wait_until(condition, process):
-    """It fails if the process ends first."""
+def wait_until(condition, process=None, seconds=120):
+    """It fails if the process ends first, or the time is up."""
+    deadline = time.monotonic() + seconds
     while not condition():
-        assert process.poll() is None
+        assert process is None or process.poll() is None
+        assert time.monotonic() < deadline
         time.sleep(0.02)
 
 
-def snakemake(folder, *arguments, succeeds=True, env=None):
+def snakemake(folder, *arguments, succeeds=True, env=None, **options):
     """Its output, which is shown if it does not end as expected."""
     done = subprocess.run(
-        command(*arguments),
+        command(*arguments, **options),
         cwd=folder,
         env=os.environ | (env or {}),
         stdout=subprocess.PIPE,

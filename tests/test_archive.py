@@ -3,12 +3,12 @@
 import zipfile
 
 import pytest
-from support import ROOT, compute, write_config
+from support import compute, write_config
 
 from graphbandits import UserError
 from graphbandits.workflow.archive import write_archive
 
-EVERY_STAGE = None
+EVERY_STEP = None
 READER = """
 from pathlib import Path
 HERE = Path(__file__).parent
@@ -40,13 +40,13 @@ def study(folder, code="", include=None, **entry):
     write(folder, {"mine.py": READER.format(code)})
     top = {"archive": {"include": include}} if include else {}
     config = write_config(folder, top, algorithms={"file": "mine.py"} | entry, horizon=5, seeds=1)
-    compute(config, EVERY_STAGE)
+    compute(config, EVERY_STEP)
     return config
 
 
 def archive(*configs):
     """The user's files in the zip, and what the command printed."""
-    printed = "\n".join(write_archive(configs, ROOT / "config" / "config.yaml"))
+    printed = "\n".join(write_archive(configs))
     with zipfile.ZipFile(configs[0].with_suffix(".zip")) as book:
         files = {name.partition("/")[2]: book.read(name) for name in book.namelist()}
     ours = ("results/", "README.md", "requirements.txt", "graphbandits-")

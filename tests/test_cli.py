@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from snakemake.cli import get_argument_parser
 from support import write_config
 
 from graphbandits import cli
@@ -53,3 +54,40 @@ def test_init_writes_a_config_that_passes_and_replaces_nothing(graphbandits):
 def test_run_does_not_take_a_config_for_a_target(graphbandits):
     with pytest.raises(SystemExit, match=r"write --configfile my\.yaml"):
         graphbandits("run", "my.yaml")
+
+
+@pytest.mark.parametrize(
+    ("typed", "configs", "targets"),
+    [
+        ("-c2 -- a.pdf", ["study.yaml"], ["a.pdf"]),
+        (
+            "--configfile sub/study.yaml study.yaml a.pdf -c2",
+            ["sub/study.yaml", "study.yaml"],
+            ["a.pdf"],
+        ),
+        (
+            "--configfile study.yaml results/e/manifest.json",
+            ["study.yaml"],
+            ["results/e/manifest.json"],
+        ),
+        (
+            "--configfile study.yaml -n --configfile sub/study.yaml",
+            ["study.yaml", "sub/study.yaml"],
+            [],
+        ),
+        ("a.pdf --directory sub", ["sub/study.yaml"], ["a.pdf"]),
+        ("--report r.html --report-metadata m.yaml", ["study.yaml"], []),
+        ("--snakefile Snakefile", [], []),
+    ],
+)
+def test_what_snakemake_makes_of_the_options(
+    graphbandits, tmp_path, monkeypatch, typed, configs, targets
+):
+    (tmp_path / "sub").mkdir()
+    write_config(tmp_path)
+    write_config(tmp_path / "sub")
+    commands = []
+    monkeypatch.setattr(cli.os, "execv", lambda python, command: commands.append(command))
+    graphbandits("run", *typed.split())
+    parsed = get_argument_parser().parse_args(commands[0][commands[0].index("snakemake") + 1 :])
+    assert (list(map(str, parsed.configfile or [])), list(parsed.targets)) == (configs, targets)

@@ -37,7 +37,7 @@ def start(cache):
 
 
 def regrets(process):
-    numbers = process.communicate()[0].split()
+    numbers = process.communicate(timeout=300)[0].split()
     assert process.returncode == 0
     return numbers
 

@@ -35,7 +35,7 @@ def test_the_default_config_is_the_papers_grid():
     ["quick", "starter", "examples/two-cliques", "examples/social", "examples/longer-control"],
 )
 def test_shipped_configs_make_a_plan(name):
-    assert session_of(ROOT / "config" / f"{name}.yaml").plan.jobs
+    assert session_of(ROOT / "config" / f"{name}.yaml").plan.simulations
 
 
 def test_spellings_that_mean_the_same(tmp_path):

@@ -19,8 +19,8 @@ from graphbandits.problems.rewards import RewardModel
 def compute_with(copy, config):
     program = "import sys, support; support.compute(support.Path(sys.argv[1]), sys.argv[2:])"
     environment = {"PYTHONPATH": f"{copy.parent}:{ROOT / 'tests'}"}
-    stages = ["simulate", "summarise", "bounds", "draw", "claims"]
-    command = [sys.executable, "-c", program, config, *stages]
+    steps = ["simulate", "summarise", "bounds", "figures", "page"]
+    command = [sys.executable, "-c", program, config, *steps]
     return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
 
 

@@ -7,15 +7,14 @@ import time
 
 import pandas as pd
 import pytest
-from support import compute, session_of, waiting, write_config
+from support import compute, perform, session_of, waiting, write_config
 
 import graphbandits
 from graphbandits import UserError
 from graphbandits.provenance.notices import NOTICE
 from graphbandits.workflow.session import lock_results
-from graphbandits.workflow.stages import perform
 
-STAGES = ("simulate", "summarise", "bounds")
+STEPS = ("simulate", "summarise", "bounds")
 ALGORITHM = """
 import os
 from pathlib import Path
@@ -82,18 +81,18 @@ class Study:
         self.monkeypatch.setenv("SHIFT", self.rng.choice("01"))
 
     def run(self):
-        compute(self.config, STAGES)
+        compute(self.config, STEPS)
         copy = self.folder / f"snapshot-{len(self.snapshots)}"
         self.snapshots.append(shutil.copytree(self.results, copy))
 
     def run_and_be_killed(self):
         """It never reaches its end, and its last job may have written no record."""
         session = session_of(self.config)
-        jobs = waiting(session, STAGES)
-        session.begin(job.outputs[0] for job in jobs)
+        jobs = waiting(session, STEPS)
+        session.begin()
         done = jobs[: self.rng.randint(0, len(jobs))]
         for job in done:
-            perform(job, self.results)
+            perform(job, session)
         if done and self.rng.random() < 0.5:
             last = self.results / done[-1].outputs[0]
             (last.parent / ".provenance" / f"{last.name}.json").unlink()
@@ -140,10 +139,10 @@ def test_any_history_ends_like_a_run_from_nothing(tmp_path, monkeypatch, seed):
     for trial in range(4):
         for action in rng.choices(actions, k=4):
             action()
-        compute(study.config, STAGES)
-        assert waiting(session_of(study.config), STAGES) == []
+        compute(study.config, STEPS)
+        assert waiting(session_of(study.config), STEPS) == []
         found, fresh = shown(study.results), tmp_path / f"fresh-{trial}"
-        compute(write_config(tmp_path, {"results": str(fresh)}, **study.options), STAGES)
+        compute(write_config(tmp_path, {"results": str(fresh)}, **study.options), STEPS)
         write_config(tmp_path, **study.options)
         assert found == shown(fresh)
 
@@ -174,28 +173,28 @@ def test_a_flipped_bit_is_named_and_remade(tmp_path, pattern, what):
             with pytest.raises(UserError, match=file.name):
                 graphbandits.load(folder, what)
     compute(config)
-    assert session_of(config).opening_words() == waiting(session_of(config), STAGES) == []
+    assert session_of(config).opening_words() == waiting(session_of(config), STEPS) == []
 
 
 def test_a_job_refuses_damaged_means(tmp_path):
     session = session_of(write_config(tmp_path, **LISTED))
-    session.begin([])
+    session.begin()
     (file,) = session.results.glob("runs/inputs/*")
     file.write_bytes(file.read_bytes().replace(b"<f8", b">f8"))
     with pytest.raises(UserError, match=f"{file.name} is missing or damaged"):
-        perform(waiting(session)[0], session.results)
+        perform(waiting(session)[0], session)
 
 
 def test_results_that_a_run_left_behind_are_marked_until_they_are_current(tmp_path):
     folder = compute(write_config(tmp_path))
     session = session_of(write_config(tmp_path, horizon=10))
-    session.begin([])
+    session.begin()
     with pytest.warns(UserWarning, match="summary.parquet is out of date"):
         graphbandits.load(folder, "table")
     assert f"Out of date in {folder.parent}: e." in session.end()[-1]
     assert "table.tex" in (folder / NOTICE).read_text()
 
-    compute(write_config(tmp_path), stages=())  # back to the first config, with nothing to do
+    compute(write_config(tmp_path), steps=())  # back to the first config, with nothing to do
     assert not (folder / NOTICE).exists()
 
 
@@ -203,7 +202,7 @@ def test_what_a_config_no_longer_makes_is_named_and_kept(tmp_path):
     folder = compute(write_config(tmp_path, name="old"))
     (compute(write_config(tmp_path)) / "sweep.pdf").write_text("drawn for an earlier config")
     session = session_of(write_config(tmp_path))
-    assert "sweep-superseded.pdf" in session.begin([])[0]
+    assert "sweep-superseded.pdf" in session.begin()[0]
     assert "does not make these folders" in session.end()[0] and ": old." in session.end()[0]
     assert len(graphbandits.load(folder, "table")) == 1
 
@@ -213,18 +212,19 @@ def test_a_job_stops_if_its_algorithm_changed_after_planning(tmp_path, monkeypat
     session = session_of(study.config)
     (tmp_path / "mine.py").write_text(ALGORITHM + "EDITED = 1\n")
     with pytest.raises(UserError, match=r"mine\.py has changed since"):
-        perform(waiting(session)[0], session.results)
+        perform(waiting(session)[0], session)
 
 
 def test_runs_that_read_different_things_are_never_averaged(tmp_path, monkeypatch):
     study = Study(tmp_path, random.Random(0), monkeypatch)
     write_config(tmp_path, algorithms="mine.py", seeds=2, seeds_per_job=1)
-    first, second, summarise = waiting(session_of(study.config), ["simulate", "summarise"])
+    session = session_of(study.config)
+    first, second, summarise = waiting(session, ["simulate", "summarise"])
     for job, offset in [(first, "0"), (second, "1")]:
         (tmp_path / "offset.txt").write_text(offset)
-        perform(job, study.results)
+        perform(job, session)
     with pytest.raises(UserError, match=r"offset\.txt, which changed while"):
-        perform(summarise, study.results)
+        perform(summarise, session)
 
 
 def test_runs_that_another_experiment_needs_are_not_overwritten(tmp_path, monkeypatch):

@@ -86,4 +86,4 @@ def test_they_are_used_in_one_folder():
         ]
         assert not uses or file.parent.name == "numba_internals", file
         if "from snakemake" in text:
-            assert file.name in ("snakemake_link.py", "snakemake_cluster.py"), file
+            assert file.name.startswith("snakemake_"), file

@@ -11,6 +11,7 @@ from support import ROOT, TEN_ARMS, cells_of, compute, write_config
 
 import graphbandits
 from graphbandits import UserError, algorithms, verbs
+from graphbandits.provenance.code import Code
 
 OPTIONS = {"epsilon": 0.1, "horizon": 50}
 
@@ -175,6 +176,8 @@ def test_a_run_of_another_engine_is_not_repeated(tmp_path, monkeypatch):
     (file,) = tmp_path.glob("results/runs/*/*.parquet")
     stored = graphbandits.load(folder, "runs").query("seed == 1")["regret"]
     assert graphbandits.repeat(file, seed=1)["regret"].tolist() == stored.tolist()
-    monkeypatch.setattr("graphbandits.simulation.stored.stage_digest", lambda stage: "a later one")
+    monkeypatch.setattr(
+        "graphbandits.simulation.stored.code_of", lambda step: Code(step, "later", "")
+    )
     with pytest.raises(UserError, match="another version"):
         graphbandits.repeat(file, seed=1)

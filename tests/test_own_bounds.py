@@ -36,8 +36,8 @@ def test_a_bound_is_computed_on_each_instance_and_an_edit_reruns_no_simulation(t
     assert (row.value, row["median"]) == pytest.approx((np.mean(values), np.median(values)))
 
     theorem.write_text(THEOREM.format(factor=0.001))
-    stages = {job.stage for job in waiting(session_of(config), ["simulate", "summarise", "bounds"])}
-    assert stages == {"bounds"}
+    steps = {job.step for job in waiting(session_of(config), ["simulate", "summarise", "bounds"])}
+    assert steps == {"bounds"}
     verdicts = graphbandits.load(compute(config), "verdicts").query("bound == 'theorem-1'")
     assert set(verdicts.verdict) == {"fails"}
 

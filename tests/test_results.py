@@ -88,9 +88,9 @@ def test_edited_files_rerun_what_used_them(tmp_path):
     )
 
     def changed(file, text):
-        before = set(session_of(config).plan.jobs)
+        before = set(session_of(config).plan.simulations)
         (tmp_path / file).write_text(text)
-        new = session_of(config).plan.jobs.keys() - before
+        new = session_of(config).plan.simulations.keys() - before
         return sorted(Path(output).parent.name.rsplit("_", 2)[0] for output in new)
 
     assert changed("mine.py", f"# A comment.\n{code}".replace('"""', '"""Edited. ', 1)) == []

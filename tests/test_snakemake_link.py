@@ -1,8 +1,9 @@
-"""What the workflow changes in Snakemake. These fail if Snakemake changes under it."""
+"""The workflow under Snakemake's options and signals. These fail if Snakemake changes under it."""
 
 import os
 import pty
 import re
+import select
 import signal
 import subprocess
 import termios
@@ -10,6 +11,7 @@ import time
 from contextlib import suppress
 
 import pandas as pd
+import psutil
 import pytest
 from support import (
     SMALL,
@@ -23,7 +25,6 @@ from support import (
 )
 
 import graphbandits
-from graphbandits.workflow import launcher
 
 TABLE = "results/e/table.csv"
 
@@ -129,9 +130,9 @@ def test_a_terminal_gets_one_line_of_progress(tmp_path, size, last):
     process, shown = subprocess.Popen(arguments, cwd=tmp_path, stderr=theirs), ""
     os.close(theirs)
     with suppress(OSError):  # which is how Linux says that the terminal has closed
-        while text := os.read(ours, 10**5):
+        while select.select([ours], [], [], 120)[0] and (text := os.read(ours, 10**5)):
             shown += text.decode(errors="replace")
-    assert process.wait() == 0
+    assert process.wait(60) == 0
     assert re.search(f"left +Simulating UCB-N[^\r]*{last}", shown)
     assert "Finished jobid" not in shown
 
@@ -143,33 +144,51 @@ def test_a_bad_config_stops_before_any_job(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
-def test_ctrl_c_stops_an_algorithm_that_loops_for_ever(tmp_path):
+@pytest.mark.parametrize(
+    ("send", "how"),
+    [
+        (os.killpg, signal.SIGINT),  # as a terminal does
+        (os.kill, signal.SIGTERM),
+        pytest.param(os.kill, signal.SIGINT, marks=pytest.mark.long),
+        pytest.param(os.kill, signal.SIGKILL, marks=pytest.mark.long),
+    ],
+)
+def test_a_signal_stops_every_job_even_one_that_loops_for_ever(tmp_path, send, how):
     code = "from graphbandits.verbs import *\n@algorithm\ndef mine(bandit):\n    print('looping')\n"
     (tmp_path / "mine.py").write_text(code + "    while rounds_left(bandit):\n        pass\n")
-    config = write_config(tmp_path, algorithms="mine.py")
+    config = write_config(tmp_path, algorithms=["mine.py", "ucb-n"], horizon=1e10, arms=3, seeds=1)
     environment = os.environ | {"PYTHONUNBUFFERED": "1"}
     process = subprocess.Popen(
         command("--configfile", config), cwd=tmp_path, env=environment, start_new_session=True
     )
-    logs = "results/logs/*/*/*.log"
-    wait_until(lambda: any("looping" in log.read_text() for log in tmp_path.glob(logs)), process)
-    os.killpg(process.pid, signal.SIGINT)
+
+    def logged():
+        return "".join(log.read_text() for log in tmp_path.glob("results/logs/*/*/*.log"))
+
+    def has_ended(child):
+        with suppress(psutil.NoSuchProcess):
+            return child.status() == psutil.STATUS_ZOMBIE
+        return True
+
     try:
-        assert process.wait(60) != 0  # Snakemake ends only when its jobs have
+        wait_until(lambda: "looping" in logged() and "UCB-N" in logged(), process)
+        children = psutil.Process(process.pid).children(recursive=True)
+        send(process.pid, how)
+        assert process.wait(60) != 0
+        wait_until(lambda: all(map(has_ended, children)), seconds=30)
     finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
 
 
-def test_ctrl_c_is_heard_while_a_message_is_printed(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(
-        "import signal, sys\ndef write(text, usual=sys.stderr.write):\n"
-        "    if 'Simulating' in text:\n        signal.raise_signal(signal.SIGINT)\n"
-        "    return usual(text)\nsys.stderr.write = write\n"
+def test_a_job_that_is_killed_fails_and_says_so(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import multiprocessing, os\nclass Mine:\n    update = lambda *given: None\n"
+        "    def select(self):\n        if multiprocessing.parent_process():\n"
+        "            os.kill(os.getpid(), 9)\n        return 0"
     )
-    write_config(tmp_path)
-    output = run(tmp_path, tmp_path / TABLE, env={"PYTHONPATH": str(tmp_path)}, succeeds=False)
-    assert "on user request" in output and not (tmp_path / TABLE).exists()
+    output = run(write_config(tmp_path, algorithms="mine.py").parent, succeeds=False)
+    assert "The job was killed" in output
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
@@ -182,7 +201,7 @@ def test_an_interrupted_run_carries_on(tmp_path, how):
     # When the third job begins, one has finished.
     wait_until(lambda: len(list(tmp_path.glob("results/logs/runs/*/*.log"))) >= 3, process)
     os.killpg(process.pid, how)
-    process.wait()
+    process.wait(60)
     before = {path: path.stat().st_mtime_ns for path in tmp_path.glob("results/runs/*/*.parquet")}
     assert not table.exists()
 
@@ -191,18 +210,13 @@ def test_an_interrupted_run_carries_on(tmp_path, how):
     assert seeds(tmp_path) == 4
 
 
-@pytest.mark.skipif(not launcher.IS_AVAILABLE, reason="it is used on Linux alone")
-def test_only_a_job_with_a_users_code_gets_an_interpreter_of_its_own(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(
-        "import sys\nprint(*sys.orig_argv[2:4], file=open('started', 'a'))"
-    )
+def test_a_library_that_a_users_code_imports_is_recorded(tmp_path):
+    """The fork server has imported it already, so such a job must not start there."""
     (tmp_path / "mine.py").write_text(
         "import pandas\nclass Mine:\n    select = lambda self: 0\n    update = lambda *given: None"
     )
     write_config(tmp_path, algorithms=["ucb-n", "mine.py"])
-    run(tmp_path, tmp_path / TABLE, env={"PYTHONPATH": str(tmp_path)})
-    started = (tmp_path / "started").read_text()
-    assert (started.count("workflow.launcher"), started.count("workflow.stages")) == (1, 1)
+    run(tmp_path, tmp_path / TABLE)
     (record,) = tmp_path.glob("results/runs/mine*/.provenance/*")
     assert "module:pandas" in record.read_text()
 

@@ -2,13 +2,12 @@
 
 import numpy as np
 import pytest
-from support import SMALL, compute, session_of, waiting, write_config
+from support import SMALL, compute, perform, session_of, waiting, write_config
 
 import graphbandits
 from graphbandits.reporting.findings import Findings
 from graphbandits.results.experiment import StoredResults
 from graphbandits.theory.verdicts import judge
-from graphbandits.workflow.stages import perform
 
 NOISE = np.linspace(-1, 1, 20)
 
@@ -46,7 +45,7 @@ def test_a_mean_of_bounds_does_not_hide_a_violation(tmp_path):
     config = write_config(
         tmp_path, distributions=means, epsilons=1, arms=200, horizon=1e4, seeds=50
     )
-    folder = compute(config, ["simulate", "summarise", "bounds", "draw", "claims"])
+    folder = compute(config, ["simulate", "summarise", "bounds", "figures", "page"])
     row = graphbandits.load(folder, "bounds").query("bound == 'qi-4.6' and t == horizon").iloc[0]
     regret = graphbandits.load(folder, "table")["mean"].item()
     assert row["median"] < regret < row["value"] and row["exceeded"] > 0.5
@@ -90,7 +89,7 @@ def test_no_verdict_comes_from_an_algorithm_that_was_edited_after_its_runs(tmp_p
     (job,) = waiting(session, ["bounds"])
     (tmp_path / "mine.py").write_text(code.replace(": 0", ": 1"))
     with pytest.raises(graphbandits.UserError, match=r"mine\.py has changed"):
-        perform(job, session.results)
+        perform(job, session)
 
 
 def test_a_shared_cell_counts_with_its_most_seeds(tmp_path):

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import pickle
 import re
 import shutil
 import subprocess
@@ -13,11 +14,10 @@ import nbformat
 import pandas as pd
 import pytest
 from nbclient import NotebookClient
-from support import ROOT, compute, session_of, snakemake, waiting, write_config
+from support import ROOT, compute, perform, session_of, snakemake, waiting, write_config
 
 import graphbandits
-from graphbandits.common.digests import source_files
-from graphbandits.provenance.job import stage_sources
+from graphbandits.provenance.code import files_of
 
 pytestmark = pytest.mark.xdist_group("workflow")
 
@@ -32,11 +32,14 @@ SETTINGS = {
     "graphs": "random",
 }
 TOP = {"results": "my résultats", "layering": {"edges": [["a", "b"]], "pulls": ["a", "b"]}}
-LIST_IMPORTS = """
-import sys
-from graphbandits.workflow.stages import main
-main(*sys.argv[1:])
-print(*(f"\\nimported {m.__file__}" for name, m in sys.modules.items() if "graphbandits" in name))
+LIST_USES = """
+import pickle, sys
+opened = []
+sys.addaudithook(lambda event, given: event == "open" and opened.append(str(given[0])))
+pickle.load(sys.stdin.buffer)()
+print(*(f"\\nopened {file}" for file in opened), sep="")
+modules = [module for name, module in sys.modules.items() if "graphbandits" in name]
+print(*(f"\\nimported {module.__file__}" for module in modules), sep="")
 """
 
 
@@ -82,17 +85,29 @@ def test_it_makes_every_output_and_no_other(finished):
     assert {path.name for path in (results / NAME).iterdir()} == {*figures, *others.split()}
 
 
-def test_each_stage_imports_only_what_its_digest_covers(moved):
-    results, jobs = moved / TOP["results"], session_of(moved / "study.yaml").plan.jobs.values()
-    for stage, job in reversed({job.stage: job for job in jobs}.items()):
-        command = [sys.executable, "-c", LIST_IMPORTS, results, results / job.outputs[0]]
-        printed = subprocess.check_output(command, text=True)
-        imported = {
-            Path(file.strip()) for file in re.findall("^imported (.*)", printed, re.MULTILINE)
-        }
+def test_each_step_uses_only_its_inputs_and_the_code_that_its_digest_covers(moved, monkeypatch):
+    monkeypatch.chdir(moved)
+    session, printed = session_of(moved / "study.yaml"), []
+    results = session.results.absolute()
+
+    def run_alone(call):
+        done = subprocess.check_output([sys.executable, "-c", LIST_USES], input=pickle.dumps(call))
+        printed.append(done.decode())
+
+    for job in reversed({job.step: job for job in session.jobs if job.step != "simulate"}.values()):
+        perform(job, session, run_alone)
+        imported = set(map(Path, re.findall("^imported (.*)", printed[-1], re.MULTILINE)))
         # A built-in algorithm's own file is in the digest of each of its cells.
         others = {file for file in imported if file.parent.name != "algorithms"}
-        assert others and others <= set(source_files(*stage_sources(stage))), stage
+        assert others and others <= set(files_of(job.step)), job.step
+        # A notebook's cells run in its own folder.
+        starts = moved, results / job.outputs[0] / ".."
+        opened = re.findall("^opened (.*)", printed[-1], re.MULTILINE)
+        read = {(start / file).resolve() for file in opened for start in starts}
+        outputs = {results / file for each in session.jobs for file in each.outputs}
+        assert set() < read & outputs <= {results / file for file in job.inputs + job.outputs}, (
+            job.step
+        )
 
 
 def test_jobs_give_the_numbers_of_a_single_process(finished, tmp_path):
@@ -147,13 +162,13 @@ def test_an_edited_notebook_is_left_alone_until_it_is_out_of_date(moved, monkeyp
     assert waiting(session_of(config)) == []
 
     write_config(moved, TOP, **SETTINGS | {"seeds": 2})
-    compute(config, stages=None)  # Snakemake is not there to keep it, as if it was saved mid-run
+    compute(config, steps=None)  # Snakemake is not there to keep it, as if it was saved mid-run
     (copy,) = path.parent.glob("notebook-edited-*.ipynb")
     assert "# mine" in copy.read_text() and "# mine" not in path.read_text()
     assert picture in copy.read_bytes() and "](regret.png)" not in copy.read_text()
 
     path.write_text(edited, encoding="utf-8")  # an old tab saves over the new notebook
-    assert [job.stage for job in waiting(session_of(config))] == ["notebook"]
+    assert [job.step for job in waiting(session_of(config))] == ["notebooks"]
     copy.unlink()
     run(moved, "--delete-all-output")
     assert not path.exists() and "# mine" in copy.read_text()

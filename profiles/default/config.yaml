@@ -1,7 +1,6 @@
-# Snakemake applies this to every run, also beside a cluster profile.
-# The workflow judges by content what is out of date. These two turn Snakemake's own checks off.
-rerun-triggers: [mtime]
-max-checksum-file-size: 0
+# Snakemake applies this to every run, also beside a cluster profile. No result depends on it.
+force-use-threads: true # a rule's function starts at once, with no second Snakemake before it
+logger: graphbandits # one line of progress on a terminal
 rerun-incomplete: true # carry on after an interruption
 nolock: true # the workflow holds a lock of its own, which a killed run does not leave behind
 scheduler: greedy # the default one is slow on a large grid

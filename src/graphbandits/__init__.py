@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from graphbandits.api import instance, repeat, similarity_graph, simulate
+    from graphbandits.common.digests import SNAKEFILE
     from graphbandits.comparing import compare
     from graphbandits.errors import UserError
     from graphbandits.papers.lykouris2020.layering import layers
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from graphbandits.theory.own_bounds import bound
 
 __all__ = [
+    "SNAKEFILE",
     "UserError",
     "bound",
     "compare",
@@ -26,6 +28,7 @@ __all__ = [
 
 # Imported on first use, so that a job loads only the libraries that it needs.
 _HOMES = {
+    "SNAKEFILE": "common.digests",
     "UserError": "errors",
     "bound": "theory.own_bounds",
     "compare": "comparing",

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from graphbandits.common.digests import BUNDLE
+from graphbandits.common.digests import BUNDLE, SNAKEFILE
 from graphbandits.common.values import located
 from graphbandits.errors import UserError
 from graphbandits.workflow import schedulers
@@ -20,26 +20,51 @@ _STUDY = Path("study.yaml")
 def run(options: list[str]) -> None:
     """Run the workflow in this folder. Every option goes to Snakemake.
 
-    For example: graphbandits run --cores 2 --configfile my.yaml. With no config it runs this
+    For example: graphbandits run --cores 2 --configfile my.yaml. With no config it runs the
     folder's study.yaml or, if there is none, reproduces the papers. A path under config/ or
-    profiles/ that is not in this folder means the shipped one.
+    profiles/ that is not in this folder means the shipped one. With --snakefile it runs your own
+    Snakefile, with the same defaults.
     """
-    from graphbandits.config.command_line import config_options
     from graphbandits.config.yaml_files import read_yaml
 
     options = list(map(_shipped_if_absent, options))
-    files = [file for group in config_options(options)[0] for file in group]
-    for before, option in zip(["", *options], options, strict=False):
-        if not files and option.endswith((".yaml", ".yml")) and "profile" not in before + option:
-            raise UserError(f"To run a config, write --configfile {option}")
-    if not files and _STUDY.is_file():
-        print(f"Running {_STUDY}. For the papers: --configfile config/config.yaml", file=sys.stderr)
-        files, options = [str(_STUDY)], [*options, "--configfile", str(_STUDY)]
+    end = [*options, "--"].index("--")
+    known, others = _snakemake_parser().parse_known_args(options[:end])
+    files, targets = [], options[end + 1 :]
+    for first, *rest in known.configfile:  # Snakemake would take every further word for a config
+        files += [first, *filter(_is_config, rest)]
+        targets += [word for word in rest if not _is_config(word)]
+    for before, word in zip(["", *others], others, strict=False):
+        is_value = "=" in word or (before.startswith("--") and not before.startswith("--dry"))
+        if word.endswith((".yaml", ".yml")) and not (files or known.snakefile or is_value):
+            raise UserError(f"To run a config, write --configfile {word}")
+    study = known.directory / _STUDY
+    if not files and not known.snakefile and study.is_file():
+        print(f"Running {study}. For the papers: --configfile config/config.yaml", file=sys.stderr)
+        files = [str(study)]
     for file in files:  # Snakemake reads them first, and would explain a fault less well
         with located(file):
             read_yaml(Path(file))
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(BUNDLE / "Snakefile")]
-    os.execv(sys.executable, [*command, *options])
+    ours = ["--configfile", *files] if files else []
+    ours += ["--directory", str(known.directory)] if known.directory != Path() else []
+    if known.snakefile and not Path("profiles/default").exists():
+        ours += ["--workflow-profile", str(BUNDLE / "profiles" / "default")]
+    ours += ["--snakefile", known.snakefile or str(SNAKEFILE)]
+    command = [sys.executable, "-P", "-m", "snakemake", *ours, *others]
+    os.execv(sys.executable, [*command, "--", *targets] if targets else command)
+
+
+def _snakemake_parser() -> argparse.ArgumentParser:
+    """Make a parser of those of Snakemake's options that `run` has to know."""
+    parser = argparse.ArgumentParser("graphbandits run", add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+", action="append", default=[])
+    parser.add_argument("--directory", "-d", type=Path, default=Path())
+    parser.add_argument("--snakefile", "-s")
+    return parser
+
+
+def _is_config(word: str) -> bool:
+    return word.endswith((".yaml", ".yml", ".json")) and not word.endswith("/manifest.json")
 
 
 def _shipped_if_absent(option: str) -> str:
@@ -81,7 +106,7 @@ def archive(files: list[Path], configfile: list[Path]) -> None:
     """
     from graphbandits.workflow.archive import write_archive
 
-    print(*write_archive([*files, *configfile] or [_STUDY], DEFAULT_CONFIG), sep="\n")
+    print(*write_archive([*files, *configfile] or [_STUDY]), sep="\n")
 
 
 def job_status(scheduler: str, job: str) -> None:
@@ -137,10 +162,10 @@ def _parser() -> argparse.ArgumentParser:
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     parser = _parser()
-    arguments, options = parser.parse_known_args()
+    arguments, _ = parser.parse_known_args()
     try:
         if arguments.command in (run, bsub):
-            arguments.command(options)
+            arguments.command(sys.argv[2:])
         else:
             values = vars(parser.parse_args())
             values.pop("command")(**values)

@@ -1,49 +1,73 @@
 import re
-from pathlib import Path
 
-from graphbandits.workflow.snakemake_link import Link
+from graphbandits.workflow import steps
+from graphbandits.workflow.snakemake_link import link
 
-# It reads the config, and tells Snakemake which outputs are out of date. On this machine it also
-# spares most jobs their shell command, by forking them from a process that has started already.
-study = Link(workflow, default_config=Path(workflow.basedir) / "config" / "config.yaml")
+# It reads the config, and tells Snakemake from the files' contents which outputs are out of date.
+study = link(workflow, config, IS_MAIN)
+# It calls a function in a process of its own, and records what the outputs were made from.
+forked = study.forked
 
 RESULTS = study.results
-LOGS, EXPERIMENT = RESULTS / "logs", RESULTS / "{experiment}"
+LOGS = RESULTS / "logs"
+EXPERIMENT = RESULTS / "{experiment}"
+EXPERIMENTS = study.outline.experiments
+LAYERING = [RESULTS / "layering.png"] if study.outline.layering else []
 
-
-def filled_in(pattern, wildcards):
-    return Path(str(pattern).format_map(dict(wildcards.items())))
-
-
-def planned_inputs(output):
-    """The inputs of the job with this first output, where the config decides which they are."""
-    return lambda wildcards: study.inputs_of(filled_in(output, wildcards))
-
-
-def title_of(output):
-    return lambda wildcards: study.title_of(filled_in(output, wildcards))
-
-
-def longest_first(output):
-    """So that no core is left to finish a long job alone."""
-    return lambda wildcards: round(study.request_of(filled_in(output, wildcards)).seconds)
-
-
-def minutes_for(output):
-    """Each retry asks for four times as much."""
-    return lambda wildcards, attempt: (
-        study.request_of(filled_in(output, wildcards)).minutes * 4 ** (attempt - 1)
-    )
-
-
-def megabytes_for(output):
-    """Each retry asks for twice as much."""
-    return lambda wildcards, attempt: (
-        study.request_of(filled_in(output, wildcards)).megabytes * 2 ** (attempt - 1)
-    )
+study.targets = [
+    RESULTS / "index.html",
+    RESULTS / "overview.ipynb",
+    *(RESULTS / name / "notebook.ipynb" for name in EXPERIMENTS),
+]
 
 
 wildcard_constraints:
-    experiment="|".join(map(re.escape, study.experiments)) or "[^/]+",
-    cell="[^/]+",
-    block="[^/]+",
+    experiment="|".join(map(re.escape, EXPERIMENTS)),
+
+
+def in_every_experiment(file):
+    return [RESULTS / name / file for name in EXPERIMENTS]
+
+
+def planned(field):
+    """A value that the config gives the experiment: a field of `ExperimentValues`."""
+    return lambda wildcards: getattr(study.experiment(wildcards.experiment), field)
+
+
+def runs(wildcards):
+    return study.runs(wildcards.experiment)
+
+
+def all_runs(wildcards):
+    return study.runs(*EXPERIMENTS)
+
+
+def pictures_of(name):
+    return [RESULTS / name / f"{figure}.png" for figure in study.experiment(name).figures]
+
+
+def pictures(wildcards):
+    return pictures_of(wildcards.experiment)
+
+
+def all_pictures(wildcards):
+    return [picture for name in EXPERIMENTS for picture in pictures_of(name)]
+
+
+def bounds_if_drawn(wildcards):
+    is_drawn = wildcards.figure == "bounds"
+    return [RESULTS / wildcards.experiment / "bounds.parquet"] if is_drawn else []
+
+
+def simulation_request(wildcards):
+    return study.pack(wildcards).request
+
+
+def minutes(request):
+    """Each retry asks for four times as much."""
+    return lambda wildcards, attempt: request(wildcards).minutes * 4 ** (attempt - 1)
+
+
+def megabytes(request):
+    """Each retry asks for twice as much."""
+    return lambda wildcards, attempt: request(wildcards).megabytes * 2 ** (attempt - 1)

@@ -1,31 +1,29 @@
-FIGURE = EXPERIMENT / "{figure}.pdf"
-
-
-rule draw:
+rule figures:
     """Draw an experiment's regret, its bounds, or its final regret against what it sweeps."""
     input:
-        tables=planned_inputs(FIGURE),
+        manifest=EXPERIMENT / "manifest.json",
+        summary=EXPERIMENT / "summary.parquet",
+        bounds=bounds_if_drawn,
     output:
-        pdf=FIGURE,
+        pdf=EXPERIMENT / "{figure}.pdf",
         png=report(
-            FIGURE.with_suffix(".png"),
+            EXPERIMENT / "{figure}.png",
             caption="../report/figure.rst",
             category=lambda wildcards: wildcards.figure.capitalize(),
             labels={"experiment": "{experiment}"},
         ),
     log:
-        LOGS / "draw" / "{experiment}" / "{figure}.log",
+        LOGS / "figures" / "{experiment}" / "{figure}.log",
     wildcard_constraints:
         figure="regret|bounds|sweep",
     localrule: True
-    conda:
-        "../../environment.yml"
     params:
-        job=study.command(),
+        fonts=planned("fonts"),
+        code=study.code("figures"),
     message:
         "Drawing the {wildcards.figure} figure of {wildcards.experiment}"
-    shell:
-        "{params.job:q} {output.pdf:q} > {log:q} 2>&1"
+    run:
+        forked(steps.draw_figure, log, wildcards.figure, **input, **output)
 
 
 rule layering:
@@ -41,11 +39,10 @@ rule layering:
     log:
         LOGS / "layering.log",
     localrule: True
-    conda:
-        "../../environment.yml"
     params:
-        job=study.command(),
+        layering=lambda wildcards: study.outline.layering,
+        code=study.code("layering"),
     message:
         "Drawing the layers"
-    shell:
-        "{params.job:q} {output.pdf:q} > {log:q} 2>&1"
+    run:
+        forked(steps.draw_layering, log, params.layering, **output)

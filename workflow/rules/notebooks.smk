@@ -1,36 +1,42 @@
-rule notebook:
+rule notebooks:
     """Write and execute an experiment's notebook."""
     input:
-        tables_and_figures=planned_inputs(EXPERIMENT / "notebook.ipynb"),
+        runs=runs,
+        manifest=EXPERIMENT / "manifest.json",
+        summary=EXPERIMENT / "summary.parquet",
+        bounds=EXPERIMENT / "bounds.parquet",
+        verdicts=EXPERIMENT / "verdicts.parquet",
+        quantities=EXPERIMENT / "quantities.parquet",
+        pictures=pictures,
     output:
         notebook=EXPERIMENT / "notebook.ipynb",
     log:
-        LOGS / "notebook" / "{experiment}.log",
+        LOGS / "notebooks" / "{experiment}.log",
     localrule: True
-    conda:
-        "../../environment.yml"
     params:
-        job=study.command(),
+        code=study.code("notebooks"),
     message:
         "Executing the notebook for {wildcards.experiment}"
-    shell:
-        "{params.job:q} {output.notebook:q} > {log:q} 2>&1"
+    run:
+        forked(steps.write_notebook, log, input.manifest, output.notebook)
 
 
 rule overview:
     """Write and execute the notebook that links the others and shows the claims."""
     input:
-        summaries_and_claims=planned_inputs(RESULTS / "overview.ipynb"),
+        manifests=in_every_experiment("manifest.json"),
+        summaries=in_every_experiment("summary.parquet"),
+        claims=RESULTS / "claims.md",
+        layering=LAYERING,
     output:
         notebook=RESULTS / "overview.ipynb",
     log:
         LOGS / "overview.log",
     localrule: True
-    conda:
-        "../../environment.yml"
     params:
-        job=study.command(),
+        code=study.code("overview"),
     message:
         "Executing the overview"
-    shell:
-        "{params.job:q} {output.notebook:q} > {log:q} 2>&1"
+    run:
+        given = input.manifests, input.claims, input.layering
+        forked(steps.write_overview, log, *given, output.notebook)

@@ -1,22 +1,27 @@
-RUNS = RESULTS / "runs" / "{cell}" / "{block}"
-
-
 rule simulate:
-    """Run a block of one cell's seeds, or several short ones. The shortest jobs are not queued."""
+    """Run a block of one cell's seeds, or a pack of several short blocks. The longest go first."""
     output:
-        runs=RUNS,
+        runs=RESULTS / "runs" / "{cell}" / "{block}",
     log:
         LOGS / "runs" / "{cell}" / "{block}.log",
-    priority: longest_first(RUNS)
-    conda:
-        "../../environment.yml"
+    wildcard_constraints:
+        cell=r"[^/]+_[0-9a-f]+|\.packs",
+        block="[^/]+",
+    priority: lambda wildcards: round(simulation_request(wildcards).seconds)
     resources:
-        runtime=minutes_for(RUNS),
-        mem_mb=megabytes_for(RUNS),
+        runtime=minutes(simulation_request),
+        mem_mb=megabytes(simulation_request),
     params:
-        job=study.command(),
-        title=title_of(RUNS),
+        pack=study.pack,
     message:
-        "Simulating {params.title}"
-    shell:
-        "{params.job:q} {output.runs:q} > {log:q} 2>&1"
+        "Simulating {params.pack.title}"
+    run:
+        forked(steps.simulate, log, params.pack.simulations, RESULTS, output.runs)
+
+
+# On a cluster, the packs that are not worth the queue run where the workflow does.
+use rule simulate as simulate_small with:
+    wildcard_constraints:
+        cell=r"\.small",
+        block="[^/]+",
+    localrule: True

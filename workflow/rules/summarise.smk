@@ -1,26 +1,25 @@
 rule summarise:
-    """Average an experiment's runs over seeds. Only the files in its manifest are read."""
+    """Average an experiment's runs over seeds, with 95% intervals."""
     input:
-        runs=planned_inputs(EXPERIMENT / "manifest.json"),
+        runs=runs,
     output:
         manifest=EXPERIMENT / "manifest.json",
         summary=EXPERIMENT / "summary.parquet",
         csv=EXPERIMENT / "table.csv",
+        tex=EXPERIMENT / "table.tex",
         html=report(
             EXPERIMENT / "table.html",
             caption="../report/table.rst",
             category="Tables",
             labels={"experiment": "{experiment}"},
         ),
-        tex=EXPERIMENT / "table.tex",
     log:
         LOGS / "summarise" / "{experiment}.log",
     localrule: True
-    conda:
-        "../../environment.yml"
     params:
-        job=study.command(),
+        cells=planned("cells"),
+        code=study.code("summarise"),
     message:
         "Summarising {wildcards.experiment}"
-    shell:
-        "{params.job:q} {output.manifest:q} > {log:q} 2>&1"
+    run:
+        forked(steps.summarise, log, cells=params.cells, **output)

@@ -15,7 +15,7 @@ import numpy as np
 
 from graphbandits.authoring.briefing import NEEDS, Briefing
 from graphbandits.authoring.graph_use import graph_use
-from graphbandits.common.digests import PACKAGE, digest, file_digest
+from graphbandits.common.digests import PACKAGE, digest
 from graphbandits.common.values import number_or_boolean, one_of
 from graphbandits.compiling.checked import (
     CheckedCopy,
@@ -28,6 +28,7 @@ from graphbandits.engine.state import Bandit
 from graphbandits.errors import UserError, suggest
 from graphbandits.problems.cell import SIDE_OBSERVATIONS, own_parameters
 from graphbandits.problems.problem import Problem
+from graphbandits.provenance.sources import code_digest
 from graphbandits.provenance.user_code import UserCode, exit_refused
 
 Number = int | float
@@ -74,7 +75,7 @@ class Algorithm:
         if self.code:
             return self.code.digest
         if self.is_built_in:
-            return file_digest(self.file)
+            return code_digest(self.file.read_bytes(), messages=False)
         return digest(id(self.function), id(self.prepare), list(map(id, self.by_horizon.values())))
 
     @cached_property

@@ -1,1 +1,1 @@
-"""Small tools that every stage uses, and that know nothing about bandits."""
+"""Small tools that every step uses, and that know nothing about bandits."""

@@ -21,3 +21,7 @@ def config_options(arguments: Sequence[str]) -> tuple[list[list[str]], dict[str,
         value = parse_yaml(text) if text.lstrip().startswith(("{", "[")) else text
         values = merged(values, {key: value or None})
     return typed.configfile, values
+
+
+def asks_for_report(arguments: Sequence[str]) -> bool:
+    return any(word.partition("=")[0] in ("--report", "--reporter") for word in arguments)

@@ -5,7 +5,8 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from difflib import get_close_matches
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -58,14 +59,17 @@ class Study:
         return dict(max(same, key=lambda pair: (pair[0].seeds, pair[1])) for same in repeats)
 
 
-def read_study(files: Sequence[Path], overrides: Mapping[str, Any], default: Path) -> Study:
+def read_study(
+    files: Sequence[Path], overrides: Mapping[str, Any], default: Path, others: bool = False
+) -> Study:
     """Merge the files in order, then `overrides`.
 
-    The config `default` goes first if none of them names experiments or papers.
+    The config `default` goes first if none of them names experiments or papers. With `others`,
+    keys that are nothing like ours are left to a user's own rules.
     """
-    layers = [_layer(file) for file in files]
+    layers = [_layer(file, others) for file in files]
     with located("--config"):
-        layers.append((Path(), mapping(dict(overrides), _KEYS)))
+        layers.append((Path(), _our_keys(dict(overrides), others)))
     if not any(layer.keys() & {"experiments", "papers"} for _, layer in layers):
         layers.insert(0, _layer(default))
     root, (options, folders) = layers[0][0], _merge([*_papers(layers), *layers])
@@ -101,9 +105,18 @@ def read_study(files: Sequence[Path], overrides: Mapping[str, Any], default: Pat
     return study
 
 
-def _layer(path: Path) -> Layer:
+def _layer(path: Path, others: bool = False) -> Layer:
     with located(path):
-        return path.parent, mapping(read_yaml(path), _KEYS)
+        return path.parent, _our_keys(read_yaml(path), others)
+
+
+def _our_keys(content: Any, others: bool) -> dict[str, Any]:
+    """A key that may be one of ours, misspelt or misplaced, is refused in any case."""
+    if others and isinstance(content, dict):
+        known = [*_KEYS, *EXPERIMENT_KEYS]
+        is_ours = partial(get_close_matches, possibilities=known, cutoff=0.8)
+        content = {key: value for key, value in content.items() if is_ours(str(key).lower())}
+    return mapping(content, _KEYS)
 
 
 def _papers(layers: list[Layer]) -> list[Layer]:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from graphbandits.common.digests import digest, file_digest
-from graphbandits.common.files import replacing, unused_name
-from graphbandits.provenance.records import Record
+from graphbandits.common.files import replacing, unused_name, write_text
+from graphbandits.provenance.records import Record, checksum
 
 CELLS = "graphbandits_cells"  # in a notebook's metadata: a digest of the cells as they were made
 ORIGIN = "graphbandits_origin"  # likewise, of the recipe and the inputs of the job that made it
@@ -16,6 +16,13 @@ _LINKED_PICTURE = re.compile(r"!\[[^\]]*\]\(((?:[^():]*/)?(?:regret|bounds|sweep
 
 def cells_digest(notebook: Any) -> str:
     return digest(["".join(cell["source"]) for cell in notebook["cells"] if cell["source"]])
+
+
+def mark_origin(path: Path, origin: str) -> None:
+    """Write into a new notebook what it was made from, which tells it from those of other runs."""
+    if (notebook := _notebook(path)) is not None:
+        notebook["metadata"][ORIGIN] = origin
+        write_text(path, json.dumps(notebook, indent=1, ensure_ascii=False))
 
 
 def is_edit_of(path: Path, record: Record) -> bool:
@@ -34,7 +41,7 @@ def keep_unless_ours(path: Path) -> Path | None:
     if not path.is_file():
         return None
     record, notebook = Record.of(path), _notebook(path)
-    if record and record.checksum == file_digest(path):
+    if record and record.checksum == checksum(path):
         return None
     if notebook is None or CELLS not in notebook["metadata"]:
         return keep_copy(path, path.read_bytes())

@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from graphbandits.common.digests import file_digest
 from graphbandits.common.files import write_text
 from graphbandits.provenance.edits import keep_copy
+from graphbandits.provenance.records import checksum
 
 NOTICE = "OUT-OF-DATE.txt"
 _TEXT = """\
@@ -29,7 +29,7 @@ def post_notice(folder: Path, files: Sequence[Path]) -> None:
 
 def warn_if_listed(file: Path) -> None:
     notice = file.with_name(NOTICE)
-    if notice.exists() and _line(file).encode() in notice.read_bytes():
+    if notice.exists() and _line(file).strip().encode() in notice.read_bytes():
         warnings.warn(
             f"{file} is out of date: the config or the code has changed, and the last run did not "
             "remake it. Run the workflow again.",
@@ -39,4 +39,4 @@ def warn_if_listed(file: Path) -> None:
 
 def _line(file: Path) -> str:
     """With the checksum, a file that has been remade is no longer the one that is listed."""
-    return f"{file.name} (checksum {file_digest(file)})\n"
+    return f"{file.name} (checksum {checksum(file)})\n"

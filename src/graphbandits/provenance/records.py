@@ -4,10 +4,12 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from graphbandits.common.digests import digest, file_digest
+from graphbandits.common.digests import digest, file_digest, text_digest
 from graphbandits.common.files import write_text
 from graphbandits.errors import UserError
 from graphbandits.provenance.reads import Reads
+
+_TEXT = (".csv", ".html", ".ipynb", ".json", ".md", ".tex")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Record:
         write_text(_place(output), json.dumps([asdict(self), digest(asdict(self))], indent=1))
 
 
+def checksum(output: Path) -> str:
+    """Take an output's digest. The line ends of a text do not count, since git may change them."""
+    return text_digest(output) if output.suffix in _TEXT else file_digest(output)
+
+
 def _place(output: Path) -> Path:
     return output.parent / ".provenance" / f"{output.name}.json"
 
@@ -47,8 +54,8 @@ def has_damaged_record(output: Path) -> bool:
     return _place(output).exists() and Record.of(output) is None
 
 
-def require_intact(output: Path) -> None:
-    """Refuse a file that is missing or is not as it was written. One with no record is trusted."""
+def require_intact(output: Path) -> str:
+    """Return a file's checksum, unless it is missing or is not as its record, if any, says."""
     if not output.is_file():
         raise UserError(f"There is no {output}. Run the workflow to make it.")
     if has_damaged_record(output):
@@ -56,8 +63,9 @@ def require_intact(output: Path) -> None:
             f"{_place(output)} is damaged, so {output.name} cannot be checked. Run the workflow "
             "to remake both, or delete the former to read the file unchecked."
         )
-    record = Record.of(output)
-    if record and record.checksum != file_digest(output):
+    record, found = Record.of(output), checksum(output)
+    if record and record.checksum != found:
         raise UserError(
             f"{output} is damaged, or was changed after it was made. Run the workflow to remake it."
         )
+    return found

@@ -15,8 +15,11 @@ def content_digest(file: Path) -> str:
 
 
 @lru_cache(maxsize=1024)
-def code_digest(source: bytes) -> str:
-    """A digest that comments, docstrings and layout do not change."""
+def code_digest(source: bytes, messages: bool = True) -> str:
+    """A digest that comments, docstrings and layout do not change.
+
+    Without `messages`, neither does the text of an error that the code raises.
+    """
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):
@@ -24,6 +27,8 @@ def code_digest(source: bytes) -> str:
     for node in ast.walk(tree):
         if isinstance(node, _DOCUMENTED) and ast.get_docstring(node) is not None:
             del node.body[0]
+        elif not messages and isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
+            node.exc.args = []
     return digest(ast.unparse(tree))
 
 

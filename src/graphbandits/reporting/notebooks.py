@@ -7,7 +7,7 @@ from urllib.parse import quote
 from graphbandits.common.files import replacing
 from graphbandits.common.text import markdown
 from graphbandits.problems.cell import KEYS
-from graphbandits.provenance.edits import CELLS, ORIGIN, cells_digest, keep_unless_ours
+from graphbandits.provenance.edits import CELLS, cells_digest, keep_unless_ours
 from graphbandits.reporting.documents import TEMPLATES
 from graphbandits.reporting.notebook_cells import executed_cells
 from graphbandits.results.manifest import Manifest
@@ -16,8 +16,8 @@ from graphbandits.results.sweeps import swept_axes
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
-def write_notebook(folder: Path, origin: str) -> None:
-    """Write an experiment's notebook. `origin` tells it from the notebooks of other runs."""
+def write_notebook(folder: Path, notebook: Path) -> None:
+    """Write the notebook of the experiment in this folder."""
     manifest = Manifest.read(folder)
     policies = [cell.policy for cell in manifest.cells]
     built_in = list(dict.fromkeys(policy.algorithm for policy in policies if not policy.source))
@@ -30,30 +30,29 @@ def write_notebook(folder: Path, origin: str) -> None:
         "keys": repr(list(dict.fromkeys(["algorithm", *varying]))),
         "sweep": sweep if swept_axes(manifest.cells) else "",
     }
-    _write("experiment.md", values, folder / "notebook.ipynb", origin)
+    _write("experiment.md", values, notebook)
 
 
-def write_overview(results: Path, experiments: list[str], layering: bool, origin: str) -> None:
+def write_overview(folders: list[Path], claims: Path, layering: bool, notebook: Path) -> None:
     """Write the notebook that sums the study up and links the others."""
     rows = []
-    for name in experiments:
-        question = Manifest.read(results / name).question
+    for folder in folders:
+        name, question = folder.name, Manifest.read(folder).question
         rows.append(f"| [{markdown(name)}]({quote(name)}/notebook.ipynb) | {markdown(question)} |")
-    claims = (results / "claims.md").read_text(encoding="utf-8")
     layers = "## Layering\n\n![The layer of each pull](attachment:layering.png)"
     values = {
         "experiments": "\n".join(rows),
-        "names": repr(experiments),
+        "names": repr([folder.name for folder in folders]),
         "layering": layers if layering else "",
-        "summary": claims.partition("\n## ")[0].strip(),
+        "summary": claims.read_text(encoding="utf-8").partition("\n## ")[0].strip(),
     }
-    _write("overview.md", values, results / "overview.ipynb", origin)
+    _write("overview.md", values, notebook)
 
 
-def _write(template: str, values: dict[str, str], path: Path, origin: str) -> None:
+def _write(template: str, values: dict[str, str], path: Path) -> None:
     text = (TEMPLATES / template).read_text(encoding="utf-8")
     cells = {"cells": executed_cells(text, values, path.parent)}
-    metadata = {"kernelspec": _KERNEL, CELLS: cells_digest(cells), ORIGIN: origin}
+    metadata = {"kernelspec": _KERNEL, CELLS: cells_digest(cells)}
     notebook = cells | {"metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     with replacing(path) as temporary:
         temporary.write_text(json.dumps(notebook, indent=1, ensure_ascii=False), encoding="utf-8")

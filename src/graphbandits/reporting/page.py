@@ -37,9 +37,14 @@ class Shown:
 
 
 def write_page(
-    page: Path, claims: Path, for_report: Path, experiments: list[str], layering: bool, config: str
+    page: Path,
+    claims: Path,
+    for_report: Path,
+    experiments: list[Path],
+    layering: Path | None,
+    config: str,
 ) -> None:
-    stored = [StoredResults(page.parent / name) for name in experiments]
+    stored = [StoredResults(folder) for folder in experiments]
     findings = Findings.of(stored)
     versions = {
         f"{name} {number}"
@@ -51,7 +56,7 @@ def write_page(
         "experiments": list(map(Shown.of, stored)),
         "versions": sorted(versions),
         "findings": findings,
-        "layering": page.with_name("layering.png") if layering else None,
+        "layering": layering,
         "config": config,
     }
     write_text(page, whole := render("index.html", with_pictures=True, **values))

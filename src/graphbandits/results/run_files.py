@@ -73,6 +73,18 @@ def write_runs(path: Path, cell: Cell, runs: Runs, about: Mapping[str, Any]) -> 
         pq.write_table(table, file, compression="zstd", write_page_checksum=True)
 
 
+def read_about(path: Path) -> dict[str, Any] | None:
+    """Read a run file's metadata, or return None if the file is damaged."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with path.open("rb") as stream:
+            return dict(json.loads(pq.read_schema(stream).metadata[b"graphbandits"]))
+    except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
+        return None
+
+
 def read_runs(path: Path, cell: Cell) -> Runs:
     import pyarrow as pa
     import pyarrow.parquet as pq

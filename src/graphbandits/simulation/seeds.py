@@ -9,7 +9,7 @@ from graphbandits.algorithms import algorithm_of
 from graphbandits.common.arrays import Floats
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.instance import Seed
-from graphbandits.provenance.job import version
+from graphbandits.provenance.code import version
 from graphbandits.results.run_files import Runs
 from graphbandits.simulation.runner import OnStart, run
 

@@ -8,8 +8,13 @@ from graphbandits.common.digests import digest
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.instance import Instance
-from graphbandits.provenance.job import Job, stage_digest, version
+from graphbandits.provenance.code import Code, code_of, version
+from graphbandits.provenance.job import Job
 from graphbandits.results.run_files import Runs
+
+
+def simulation_code(cell: Cell) -> Code:
+    return code_of("simulate-own" if cell.policy.source else "simulate")
 
 
 def run_folder(cell: Cell) -> str:
@@ -17,17 +22,17 @@ def run_folder(cell: Cell) -> str:
     names = cell.policy.name, cell.problem.distribution.name, cell.problem.graph.name
     readable = "_".join(re.sub(r"[^a-z0-9]+", "-", n.lower())[:24].strip("-") for n in names)
     libraries = list(map(version, cell.problem.libraries))
-    return f"runs/{readable}_{digest(cell.digest, stage_digest('simulate'), libraries)}"
+    return f"runs/{readable}_{digest(cell.digest, simulation_code(cell).digest, libraries)}"
 
 
 def planned_cell(job: Job, results: Path) -> Cell:
     """The cell of a simulation job."""
-    return with_file(Cell.described(job.arguments["cell"], 0, results), job)
+    return with_file(Cell.described(job.parameters["cell"], 0, results), job.user_files)
 
 
-def with_file(cell: Cell, job: Job) -> Cell:
+def with_file(cell: Cell, user_files: dict[str, str]) -> Cell:
     """A stored cell, with the place that its algorithm's file had when the job was planned."""
-    file = job.user_files.get(cell.policy.source)
+    file = user_files.get(cell.policy.source)
     return replace(cell, policy=replace(cell.policy, file=Path(file) if file else None))
 
 

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from graphbandits.common.files import read_text, replacing
 from graphbandits.common.text import counted
-from graphbandits.config.study import read_study
 from graphbandits.config.yaml_files import with_values_replaced
 from graphbandits.errors import UserError
 from graphbandits.provenance.edits import keep_copy
@@ -18,14 +17,15 @@ from graphbandits.reporting.documents import render
 from graphbandits.workflow.archive_contents import Contents
 from graphbandits.workflow.packaging import as_wheel, own_files, pinned_requirements
 from graphbandits.workflow.session import Session
+from graphbandits.workflow.snakemake_session import judged_study
 
 _DATE = 1980, 1, 1, 0, 0, 0  # for every member, since a time zone says something of the author
 _MOST_UNUSED = 20
 
 
-def write_archive(configs: Sequence[Path], default: Path) -> list[str]:
+def write_archive(configs: Sequence[Path]) -> list[str]:
     """Write the zip beside the first config, and return the lines that tell what it holds."""
-    session = Session(read_study(configs, {}, default))
+    session = judged_study(configs).judge.session
     if session.faults:
         raise UserError(
             f"{session.results / next(iter(session.faults))} is missing or out of date. First: "
@@ -93,7 +93,7 @@ def _portable(config: Path, contents: Contents) -> str:
 
 def _results(session: Session) -> Iterator[tuple[str, Path]]:
     """Without the logs and the records, which name this machine's folders."""
-    files = [session.results / file for job in session.plan.jobs.values() for file in job.outputs]
+    files = [session.results / file for job in session.jobs for file in job.outputs]
     files += [data.path_in(session.results) for cell in session.plan.blocks for data in cell.data]
     for file in files:
         if not file.name.startswith("."):

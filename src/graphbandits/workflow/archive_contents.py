@@ -22,7 +22,7 @@ _HIDDEN, _OUTSIDE = "it is hidden", "it lies outside the study's folder"
 def _reads_by_file(session: Session) -> dict[Path, Reads]:
     """What each of the user's files of code has read, in any job."""
     found: dict[Path, Reads] = {}
-    for job in session.plan.jobs.values():
+    for job in session.jobs:
         record = Record.of(session.results / job.outputs[0])
         for source, file in job.user_files.items():
             reads = record.code[source].reads if record and source in record.code else {}

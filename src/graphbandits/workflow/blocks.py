@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from graphbandits.problems.cell import Cell
-from graphbandits.provenance.job import Job, stage_digest
+from graphbandits.provenance.job import Job
 from graphbandits.results.captions import captions, joined
 from graphbandits.results.run_files import run_file_name, seeds_in
-from graphbandits.simulation.stored import run_folder
+from graphbandits.simulation.stored import run_folder, simulation_code
 from graphbandits.workflow import resources
 from graphbandits.workflow.freshness import Inspector
 
@@ -62,11 +62,10 @@ class Blocks:
     def _job(self, name: str) -> Job:
         seeds = seeds_in(Path(name))
         return Job(
-            "simulate",
+            simulation_code(self._cell),
             inputs=[],
             outputs=[f"{self._folder}/{name}"],
-            arguments={"cell": self._cell.describe()},
-            code=stage_digest("simulate"),
+            parameters={"cell": self._cell.describe()},
             request=self._estimate.request(runs=len(seeds)),
             user_files=user_files([self._cell]),
             declared=list(self._cell.policy.declared),

@@ -1,14 +1,14 @@
 """Judges from their contents whether outputs are current."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from graphbandits.common.digests import digest, file_digest
+from graphbandits.common.digests import digest
 from graphbandits.provenance.edits import is_edit_of
 from graphbandits.provenance.job import Job
 from graphbandits.provenance.reads import Present
-from graphbandits.provenance.records import Record, has_damaged_record
+from graphbandits.provenance.records import Record, checksum, has_damaged_record
 
 
 @dataclass(frozen=True)
@@ -50,9 +50,9 @@ class Inspector:
             return Fault(changed_reads=tuple(changed))
         return Fault(superseded=True) if record.superseded or path in self.contradicted else None
 
-    def faults(self, jobs: Iterable[Job]) -> dict[str, Fault]:
-        """Every output that is not current. The jobs must come after those that they depend on."""
-        found: dict[str, Fault] = {}
+    def faults(self, jobs: Iterable[Job], known: Mapping[str, Fault]) -> dict[str, Fault]:
+        """Add the outputs that are not current. A job must come after those that it depends on."""
+        found = dict(known)
         for job in jobs:
             waits = any(file in found for file in job.inputs)
             for output in job.outputs:
@@ -62,5 +62,6 @@ class Inspector:
 
     def _checksum(self, file: str) -> str:
         if file not in self._checksums:
-            self._checksums[file] = file_digest(self.results / file)
+            path = self.results / file
+            self._checksums[file] = checksum(path) if path.is_file() else ""
         return self._checksums[file]

@@ -14,7 +14,7 @@ from graphbandits.common.digests import BUNDLE, PACKAGE
 # Only what a rerun needs, since a checkout's folders may hold its owner's files too.
 _IN_PACKAGE = ("**/*.py", "py.typed", "reporting/templates/*", "papers/*/experiments.yaml")
 _IN_BUNDLE = (
-    *("Snakefile", "environment.yml", "workflow/rules/*.smk", "workflow/report/*.rst"),
+    *("Snakefile", "workflow/rules/*.smk", "workflow/report/*.rst"),
     *("profiles/default/config.yaml", "profiles/default/report.css"),
     *("config/config.yaml", "config/starter.yaml"),
 )
@@ -29,7 +29,8 @@ def own_files() -> dict[str, bytes]:
             name = file.relative_to(folder).as_posix()
             if not name.startswith("bundle/") and "/." not in f"/{name}":
                 files[f"graphbandits/{place}{name}"] = file.read_bytes()
-    return files
+    plugin = PACKAGE.parent / "snakemake_logger_plugin_graphbandits" / "__init__.py"
+    return files | {plugin.relative_to(PACKAGE.parent).as_posix(): plugin.read_bytes()}
 
 
 def as_wheel(files: Mapping[str, bytes]) -> tuple[str, bytes]:

@@ -1,7 +1,9 @@
 """One run of the workflow: what it must redo, and what it leaves in the results folder."""
 
+import os
 import shutil
-from collections.abc import Collection, Iterable, Iterator
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,14 +14,16 @@ from graphbandits.common.grouping import grouped
 from graphbandits.config.study import Study
 from graphbandits.errors import SAID, UserError
 from graphbandits.figures.fonts import fallback_fonts
+from graphbandits.problems.cell import Cell
 from graphbandits.problems.parts import Data
 from graphbandits.provenance.job import Job
 from graphbandits.provenance.notices import NOTICE, post_notice
 from graphbandits.provenance.reads import in_words
 from graphbandits.provenance.records import Record
 from graphbandits.simulation.trial import try_algorithm
-from graphbandits.workflow import packs
+from graphbandits.workflow import packs, passed_over
 from graphbandits.workflow.freshness import Fault, Inspector
+from graphbandits.workflow.packs import Pack
 from graphbandits.workflow.plan import Plan
 from graphbandits.workflow.replays import Replays, StoredFile
 
@@ -51,34 +55,44 @@ class Session:
             self._contradicted += found
             inspector.contradicted |= {file.path for file in found}
             self.plan = Plan(study, inspector)
-        self.faults = inspector.faults(self.plan.jobs.values())
-        self.jobs = dict(self.plan.jobs)  # with the packs, once there are any
-        self._made_by: dict[str, str | None] = {}
+        self._inspector = inspector
+        self.jobs = list(self.plan.simulations.values())  # each after those that it depends on
+        self.faults = inspector.faults(self.jobs, {})
+        self.packed: dict[str, str] = {}  # for a run file, the pack that is to make it
+        self._packs: dict[str, Pack] = {}
         data = {data.name: data for cell in self.plan.blocks for data in cell.data}
         self._unstored = [each for each in data.values() if not self._is_stored(each)]
 
     def try_algorithms(self) -> None:
         """Refuse a user's algorithm that is about to be simulated, if it fails its trial."""
-        waiting = [
-            cell
-            for cell, blocks in self.plan.blocks.items()
-            if cell.policy.source and any(job.outputs[0] in self.faults for job in blocks.jobs)
-        ]
+        waiting = [cell for cell in self._waiting_cells() if cell.policy.source]
         for cells in grouped(waiting, lambda cell: (cell.policy.source, cell.policy.algorithm)):
             try_algorithm(cells)
 
-    def pack(self, forced: Collection[str] | None, parts: int) -> None:
-        """Pack the simulations that are to be done. `forced` is None if all of them are."""
-        runs = [file for file, job in self.plan.jobs.items() if job.stage == "simulate"]
-        to_do = {file for file in runs if forced is None or file in self.faults}
-        self._made_by = dict.fromkeys(set(runs) - to_do - set(forced or ()))
-        for pack in packs.packs(self.plan, to_do, parts):
-            self.jobs[pack.outputs[0]] = pack
-            self._made_by |= dict.fromkeys(pack.arguments["members"], pack.outputs[0])
+    def judge(self, jobs: Sequence[Job]) -> None:
+        """Look at the outputs of the jobs that follow the simulations."""
+        self.jobs += jobs
+        self.faults = self._inspector.faults(jobs, self.faults)
 
-    def awaited_by(self, job: Job) -> list[str]:
-        """Its inputs, with packs in place of their run files, less those that are current."""
-        return list(dict.fromkeys(filter(None, (self._made_by.get(f, f) for f in job.inputs))))
+    def make_packs(self, forced: Collection[str] | None, parts: int, has_queue: bool) -> None:
+        """Pack the simulations that are to be done. `forced` is None if all of them are."""
+        runs = self.plan.simulations.keys()
+        to_do = set(runs) if forced is None else (runs & self.faults.keys()) - set(forced)
+        self._packs = packs.packs(self.plan, to_do, parts, has_queue)
+        self.packed = {
+            job.outputs[0]: name for name, pack in self._packs.items() for job in pack.simulations
+        }
+
+    def pack(self, output: str) -> Pack:
+        """Return the simulations that make a pack's mark, or one run file."""
+        if output in self.plan.simulations:
+            return Pack([self.plan.simulations[output]])
+        if output not in self._packs:
+            raise UserError(f"This config does not make {self.results / output}.")
+        return self._packs[output]
+
+    def is_to_be_made(self, output: str) -> bool:
+        return output in self.faults or output in self._packs
 
     def opening_words(self) -> list[str]:
         """What the user should know before the jobs start, such as why some are being redone."""
@@ -88,12 +102,12 @@ class Session:
             f"{path} is damaged, or was changed after it was made. It must be remade."
             for path in damaged
         ]
-        for cell, blocks in self.plan.blocks.items():
-            if any(job.outputs[0] in self.faults for job in blocks.jobs):
-                words += [
-                    f"{cell.policy.name} reads {in_words(read)}, which has changed."
-                    for read in sorted(blocks.changed_reads)
-                ]
+        words += [
+            f"{cell.policy.name} reads {in_words(read)}, which has changed."
+            for cell in self._waiting_cells()
+            for read in sorted(self.plan.blocks[cell].changed_reads)
+        ]
+        words += passed_over.reasons(self.results, self._waiting_cells())
         words += [
             f"{file.cell.policy.name} no longer gives its stored runs, so something that it "
             "depends on has changed. They must be made again."
@@ -110,8 +124,15 @@ class Session:
         more = len(words) - _MOST_NAMED
         return words[:_MOST_NAMED] + ([f"There are {more:,} more of these."] if more > 0 else [])
 
-    def begin(self, outputs: Iterable[str]) -> list[str]:
-        """Prepare for the jobs that have these first outputs, and say what was set aside."""
+    def reset_dates(self, files: Iterable[str]) -> None:
+        """Snakemake refuses a job whose input is dated in the future. Contents are checked here."""
+        ours = {file for job in self.jobs for file in job.outputs}
+        for path in (self.results / file for file in files if file in ours):
+            if path.is_file() and path.stat().st_mtime > time.time():
+                os.utime(path)
+
+    def begin(self) -> list[str]:
+        """Prepare for the jobs, and say what was set aside."""
         self._post_notices(self.faults)
         for path in (stored.path for stored in self._contradicted):
             if record := Record.of(path):
@@ -119,15 +140,13 @@ class Session:
         for data in self._unstored:
             with replacing(data.path_in(self.results)) as temporary:
                 temporary.write_bytes(data.as_bytes())
-        for output in outputs:
-            for file in [output, *self.jobs[output].arguments.get("members", ())]:
-                self.jobs[file].write(self.results)
         return list(self._set_aside())
 
     def end(self) -> list[str]:
         """Look again, whether or not the jobs succeeded, and say what is left out of date."""
-        shutil.rmtree(self.results / packs.FOLDER, ignore_errors=True)
-        self.faults = Inspector(self.results).faults(self.plan.jobs.values())
+        for folder in (packs.FOLDER, packs.SMALL_FOLDER):
+            shutil.rmtree(self.results / folder, ignore_errors=True)
+        self.faults = Inspector(self.results).faults(self.jobs, {})
         stale = self._post_notices(self.faults)
         words = []
         if others := self._other_experiments():
@@ -142,6 +161,10 @@ class Session:
                 f"run's numbers. {NOTICE} lists the files, until a run remakes them."
             )
         return words
+
+    def _waiting_cells(self) -> list[Cell]:
+        blocks = self.plan.blocks
+        return [c for c in blocks if any(job.outputs[0] in self.faults for job in blocks[c].jobs)]
 
     def _own_runs(self, inspector: Inspector) -> Iterator[StoredFile]:
         """The run files of the user's algorithms that the plan would use again."""
@@ -167,7 +190,7 @@ class Session:
 
     def _set_aside(self) -> Iterator[str]:
         """Rename the figures that an experiment no longer has, since they would look current."""
-        planned = {self.results / file for job in self.plan.jobs.values() for file in job.outputs}
+        planned = {self.results / file for job in self.jobs for file in job.outputs}
         for name in self._names:
             for path in (self.results / name / f"sweep.{suffix}" for suffix in ("pdf", "png")):
                 if path.exists() and path not in planned:

@@ -1,6 +1,7 @@
-"""The parts of Snakemake that are not public and that only a run on a cluster uses.
+"""What a run on a cluster needs beyond Snakemake's executors.
 
-tests/test_clusters.py and `make test-slurm` fail if Snakemake changes under this file.
+The fixes for Ctrl-C replace parts of Snakemake that are not public, so they apply only to the
+releases on which tests/test_clusters.py and `make test-slurm` have passed.
 """
 
 import os
@@ -8,25 +9,23 @@ import shlex
 import sys
 import sysconfig
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
 
 from graphbandits.common.digests import digest
+from graphbandits.provenance.code import minor_release, version
+
+_TESTED = {"snakemake": ["9.27"], "snakemake-interface-executor-plugins": ["9.4"]}
 
 
-def prepare_for_cluster(workflow: Any, results: Path) -> None:
-    """The jobs are told the results folder in place of the config."""
-    workflow.config_settings.configfiles = []
-    workflow.config_settings.config_args = [f"results={quote(str(results))}"]
+@cache
+def prepare_for_cluster() -> None:
     sys.executable = _unquoted_python()
     # The cluster profile calls `graphbandits`, whether or not the environment is active.
     os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    _cancel_every_job_at_ctrl_c()
-
-
-def results_of_cluster_job(workflow: Any) -> Path:
-    return Path(unquote(workflow.config_settings.config_args[0].split("=")[1]))
+    if all(minor_release(version(name)) in releases for name, releases in _TESTED.items()):
+        _cancel_every_job_at_ctrl_c()
 
 
 def _unquoted_python() -> str:
