@@ -124,7 +124,10 @@ def _plain_ends(table: Table, besides: list[int | None]) -> list[int]:
         for a, b in pairwise(places[:4])
         if table.kind(a).is_numeric == table.kind(b).is_numeric
     ] + ["The key `columns` can name any two."]
-    if set(kinds[1:]) == {Kind.BINARY} or (len(places) > 4 and Kind.WORDS not in kinds[1:]):
+    is_wide = len(places) > 4 and Kind.WORDS not in kinds[1:]
+    corner = table.rows.row(0)[0]
+    names_rows = table.named(corner) if corner else len(table.rows) == 1
+    if is_wide or names_rows or set(kinds[1:]) == {Kind.BINARY} or kinds.count(Kind.BINARY) > 2:
         advice = [NOT_SQUARE, "If it is an edge list, name the columns of the ends by `columns`."]
     elif table.separator == SPACES and Kind.WORDS in ends & others and len(places) > 3:
         advice = []
