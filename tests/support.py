@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -34,6 +35,14 @@ def write_config(folder, top=None, name="e", **changes):
     path = folder / "study.yaml"
     path.write_text(json.dumps(config | (top or {}), ensure_ascii=False), encoding="utf-8")
     return path
+
+
+def copy_of_the_package(folder):
+    """As it is installed, with the workflow inside it."""
+    copy = shutil.copytree(ROOT / "src" / "graphbandits", folder / "source" / "graphbandits")
+    shutil.copytree(ROOT / "workflow", copy / "bundle" / "workflow")
+    shutil.copy(ROOT / "Snakefile", copy / "bundle")
+    return copy
 
 
 def study_of(path):

@@ -1,21 +1,18 @@
-"""An edit to this package reruns the steps that use the edited code, and no others."""
+"""An edit to this package reruns the steps that use the edited code, and no other simulation."""
 
 import ast
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import cells_of, compute, session_of, waiting, write_config
+from support import compute, copy_of_the_package, session_of, waiting, write_config
 
-from graphbandits.algorithms import algorithm_of
 from graphbandits.common.digests import PACKAGE
-from graphbandits.problems.cell import Cell
 from graphbandits.provenance import code
 from graphbandits.provenance.code import files_of
-from graphbandits.simulation.seeds import simulate_seeds
+from graphbandits.simulation.run_file import simulate_file
 from graphbandits.workflow import passed_over
 
 CLASS = "class Mine:\n    select = lambda self: 0\n    update = lambda *given: None\n"
@@ -59,6 +56,7 @@ def words_alone(text):
         ("algorithms/double_ucb.py", statement, "summarise", 1),
         ("authoring/classes.py", statement, "summarise", 1),
         ("engine/rewards.py", statement, "summarise", 3),
+        ("simulation/run_file.py", statement, "summarise", 3),
         ("problems/means/common_laws.py", statement, "summarise", 3),
     ],
 )
@@ -66,9 +64,7 @@ def test_edited_code_changes_the_jobs_that_use_it(tmp_path, files, edit, steps, 
     (tmp_path / "mine.py").write_text(CLASS)
     layering = {"layering": {"edges": [["a", "b"]], "pulls": ["a"]}}
     config = write_config(tmp_path, layering, algorithms=["ucb-n", "c-ucb", "mine.py"])
-    copy = shutil.copytree(PACKAGE, tmp_path / "source" / "graphbandits")
-    shutil.copytree(PACKAGE.parents[1] / "workflow", copy / "bundle" / "workflow")
-    shutil.copy(PACKAGE.parents[1] / "Snakefile", copy / "bundle")
+    copy = copy_of_the_package(tmp_path)
     for file in copy.glob(files):
         file.write_bytes(edit(file.read_text(encoding="utf-8")).encode())
     before = {f"{job.step} {job.recipe}" for job in session_of(config).jobs}
@@ -87,9 +83,10 @@ HARMLESS = {
     "authoring/failures.py": "words an error",
     "provenance/code.py": "looks up versions",
     "provenance/sources.py": "digests",
-    "provenance/watching.py": "an audit hook that an earlier test's class has left",
+    "common/files.py": "writes a file whole",
 }
-WATCHING = {f"provenance/{name}.py" for name in ("loggers", "modules", "reads")}
+# These note what a user's code reads. Their audit hook stays, once any test has set it.
+WATCHING = {f"provenance/{name}.py" for name in ("loggers", "modules", "reads", "watching")}
 
 
 @pytest.mark.parametrize(
@@ -106,23 +103,21 @@ WATCHING = {f"provenance/{name}.py" for name in ("loggers", "modules", "reads")}
 def test_all_the_code_that_a_simulation_calls_is_counted(tmp_path, changes):
     for name, text in {"mine.py": CLASS, "g.txt": "1 2\n2 3\n", "m.txt": "0.5\n0.2\n0.1\n"}.items():
         (tmp_path / name).write_text(text)
-    folder, called = compute(write_config(tmp_path, **changes | {"arms": 3}), steps=()), set()
-    for planned in cells_of(tmp_path, **changes | {"arms": 3}):
-        algorithm, described = algorithm_of(planned.policy), planned.describe()
+    session, called = session_of(write_config(tmp_path, **changes | {"arms": 3})), set()
+    session.begin()
+    for job in waiting(session, ["simulate"]):
         sys.setprofile(lambda frame, *_: called.add(frame.f_code.co_filename))
         try:
-            problem = Cell.described(described, 1, folder.parent).problem
-            simulate_seeds(Cell(planned.policy, problem, 0, 1), [planned.seed(0)])
+            simulate_file(job, session.results)
         finally:
             sys.setprofile(None)
-        called.discard(str(algorithm.file))
     is_own = changes["algorithms"] == "mine.py"
     ours = {Path(file) for file in called if file.startswith(str(PACKAGE))}
     others = ours - set(files_of("simulate-own" if is_own else "simulate"))
     names = {
         file.relative_to(PACKAGE).as_posix() for file in others if file.parent.name != "algorithms"
     }
-    assert len(ours) > 10 and names <= HARMLESS.keys() | (WATCHING if is_own else set())
+    assert len(ours) > 10 and names <= HARMLESS.keys() | WATCHING
 
 
 def test_a_run_says_why_stored_runs_are_passed_over(tmp_path, monkeypatch):
@@ -132,6 +127,8 @@ def test_a_run_says_why_stored_runs_are_passed_over(tmp_path, monkeypatch):
     (tmp_path / "mine.py").write_text(statement(CLASS))
     (words,) = session_of(config).opening_words()
     assert words == "The stored runs of Mine are not used, since its code has changed."
+    compute(config)
+    assert session_of(write_config(tmp_path, algorithms="mine.py", seeds=4)).opening_words() == []
     assert session_of(write_config(tmp_path, horizon=9)).opening_words() == []  # other runs
 
     config = write_config(tmp_path)

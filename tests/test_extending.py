@@ -2,16 +2,14 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
 
 import pandas as pd
 import pytest
-from support import ROOT, cells_of, write_config
+from support import ROOT, cells_of, copy_of_the_package, write_config
 
-from graphbandits.common.digests import PACKAGE
 from graphbandits.papers import all_bounds
 from graphbandits.problems.rewards import RewardModel
 
@@ -26,7 +24,7 @@ def compute_with(copy, config):
 
 @pytest.fixture
 def extended(tmp_path):
-    copy = shutil.copytree(PACKAGE, tmp_path / "source" / "graphbandits")
+    copy = copy_of_the_package(tmp_path)
     text = (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8")
     for name, code in re.findall(r"```python\n# (\S+\.py)\n(.*?)```", text, re.DOTALL):
         assert not (copy / name).exists()

@@ -17,7 +17,7 @@ from graphbandits.verbs import algorithm, index, pull
 TWO_ARMS = {"distributions": {"means": [0, 1]}, "graphs": "empty", "horizon": 9, "seeds": 6}
 # It finds the best arm in its first two rounds, and then keeps to it only if it is the first run.
 REMEMBERS = """
-import functools, itertools, random
+import functools, random
 from random import random as draw
 import numpy as np
 import helper
@@ -34,7 +34,7 @@ class Mine:
 """
 PLACES = {
     "class": ("", "self.runs.append(1) or len(self.runs) == 1"),
-    "module": ("COUNT = itertools.count()", "next(COUNT) == 0"),
+    "module": ("COUNT = iter(range(10**9))", "next(COUNT) == 0"),
     "helper": ("", "helper.RUNS.append(1) or len(helper.RUNS) == 1"),
     "helper's function": ("", "helper.count() == 1"),
     "default": ("", "seen.append(1) or len(seen) == 1"),

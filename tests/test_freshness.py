@@ -191,7 +191,7 @@ def test_results_that_a_run_left_behind_are_marked_until_they_are_current(tmp_pa
     session.begin()
     with pytest.warns(UserWarning, match="summary.parquet is out of date"):
         graphbandits.load(folder, "table")
-    assert f"Out of date in {folder.parent}: e." in session.end()[-1]
+    assert f"Out of date in {folder.parent}: e/" in session.end()[-1]
     assert "table.tex" in (folder / NOTICE).read_text()
 
     compute(write_config(tmp_path), steps=())  # back to the first config, with nothing to do

@@ -8,7 +8,7 @@ import sys
 
 import pandas as pd
 import pytest
-from support import ROOT, SMALL, compute, snakemake, write_config
+from support import ROOT, SMALL, command, compute, snakemake, wait_until, write_config
 
 GUIDE = (ROOT / "docs" / "own-rules.md").read_text(encoding="utf-8")
 STUDY, PAPER, INCLUDING, AS_MODULE = re.findall(r"```\w+\n(.*?)```", GUIDE, re.DOTALL)
@@ -34,11 +34,11 @@ def own(folder, *arguments, **options):
 def test_the_guides_paper_follows_its_study(tmp_path):
     for name, text in {"study.yaml": STUDY, "paper.tex": PAPER, "Snakefile": INCLUDING}.items():
         (tmp_path / name).write_text(text)
-    command = [sys.executable, "-c", "from graphbandits.cli import main; main()"]
-    command += re.search("`graphbandits (run --snakefile.*?)`", GUIDE)[1].split()
+    typed = [sys.executable, "-c", "from graphbandits.cli import main; main()"]
+    typed += re.search("`graphbandits (run --snakefile.*?)`", GUIDE)[1].split()
 
     def paper_after_a_run():
-        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+        subprocess.run(typed, cwd=tmp_path, check=True, capture_output=True)
         return (tmp_path / "paper.pdf").stat().st_mtime_ns
 
     first = paper_after_a_run()
@@ -80,12 +80,75 @@ def test_a_module_takes_the_config_that_it_is_given(tmp_path, config, shown):
     assert shown in own(tmp_path, "-n", "bandits_study", succeeds="no key" not in shown)
 
 
-def test_paths_start_from_the_folder_of_a_declared_config(tmp_path):
+@pytest.mark.parametrize("edit", ["", 'config["experiments"]["e"]["seeds"] = 5'])
+def test_paths_start_from_the_folder_of_a_declared_config(tmp_path, edit):
+    (tmp_path / "means.txt").write_text("0.2\n0.6\n0.7\n")
     (tmp_path / "sub").mkdir()
     (tmp_path / "sub" / "means.txt").write_text("0.2\n0.6\n")
     write_config(tmp_path / "sub", distributions={"file": "means.txt"}, arms=None)
-    (tmp_path / "Snakefile").write_text(AS_MODULE.replace("study.yaml", "sub/study.yaml"))
+    (tmp_path / "Snakefile").write_text(
+        AS_MODULE.replace('study.yaml"', f'sub/study.yaml"\n{edit}')
+    )
     assert "Read means.txt: 2 means" in own(tmp_path, "-n", "bandits_study")
+
+
+def test_a_module_takes_no_key_that_it_is_not_given(tmp_path):
+    write_config(tmp_path, {"results": "outer"})
+    given = '        {"experiments": config["experiments"]}\n'
+    (tmp_path / "Snakefile").write_text(AS_MODULE.replace("        config\n", given))
+    assert "Summarising e" in own(tmp_path, "-n", "results/e/table.csv")
+
+
+@pytest.mark.parametrize("output", ["means.txt", "{name}.txt"])
+def test_a_rule_may_not_make_what_the_study_has_read_already(tmp_path, output):
+    (tmp_path / "means.txt").write_text("0.2\n0.6\n")
+    write_config(tmp_path, distributions={"file": "means.txt"}, arms=None)
+    rule = f'\nrule prepare:\n    output: "{output}"\n    shell: "true"\n'
+    (tmp_path / "Snakefile").write_text(AS_MODULE + rule)
+    said = own(tmp_path, "-n", "bandits_study", "means.txt", succeeds=False)
+    assert "The rule prepare makes means.txt" in said
+
+
+@pytest.mark.parametrize(
+    ("rules", "options"), [("*", ["--allowed-rules", "bandits_simulate"]), ("simulate", [])]
+)
+def test_outputs_whose_rules_are_left_out_are_still_marked(tmp_path, rules, options):
+    sweep = {"epsilons": [0.1, 0.2]}
+    folder = compute(
+        write_config(tmp_path, **sweep), ["simulate", "summarise", "bounds", "figures"]
+    )
+    write_config(tmp_path, seeds=2, **sweep)
+    use = f"use rule {rules} from bandits" + " as bandits_*" * (rules == "*")
+    (tmp_path / "Snakefile").write_text(re.sub("use rule.*", use, AS_MODULE))
+    own(tmp_path, next(tmp_path.glob("results/runs/*/*.parquet")), *options)
+    assert "table.csv" in (folder / "OUT-OF-DATE.txt").read_text()
+    assert (folder / "sweep.pdf").exists()
+
+
+def test_a_config_below_the_include_is_refused(tmp_path):
+    write_config(tmp_path)
+    line = 'configfile: "study.yaml"\n'
+    (tmp_path / "Snakefile").write_text(INCLUDING.replace(line, "") + line)
+    assert "above the `include:`" in own(tmp_path, "-n", "study", succeeds=False)
+
+
+@pytest.mark.long
+def test_a_users_run_blocks_do_not_share_a_process(tmp_path):
+    write_config(tmp_path)
+    rule = '\nrule pid:\n    output: "{n}.pid"\n'
+    rule += "    run: Path(output[0]).write_text(str(__import__('os').getpid()))\n"
+    (tmp_path / "Snakefile").write_text(AS_MODULE + rule)
+    profile = "--workflow-profile", ROOT / "profiles" / "default"
+    own(tmp_path, "1.pid", "2.pid", "results/e/table.csv", *profile)
+    assert len({file.read_text() for file in tmp_path.glob("*.pid")}) == 2
+
+
+def test_a_run_in_another_folder_ends_there(tmp_path):
+    (tmp_path / "sub").mkdir()
+    compute(write_config(tmp_path))
+    config = write_config(tmp_path / "sub", {"results": "results"}, seeds=2)
+    snakemake(tmp_path, "results/e/table.csv", "--directory", "sub", "--configfile", config)
+    assert not list(tmp_path.rglob("OUT-OF-DATE.txt"))
 
 
 def copy_of_the_workflow(folder):
@@ -103,6 +166,36 @@ def test_an_edited_rule_is_what_runs(tmp_path, rule, is_made_already):
     file.write_text(re.sub(r"run:\n +forked.*", 'shell:\n        "exit 1"', file.read_text()))
     output = own(tmp_path, tmp_path / "results/e/table.csv", "--configfile", config, succeeds=False)
     assert f"Error in rule {rule}" in output and not (tmp_path / "results/e/table.csv").exists()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("call", ["forked(mine.summarise, log, ", "mine.summarise("])
+def test_a_rule_can_call_a_users_function(tmp_path, call):
+    copy_of_the_workflow(tmp_path)
+    config, file = write_config(tmp_path), tmp_path / "workflow" / "rules" / "summarise.smk"
+    folder = compute(config)
+    rule = file.read_text().replace("forked(steps.summarise, log, ", call)
+    file.write_text("import mine\n" + rule.replace("runs=runs,", 'runs=runs, code="mine.py",'))
+    for text in ("first", "second"):
+        (tmp_path / "mine.py").write_text(
+            "from pathlib import Path\nfrom graphbandits.workflow import steps\n"
+            "def summarise(cells, **files):\n"
+            "    steps.summarise(cells, **{name: Path(file) for name, file in files.items()})\n"
+            f"    Path(files['csv']).write_text('{text}')\n"
+        )
+        own(tmp_path, folder / "regret.pdf", "--configfile", config)
+        assert (folder / "table.csv").read_text() == text
+
+
+def test_sigterm_stops_a_users_command(tmp_path):
+    write_config(tmp_path)
+    rule = '\nrule slow:\n    output: "done"\n    shell: "touch begun; sleep 100; touch done"\n'
+    (tmp_path / "Snakefile").write_text(AS_MODULE + rule)
+    with subprocess.Popen(command("done", snakefile="Snakefile"), cwd=tmp_path) as process:
+        wait_until((tmp_path / "begun").exists, process)
+        process.terminate()
+        assert process.wait(60) != 0
+    assert not (tmp_path / "done").exists()
 
 
 def test_the_guides_picture_shows_the_rules(tmp_path):

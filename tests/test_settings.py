@@ -58,7 +58,7 @@ def test_a_column_gives_each_edge_its_own_probability(tmp_path):
 
 def test_sigma_is_the_standard_deviation():
     rounds = observations([3], 4000, graph="empty", rewards={"name": "gaussian", "sigma": 2})
-    assert stats.kstest([r[2][0] for r in rounds], "norm", (3, 2)).pvalue > 1e-3
+    assert stats.kstest([r[2][0] for r in rounds], stats.norm(3, 2).cdf).pvalue > 1e-3
 
 
 def test_noisy_features_join_arms_as_often_as_the_normal_law_says(tmp_path):

@@ -1,5 +1,4 @@
 # Snakemake applies this to every run, also beside a cluster profile. No result depends on it.
-force-use-threads: true # a rule's function starts at once, with no second Snakemake before it
 logger: graphbandits # one line of progress on a terminal
 rerun-incomplete: true # carry on after an interruption
 nolock: true # the workflow holds a lock of its own, which a killed run does not leave behind

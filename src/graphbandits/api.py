@@ -27,8 +27,9 @@ from graphbandits.problems.settings import Setting, parse_setting
 from graphbandits.provenance.job import Job
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.run_files import seeds_in
+from graphbandits.simulation.run_file import planned_cell
 from graphbandits.simulation.single import run_once
-from graphbandits.simulation.stored import check_same_instance, planned_cell, run_folder
+from graphbandits.simulation.stored import check_same_instance, run_folder
 from graphbandits.simulation.trial import Attempt
 from graphbandits.theory.facts import Facts
 from graphbandits.theory.own_bounds import InstanceView

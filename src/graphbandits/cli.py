@@ -42,6 +42,8 @@ def run(options: list[str]) -> None:
     if not files and not known.snakefile and study.is_file():
         print(f"Running {study}. For the papers: --configfile config/config.yaml", file=sys.stderr)
         files = [str(study)]
+    if not known.snakefile and Path("Snakefile").is_file() and not SNAKEFILE.samefile("Snakefile"):
+        print("This folder's Snakefile is not used. For it: --snakefile Snakefile", file=sys.stderr)
     for file in files:  # Snakemake reads them first, and would explain a fault less well
         with located(file):
             read_yaml(Path(file))

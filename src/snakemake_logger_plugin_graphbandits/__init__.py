@@ -47,6 +47,8 @@ class LogHandler(LogHandlerBase):
         elif event == LogEvent.JOB_INFO:
             words = fields["rule_msg"] or fields["rule_name"]
             self._progress.start(fields["jobid"], fields["output"], words)
+            if not fields["log"]:  # a user's rule, which may write to the terminal
+                self._progress.make_room()
         elif event == LogEvent.JOB_FINISHED:
             self._progress.finish(fields["job_id"])
 

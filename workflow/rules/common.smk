@@ -35,15 +35,16 @@ def planned(field):
 
 
 def runs(wildcards):
+    """The run files. Where short ones are still to be made together, their pack stands for them."""
     return study.runs(wildcards.experiment)
 
 
 def all_runs(wildcards):
-    return study.runs(*EXPERIMENTS)
+    return study.runs(*study.outline.experiments)
 
 
 def pictures_of(name):
-    return [RESULTS / name / f"{figure}.png" for figure in study.experiment(name).figures]
+    return [study.results / name / f"{figure}.png" for figure in study.experiment(name).figures]
 
 
 def pictures(wildcards):
@@ -51,12 +52,12 @@ def pictures(wildcards):
 
 
 def all_pictures(wildcards):
-    return [picture for name in EXPERIMENTS for picture in pictures_of(name)]
+    return [picture for name in study.outline.experiments for picture in pictures_of(name)]
 
 
 def bounds_if_drawn(wildcards):
     is_drawn = wildcards.figure == "bounds"
-    return [RESULTS / wildcards.experiment / "bounds.parquet"] if is_drawn else []
+    return [study.results / wildcards.experiment / "bounds.parquet"] if is_drawn else []
 
 
 def simulation_request(wildcards):

@@ -16,7 +16,7 @@ rule simulate:
     message:
         "Simulating {params.pack.title}"
     run:
-        forked(steps.simulate, log, params.pack.simulations, RESULTS, output.runs)
+        forked(steps.simulate, log, params.pack.simulations, study.results, output.runs)
 
 
 # On a cluster, the packs that are not worth the queue run where the workflow does.

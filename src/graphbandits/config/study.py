@@ -21,7 +21,7 @@ from graphbandits.errors import UserError, suggest
 from graphbandits.problems.cell import Cell
 from graphbandits.results.display import FigureOptions
 
-_KEYS = [
+KEYS = [
     "experiments",
     "papers",
     "results",
@@ -52,6 +52,13 @@ class Study:
         return list(dict.fromkeys(line for e in self.experiments for line in e.readings))
 
     @cached_property
+    def files(self) -> set[Path]:
+        """The user's files of data and of code that the config names."""
+        parts = {part.file for cell in self.seeds_per_job for part in cell.parts.values()}
+        bounds = {bound.code.path for e in self.experiments for bound in e.bounds if bound.code}
+        return {file.resolve() for file in parts | bounds if file}
+
+    @cached_property
     def seeds_per_job(self) -> dict[Cell, int]:
         """For each cell, taken once with the most seeds that any experiment gives it."""
         wanted = [(cell, e.seeds_per_job) for e in self.experiments for cell in e.cells]
@@ -60,16 +67,20 @@ class Study:
 
 
 def read_study(
-    files: Sequence[Path], overrides: Mapping[str, Any], default: Path, others: bool = False
+    files: Sequence[Path],
+    overrides: Mapping[str, Any],
+    default: Path,
+    others: bool = False,
+    start: Path = Path(),
 ) -> Study:
-    """Merge the files in order, then `overrides`.
+    """Merge the files in order, then `overrides`, whose paths begin at the folder `start`.
 
     The config `default` goes first if none of them names experiments or papers. With `others`,
     keys that are nothing like ours are left to a user's own rules.
     """
     layers = [_layer(file, others) for file in files]
     with located("--config"):
-        layers.append((Path(), _our_keys(dict(overrides), others)))
+        layers.append((start, _our_keys(dict(overrides), others)))
     if not any(layer.keys() & {"experiments", "papers"} for _, layer in layers):
         layers.insert(0, _layer(default))
     root, (options, folders) = layers[0][0], _merge([*_papers(layers), *layers])
@@ -112,11 +123,13 @@ def _layer(path: Path, others: bool = False) -> Layer:
 
 def _our_keys(content: Any, others: bool) -> dict[str, Any]:
     """A key that may be one of ours, misspelt or misplaced, is refused in any case."""
-    if others and isinstance(content, dict):
-        known = [*_KEYS, *EXPERIMENT_KEYS]
-        is_ours = partial(get_close_matches, possibilities=known, cutoff=0.8)
-        content = {key: value for key, value in content.items() if is_ours(str(key).lower())}
-    return mapping(content, _KEYS)
+    if not (others and isinstance(content, dict)):
+        return mapping(content, KEYS)
+    is_ours = partial(get_close_matches, possibilities=[*KEYS, *EXPERIMENT_KEYS], cutoff=0.8)
+    try:
+        return mapping({k: v for k, v in content.items() if is_ours(str(k).lower())}, KEYS)
+    except UserError as error:
+        raise UserError(f"{error} If the key is for your own rules, rename it.") from None
 
 
 def _papers(layers: list[Layer]) -> list[Layer]:

@@ -11,9 +11,9 @@ from graphbandits.provenance.sources import code_digest
 # A simulation counts only the code that can change its numbers. A folder counts whole, so that a
 # new file is not missed, but for the files that are named after a minus sign.
 _NUMBERS = """engine compiling verbs.py algorithms/__init__.py authoring problems common/arrays.py
-simulation/runner.py simulation/seeds.py results/run_files.py -authoring/failures.py
--authoring/graph_use.py -problems/graphs/_joining.py -problems/graphs/_sizes.py
--problems/means/from_file.py"""
+simulation/runner.py simulation/seeds.py simulation/run_file.py results/run_files.py
+-authoring/failures.py -authoring/graph_use.py -problems/graphs/_joining.py
+-problems/graphs/_sizes.py -problems/means/from_file.py"""
 _OWN_ALGORITHMS = """authoring/classes.py authoring/files.py authoring/generators.py
 authoring/snapshots.py provenance/user_code.py provenance/watching.py"""
 _SHARED = """__init__.py errors.py common problems provenance results workflow/__init__.py

@@ -11,7 +11,7 @@ from graphbandits.provenance.records import checksum
 NOTICE = "OUT-OF-DATE.txt"
 _TEXT = """\
 The files below do not match the config or the code of the last run, which did not remake them.
-Do not publish their numbers. Run the workflow again: it removes this notice when they are current.
+Do not publish their numbers. Run the whole workflow, which remakes them and removes this notice.
 
 """
 

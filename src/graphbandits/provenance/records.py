@@ -50,6 +50,15 @@ def _place(output: Path) -> Path:
     return output.parent / ".provenance" / f"{output.name}.json"
 
 
+def forget(output: Path) -> None:
+    _place(output).unlink(missing_ok=True)
+
+
+def recorded_files(folder: Path) -> list[Path]:
+    """Return the files in a folder that have a record."""
+    return [file for file in folder.glob("*") if _place(file).is_file()]
+
+
 def has_damaged_record(output: Path) -> bool:
     return _place(output).exists() and Record.of(output) is None
 

@@ -1,15 +1,12 @@
 """Goes back from stored results to the cells and the instances that made them."""
 
 import re
-from dataclasses import replace
-from pathlib import Path
 
 from graphbandits.common.digests import digest
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.instance import Instance
 from graphbandits.provenance.code import Code, code_of, version
-from graphbandits.provenance.job import Job
 from graphbandits.results.run_files import Runs
 
 
@@ -23,17 +20,6 @@ def run_folder(cell: Cell) -> str:
     readable = "_".join(re.sub(r"[^a-z0-9]+", "-", n.lower())[:24].strip("-") for n in names)
     libraries = list(map(version, cell.problem.libraries))
     return f"runs/{readable}_{digest(cell.digest, simulation_code(cell).digest, libraries)}"
-
-
-def planned_cell(job: Job, results: Path) -> Cell:
-    """The cell of a simulation job."""
-    return with_file(Cell.described(job.parameters["cell"], 0, results), job.user_files)
-
-
-def with_file(cell: Cell, user_files: dict[str, str]) -> Cell:
-    """A stored cell, with the place that its algorithm's file had when the job was planned."""
-    file = user_files.get(cell.policy.source)
-    return replace(cell, policy=replace(cell.policy, file=Path(file) if file else None))
 
 
 def check_same_instance(cell: Cell, number: int, instance: Instance, runs: Runs) -> None:

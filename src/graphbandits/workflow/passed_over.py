@@ -16,7 +16,10 @@ _MOST_OPENED = 500
 
 def reasons(results: Path, waiting: Sequence[Cell]) -> Iterator[str]:
     """Explain, for those cells that are to be simulated although another folder has their runs."""
-    folders = {run_folder(cell): cell for cell in waiting} if (results / "runs").is_dir() else {}
+    if not (results / "runs").is_dir():
+        return
+    folders = {run_folder(cell): cell for cell in waiting}
+    folders = {name: cell for name, cell in folders.items() if not (results / name).is_dir()}
     names = {folder.rpartition("_")[0] for folder in folders}
     cells = {_settings(cell.describe()): cell for cell in folders.values()}
     others = [

@@ -6,7 +6,7 @@ import warnings
 
 _MODULES = [
     "graphbandits.workflow.steps",
-    "graphbandits.simulation.seeds",
+    "graphbandits.simulation.run_file",
     "graphbandits.verbs",
     "graphbandits.theory.evaluation",
     "graphbandits.reporting.page",

@@ -8,6 +8,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing import forkserver
 from pathlib import Path
 from typing import Any
@@ -54,6 +55,15 @@ def run_in_process(function: Callable[[], object], log: Path, may_fork: bool) ->
 def stop_all() -> None:
     for process in multiprocessing.active_children():
         process.kill()
+
+
+def terminate_descendants() -> None:
+    """Also stop what Snakemake has started, such as the commands of a user's rules."""
+    import psutil
+
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            process.terminate()
 
 
 def _with_environment(start: Callable[[], None]) -> None:

@@ -19,7 +19,7 @@ from graphbandits.problems.parts import Data
 from graphbandits.provenance.job import Job
 from graphbandits.provenance.notices import NOTICE, post_notice
 from graphbandits.provenance.reads import in_words
-from graphbandits.provenance.records import Record
+from graphbandits.provenance.records import Record, recorded_files
 from graphbandits.simulation.trial import try_algorithm
 from graphbandits.workflow import packs, passed_over
 from graphbandits.workflow.freshness import Fault, Inspector
@@ -47,6 +47,7 @@ class Session:
 
     def __init__(self, study: Study) -> None:
         self.results, self._names = study.results, [e.name for e in study.experiments]
+        self._folders = [self.results, *(self.results / name for name in self._names)]
         inspector = Inspector(self.results)
         self.plan = Plan(study, inspector)
         self._contradicted: list[StoredFile] = []
@@ -58,6 +59,7 @@ class Session:
         self._inspector = inspector
         self.jobs = list(self.plan.simulations.values())  # each after those that it depends on
         self.faults = inspector.faults(self.jobs, {})
+        self._unchecked: dict[str, Fault] = {}
         self.packed: dict[str, str] = {}  # for a run file, the pack that is to make it
         self._packs: dict[str, Pack] = {}
         data = {data.name: data for cell in self.plan.blocks for data in cell.data}
@@ -69,10 +71,15 @@ class Session:
         for cells in grouped(waiting, lambda cell: (cell.policy.source, cell.policy.algorithm)):
             try_algorithm(cells)
 
-    def judge(self, jobs: Sequence[Job]) -> None:
-        """Look at the outputs of the jobs that follow the simulations."""
+    def stored_outputs(self) -> list[Path]:
+        """Return the files that earlier runs have made from the simulations."""
+        return [file for folder in self._folders for file in recorded_files(folder)]
+
+    def judge(self, jobs: Sequence[Job], without_rule: Iterable[str]) -> None:
+        """Look at the outputs that follow the simulations. One with no rule is never current."""
         self.jobs += jobs
-        self.faults = self._inspector.faults(jobs, self.faults)
+        self._unchecked = dict.fromkeys(without_rule, Fault())
+        self.faults = self._inspector.faults(jobs, self.faults | self._unchecked)
 
     def make_packs(self, forced: Collection[str] | None, parts: int, has_queue: bool) -> None:
         """Pack the simulations that are to be done. `forced` is None if all of them are."""
@@ -146,7 +153,7 @@ class Session:
         """Look again, whether or not the jobs succeeded, and say what is left out of date."""
         for folder in (packs.FOLDER, packs.SMALL_FOLDER):
             shutil.rmtree(self.results / folder, ignore_errors=True)
-        self.faults = Inspector(self.results).faults(self.jobs, {})
+        self.faults = Inspector(self.results).faults(self.jobs, self._unchecked)
         stale = self._post_notices(self.faults)
         words = []
         if others := self._other_experiments():
@@ -155,10 +162,11 @@ class Session:
                 "They are left as they were."
             )
         if stale:
-            names = dict.fromkeys(file.partition("/")[0] for file in stale)
+            shown = [file for file in stale if not file.startswith(".")]
+            more = f" and {len(shown) - 6:,} more" if len(shown) > 6 else ""
             words.append(
-                f"Out of date in {self.results}: {', '.join(names)}. They still show an earlier "
-                f"run's numbers. {NOTICE} lists the files, until a run remakes them."
+                f"Out of date in {self.results}: {', '.join(shown[:6])}{more}. They still show an "
+                f"earlier run's numbers. {NOTICE} lists them, until a run remakes them."
             )
         return words
 
@@ -184,16 +192,15 @@ class Session:
         stale = [f for f in faults if not f.startswith("runs/") and (self.results / f).is_file()]
         paths = [self.results / file for file in stale]
         by_folder = {same[0].parent: same for same in grouped(paths, lambda path: path.parent)}
-        for folder in [self.results, *(self.results / name for name in self._names)]:
+        for folder in self._folders:
             post_notice(folder, by_folder.get(folder, []))
         return stale
 
     def _set_aside(self) -> Iterator[str]:
         """Rename the figures that an experiment no longer has, since they would look current."""
-        planned = {self.results / file for job in self.jobs for file in job.outputs}
-        for name in self._names:
+        for name, planned in self.plan.experiments.items():
             for path in (self.results / name / f"sweep.{suffix}" for suffix in ("pdf", "png")):
-                if path.exists() and path not in planned:
+                if path.exists() and "sweep" not in planned.figures:
                     kept = path.replace(unused_name(path.with_stem(f"{path.stem}-superseded")))
                     yield f"{name} no longer has this figure. It is kept as {kept}"
 

@@ -6,6 +6,7 @@ typed. So the files behind it are read again, wherever `config` still says what 
 
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,12 +33,20 @@ def study_of(workflow: Any, config: dict[str, Any], is_main: bool) -> Study:
     declared = [Path(file).absolute() for file in workflow.configfiles[len(given) :]]
     paths = [*declared, *map(Path.absolute, dropped), *given]
     overrides = values or dict(settings.config)
-    if config and not is_main:
-        stated: dict[str, Any] = {}
-        for layer in [*map(load_configfile, [*declared, *given]), settings.config]:
-            update_config(stated, layer)
-        if "experiments" in stated and stated["experiments"] == config.get("experiments"):
-            overrides |= {key: value for key, value in config.items() if stated.get(key) != value}
-        else:  # the user's Snakefile has made a config of its own
-            paths, overrides = [], config
-    return read_study(paths, overrides, BUNDLE / "config" / "config.yaml", others=not is_main)
+    read = partial(read_study, default=BUNDLE / "config" / "config.yaml", others=not is_main)
+    if is_main or not config:
+        return read(paths, overrides)
+    stated: dict[str, Any] = {}
+    for layer in [*map(load_configfile, [*declared, *given]), settings.config]:
+        update_config(stated, layer)
+    if config == stated:
+        return read(paths, overrides)
+    # The user's Snakefile has changed the config, or has made one of its own.
+    folders = list(dict.fromkeys(path.absolute().parent for path in paths)) or [Path()]
+    study = read([], config, start=folders[0])
+    if len(folders) > 1 and study.files:
+        raise UserError(
+            "The Snakefile has changed its config, whose files lie in several folders, so it is "
+            "not known where the paths in it start. Put the config files into one folder."
+        )
+    return study

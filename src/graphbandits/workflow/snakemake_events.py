@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from functools import cache
+from functools import cache, partial
 from logging import LogRecord
 from pathlib import Path
 
@@ -15,23 +15,25 @@ _LOG_LINES, _LOG_BYTES = 40, 4000
 
 
 @cache
-def listen() -> None:
-    logger.addFilter(_heard)
+def listen(is_local: bool) -> None:
+    logger.addFilter(partial(_heard, is_local))
 
 
-def _heard(record: LogRecord) -> bool:
+def _heard(is_local: bool, record: LogRecord) -> bool:
     event, fields = getattr(record, "event", None), vars(record)
     if event == LogEvent.JOB_STARTED and threading.current_thread() is threading.main_thread():
         # By now the scheduler has set its own handler, which would wait for the jobs to end.
-        signal.signal(signal.SIGTERM, _stop)
+        signal.signal(signal.SIGTERM, partial(_stop, is_local))
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-            signal.signal(signal.SIGINT, _stop)
+            signal.signal(signal.SIGINT, partial(_stop, is_local))
     elif event == LogEvent.JOB_ERROR and (ends := "".join(map(_end_of, fields["log"]))):
         fields["aux"] = {**fields["aux"], "the log ends with": ends}
     return True
 
 
-def _stop(*_: object) -> None:
+def _stop(is_local: bool, *_: object) -> None:
+    if is_local:  # a command that is submitting a job must finish, so that it can be cancelled
+        processes.terminate_descendants()
     processes.stop_all()
     raise KeyboardInterrupt  # at which Snakemake cancels the jobs on a cluster
 

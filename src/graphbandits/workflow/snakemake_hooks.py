@@ -42,7 +42,7 @@ def _install() -> None:
     _require(
         inspect.iscoroutinefunction(update_needrun)
         and inspect.iscoroutinefunction(remove)
-        and all(hasattr(DAG, name) for name in ("file2jobs", "needrun_jobs", "toposorted"))
+        and all(hasattr(DAG, name) for name in ("needrun_jobs", "new_job", "toposorted"))
         and "update_needrun" in DAG.init.__code__.co_names
         and {"_finished", "_len", "forcefiles", "forcerules"} <= set(DAG.__init__.__code__.co_names)
     )

@@ -5,18 +5,19 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from snakemake.exceptions import MissingRuleException, WorkflowError
+from snakemake.exceptions import WorkflowError
 from snakemake.logging import logger
 
 from graphbandits.config.command_line import asks_for_report
 from graphbandits.errors import UserError
 from graphbandits.provenance.edits import keep_unless_ours
 from graphbandits.provenance.job import Job, UserFiles
+from graphbandits.provenance.records import forget
 from graphbandits.workflow import processes
 from graphbandits.workflow.snakemake_cluster import prepare_for_cluster
 from graphbandits.workflow.snakemake_events import listen
@@ -84,8 +85,10 @@ class JobJudge:
         if self._study is None:
             self._by_log = {str(job.log[0]): job for job in ours}
             return set()
+        self._link.check_config()
+        self._refuse_to_make_study_files([*self.workflow.rules, *set(dag.jobs) - ours])
         if not self._has_begun:
-            self.session.judge(await self._all_jobs(dag, reported))
+            self.session.judge(*await self._all_jobs(dag, reported))
             _warn([f"Read {line}" for line in self._study.readings] + self.session.opening_words())
         current: set[Any] = set()
         forced: set[Any] = set()
@@ -99,29 +102,48 @@ class JobJudge:
                 current.add(job)
         return current
 
-    async def _all_jobs(self, dag: Any, in_graph: list[Any]) -> list[Job]:
-        """Follow the rules back from the last outputs, whether or not those are asked for."""
+    def _refuse_to_make_study_files(self, makers: list[Any]) -> None:
+        """The study is planned from its files before any job starts. `makers` are rules or jobs."""
+        assert self._study
+        made = {Path(file).resolve(): maker for maker in makers for file in maker.output}
+        for file in self._study.files & made.keys():
+            sys.exit(
+                f"Error: The rule {made[file].name} makes {os.path.relpath(file)}, but the study "
+                "reads that file before any job starts. Move the rule to a Snakefile of its own, "
+                "and run that first."
+            )
+
+    async def _all_jobs(self, dag: Any, in_graph: list[Any]) -> tuple[list[Job], list[str]]:
+        """Follow the rules back from the last outputs, whether or not those are asked for.
+
+        Also return the outputs that have no rule, as when a user takes only some from a module.
+        """
         found: dict[Any, Job] = {}
-        seen = set()
+        seen, without_rule = set(), []
 
         async def add_maker(file: str) -> None:
-            if file not in seen and not self._inner(file).startswith("runs/"):
-                seen.add(file)
-                with suppress(MissingRuleException):  # a user may take only some of the rules
-                    for job in await dag.file2jobs(file):
-                        await add(job)
+            if file in seen or self._inner(file).startswith(("runs/", "../")):
+                return
+            seen.add(file)
+            rules = [rule for rule in self.workflow.rules if rule.is_producer(file)]
+            if not rules:
+                without_rule.append(self._inner(file))
+            for rule in filter(self._link.owns, rules):
+                await add(await dag.new_job(rule, targetfile=file))
 
         async def add(job: Any) -> None:
-            if job not in found and self._link.owns(job.rule):
+            if job not in found:
                 for file in job.input:
                     await add_maker(str(file))
                 found[job] = self._described(job)
 
         for file in self._link.targets:
             await add_maker(str(file))
+        for file in self.session.stored_outputs() if without_rule else []:
+            await add_maker(str(file))
         for job in in_graph:
             await add(job)
-        return list({job.outputs[0]: job for job in found.values()}.values())
+        return list({job.outputs[0]: job for job in found.values()}.values()), without_rule
 
     def _described(self, job: Any) -> Job:
         """Describe one of Snakemake's jobs by its rule's files, parameters and text."""
@@ -161,7 +183,7 @@ class JobJudge:
             )
         if not self._writes:
             return
-        listen()
+        listen(is_local=not self.workflow.non_local_exec)
         if self._study is None:
             return
         self._by_log |= {str(job.log[0]): job for job in ours}
@@ -177,21 +199,33 @@ class JobJudge:
             self._has_begun = True
             if self.workflow.non_local_exec:
                 prepare_for_cluster()
-            atexit.register(self._finish)
+            self._use_threads_if_safe()
+            atexit.register(self._finish, Path.cwd())
             _warn(self.session.begin())
             seconds = {
                 job.output[0]: self._link.pack(job.wildcards).request.seconds for job in simulating
             }
             logger.info("", extra={"expected_seconds": seconds, "jobs_waiting": len(waiting)})
 
+    def _use_threads_if_safe(self) -> None:
+        """Spare each `run:` block a second Snakemake, as `--force-use-threads` does.
+
+        Only a block that calls `forked` is safe: a user's would share NumPy's and pyplot's state.
+        """
+        blocks = [rule.run_func.__code__ for rule in self.workflow.rules if rule.is_run]
+        if all("forked" in block.co_names for block in blocks):
+            self.workflow.execution_settings.use_threads = True
+
     def before_removal(self, file: Path) -> None:
         if file in self._kept and (copy := keep_unless_ours(file)):
             logger.warning(f"Your version of {file} is kept as {copy}")
+        forget(file)  # the rule that makes it next may be a user's, which writes no record
 
-    def _finish(self) -> None:
+    def _finish(self, working_folder: Path) -> None:
         """Snakemake's own handlers for a run's end do not work in a module, or under --no-hooks."""
         from graphbandits.workflow.terminal import final_tables
 
+        os.chdir(working_folder)  # Snakemake has left the one that --directory names
         gc.freeze()  # spares the interpreter a last collection
         words = self.session.end()
         if not self.session.faults:

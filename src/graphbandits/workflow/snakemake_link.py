@@ -3,6 +3,7 @@
 import os
 import pickle
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -43,7 +44,7 @@ def link(workflow: Any, config: dict[str, Any], is_main: bool) -> "Link":
     same = [each for each in LINKS if each.results == results]
     if same and study and same[0].outline.config["text"] != study.config:
         raise WorkflowError(f"Two studies would write to {results}. Give each its own `results`.")
-    LINKS.append(same[0] if same else Link(workflow, results, study))
+    LINKS.append(same[0] if same else Link(workflow, results, study, config))
     workflow.register_envvars(variable)
     return LINKS[-1]
 
@@ -62,8 +63,11 @@ class Link:
     config is read: the answers are those that the main process has left in the results folder.
     """
 
-    def __init__(self, workflow: Any, results: Path, study: "Study | None") -> None:
+    def __init__(
+        self, workflow: Any, results: Path, study: "Study | None", config: dict[str, Any]
+    ) -> None:
         self.results = results
+        self._config, self._config_as_read = config, deepcopy(config)
         self.judge = JobJudge(workflow, self, study)
         self.targets: list[Any] = []  # the last outputs, from which all others follow
         self._is_main = study is not None
@@ -77,6 +81,17 @@ class Link:
         else:
             self.outline = self._stored("outline")
         snakemake_hooks.register(self.judge)
+
+    def check_config(self) -> None:
+        """Refuse a key of the study that a user's Snakefile has set after the study was read."""
+        from graphbandits.config.study import KEYS
+
+        for key in KEYS:
+            if self._config.get(key) != self._config_as_read.get(key):
+                raise SystemExit(
+                    f"Error: The key `{key}` is set after graphbandits has read the config. Move "
+                    "`configfile:`, and any change to `config`, above the `include:`."
+                )
 
     def code(self, step: str) -> Code:
         """Return the state of a step's code. A rule with this parameter is judged by content."""
@@ -136,4 +151,4 @@ class Link:
 def _paths(value: Any, files: set[str]) -> Any:
     if isinstance(value, list):
         return [_paths(item, files) for item in value]
-    return Path(value) if isinstance(value, str) and value in files else value
+    return Path(str(value)) if isinstance(value, str) and value in files else value

@@ -1,8 +1,6 @@
 """The functions that the rules call. Each imports what it needs, so Snakemake need not."""
 
 import json
-import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,51 +17,14 @@ from graphbandits.provenance.user_code import UserCode
 
 def simulate(simulations: list[Job], results: Path, output: Path) -> None:
     """Make some run files. `output` is the only one, or else marks that all are made."""
+    from graphbandits.simulation.run_file import simulate_file
+
     for job in simulations:
         job.write(results)
         with recording(job, results) as executed:
-            executed += _simulate_file(job, results)
+            executed += simulate_file(job, results)
     if not output.exists():
         write_text(output, "")
-
-
-def _simulate_file(job: Job, results: Path) -> list[UserCode]:
-    from graphbandits.results.run_files import Runs, seeds_in, write_runs
-    from graphbandits.simulation.seeds import simulate_seeds
-    from graphbandits.simulation.stored import planned_cell
-
-    path = results / job.outputs[0]
-    cell = _with_algorithm(planned_cell(job, results))
-    algorithm = cell.policy.loaded
-    if algorithm.code:
-        algorithm.code.declare(job.declared)
-    print(f"\n{job.title}:", end=" ", file=sys.stderr)
-    runs = []
-    for number in seeds_in(path):
-        print(number, end=" ", file=sys.stderr, flush=True)
-        try:
-            runs.append(simulate_seeds(cell, [cell.seed(number)]))
-        except Exception as error:
-            error.add_note(
-                f"That was seed {number}. To repeat the run in Python (add debug=True to run "
-                f"the algorithm uncompiled):\n    graphbandits.repeat({str(path.absolute())!r}, "
-                f"seed={number})"
-            )
-            raise
-    arguments = algorithm.briefing(cell.policy.parameters, cell.problem).arguments
-    about = {"arguments": arguments, "engine_digest": job.code.digest}
-    write_runs(path, cell, Runs.joined(runs), about)
-    return [algorithm.code] if algorithm.code else []
-
-
-def _with_algorithm(cell: Cell) -> Cell:
-    """Load a cell's algorithm, which must be the one that was planned."""
-    from graphbandits.algorithms import algorithm_of
-
-    algorithm = algorithm_of(cell.policy)
-    if algorithm.digest != cell.policy.digest:
-        raise UserError(f"{algorithm.file} {CHANGED}")
-    return replace(cell, policy=replace(cell.policy, loaded=algorithm))
 
 
 def summarise(
@@ -117,10 +78,10 @@ def evaluate_bounds(
     from graphbandits.theory.own_bounds import bounds_from_file
 
     def repeat(cell: Cell, times: int, number: int) -> Floats:
+        from graphbandits.simulation.run_file import with_algorithm, with_file
         from graphbandits.simulation.seeds import repeat_instance
-        from graphbandits.simulation.stored import with_file
 
-        return repeat_instance(_with_algorithm(with_file(cell, user_files)), times, number)
+        return repeat_instance(with_algorithm(with_file(cell, user_files)), times, number)
 
     results = Results(Manifest.described(cells, bounds.parent))
     own, executed = [], []
