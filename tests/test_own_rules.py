@@ -134,7 +134,7 @@ def test_a_config_below_the_include_is_refused(tmp_path):
 
 @pytest.mark.long
 def test_a_users_run_blocks_do_not_share_a_process(tmp_path):
-    write_config(tmp_path)
+    write_config(tmp_path, {"results": "results"})
     rule = '\nrule pid:\n    output: "{n}.pid"\n'
     rule += "    run: Path(output[0]).write_text(str(__import__('os').getpid()))\n"
     (tmp_path / "Snakefile").write_text(AS_MODULE + rule)
