@@ -80,7 +80,9 @@ def test_a_module_takes_the_config_that_it_is_given(tmp_path, config, shown):
     assert shown in own(tmp_path, "-n", "bandits_study", succeeds="no key" not in shown)
 
 
-@pytest.mark.parametrize("edit", ["", 'config["experiments"]["e"]["seeds"] = 5'])
+@pytest.mark.parametrize(
+    "edit", ["", 'config["experiments"]["e"]["seeds"] = 5', 'del config["results"]']
+)
 def test_paths_start_from_the_folder_of_a_declared_config(tmp_path, edit):
     (tmp_path / "means.txt").write_text("0.2\n0.6\n0.7\n")
     (tmp_path / "sub").mkdir()
@@ -125,18 +127,40 @@ def test_outputs_whose_rules_are_left_out_are_still_marked(tmp_path, rules, opti
     assert (folder / "sweep.pdf").exists()
 
 
-def test_a_config_below_the_include_is_refused(tmp_path):
+def test_a_change_to_the_config_leaves_its_other_values_as_typed(tmp_path):
+    (tmp_path / "study.yaml").write_text(STUDY.replace("horizon: 1000", "horizon: 0100"))
+    edit = 'study.yaml"\nconfig["author"] = "me"\nconfig["experiments"]["mine"]["arms"] = 7'
+    (tmp_path / "Snakefile").write_text(INCLUDING.replace('study.yaml"', edit))
+    assert "K = 7, T = 100," in own(tmp_path, "-n", "study")
+
+
+def test_another_spelling_of_an_output_is_refused(tmp_path):
+    compute(write_config(tmp_path))
+    (tmp_path / "Snakefile").write_text(AS_MODULE + COPY)
+    said = own(tmp_path, "-n", "copy.csv", succeeds=False)
+    assert f"Write it as {tmp_path}/results/e/table.csv" in said
+
+
+@pytest.mark.parametrize("start", [INCLUDING, AS_MODULE.replace(" config\n", " {**config}\n")])
+def test_a_config_below_the_include_is_refused(tmp_path, start):
     write_config(tmp_path)
     line = 'configfile: "study.yaml"\n'
-    (tmp_path / "Snakefile").write_text(INCLUDING.replace(line, "") + line)
-    assert "above the `include:`" in own(tmp_path, "-n", "study", succeeds=False)
+    (tmp_path / "Snakefile").write_text(start.replace(line, "") + line)
+    assert "above the `include:`" in own(tmp_path, "-n", "results/index.html", succeeds=False)
 
 
 @pytest.mark.long
-def test_a_users_run_blocks_do_not_share_a_process(tmp_path):
+@pytest.mark.parametrize(
+    "body",
+    [
+        "run: Path(output[0]).write_text(str(__import__('os').getpid()))",
+        'shadow: "minimal"\n    shell: "echo $PPID > {output}"',
+    ],
+)
+def test_a_users_rules_do_not_share_a_process(tmp_path, body):
     write_config(tmp_path, {"results": "results"})
     rule = '\nrule pid:\n    output: "{n}.pid"\n'
-    rule += "    run: Path(output[0]).write_text(str(__import__('os').getpid()))\n"
+    rule += f"    {body}\n"
     (tmp_path / "Snakefile").write_text(AS_MODULE + rule)
     profile = "--workflow-profile", ROOT / "profiles" / "default"
     own(tmp_path, "1.pid", "2.pid", "results/e/table.csv", *profile)

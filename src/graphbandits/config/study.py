@@ -53,10 +53,12 @@ class Study:
 
     @cached_property
     def files(self) -> set[Path]:
-        """The user's files of data and of code that the config names."""
+        """The user's files of data and of code that the config names, and any such folders."""
+        policies = {cell.policy for cell in self.seeds_per_job}
+        declared = {p.file.parent / name for p in policies if p.file for name in p.declared}
         parts = {part.file for cell in self.seeds_per_job for part in cell.parts.values()}
         bounds = {bound.code.path for e in self.experiments for bound in e.bounds if bound.code}
-        return {file.resolve() for file in parts | bounds if file}
+        return {file.resolve() for file in parts | bounds | declared if file}
 
     @cached_property
     def seeds_per_job(self) -> dict[Cell, int]:

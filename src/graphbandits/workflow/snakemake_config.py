@@ -15,7 +15,8 @@ from snakemake.utils import update_config
 
 from graphbandits.common.digests import BUNDLE
 from graphbandits.config.command_line import config_options
-from graphbandits.config.study import Study, read_study
+from graphbandits.config.study import KEYS, Study, read_study
+from graphbandits.config.yaml_files import merged
 from graphbandits.errors import UserError
 
 
@@ -36,17 +37,44 @@ def study_of(workflow: Any, config: dict[str, Any], is_main: bool) -> Study:
     read = partial(read_study, default=BUNDLE / "config" / "config.yaml", others=not is_main)
     if is_main or not config:
         return read(paths, overrides)
+    if not all(map(Path.is_file, declared)):
+        raise UserError("Move `workdir:` above `configfile:`, so that the config is found again.")
+    contents = {file: load_configfile(file) for file in [*declared, *given]}
+    folders = _folders(contents)
     stated: dict[str, Any] = {}
-    for layer in [*map(load_configfile, [*declared, *given]), settings.config]:
+    for layer in [*contents.values(), settings.config]:
         update_config(stated, layer)
-    if config == stated:
-        return read(paths, overrides)
-    # The user's Snakefile has changed the config, or has made one of its own.
-    folders = list(dict.fromkeys(path.absolute().parent for path in paths)) or [Path()]
-    study = read([], config, start=folders[0])
-    if len(folders) > 1 and study.files:
+    if _has_every_key(config, stated):
+        changes = _changes(config, stated)
+        start = folders[0] if changes.keys() & KEYS else Path()  # as for --config
+        study = read(paths, merged(overrides, changes), start=start)
+    else:  # the user's Snakefile has made a config of its own
+        changes = config
+        study = read([], config, start=folders[0])
+    if len(folders) > 1 and "experiments" in changes and study.files:
         raise UserError(
-            "The Snakefile has changed its config, whose files lie in several folders, so it is "
-            "not known where the paths in it start. Put the config files into one folder."
+            "The Snakefile has changed the experiments, whose configs lie in several folders, so "
+            "it is not known where their paths start. Put the config files into one folder."
         )
     return study
+
+
+def _folders(contents: dict[Path, Any]) -> list[Path]:
+    """Return the folders from which a path may start, if a Snakefile has set it in the config."""
+    files = [file for file in contents if "experiments" in contents[file]] or list(contents)
+    return list(dict.fromkeys(file.absolute().parent for file in files)) or [Path()]
+
+
+def _has_every_key(config: Any, stated: Any) -> bool:
+    if not (isinstance(config, dict) and isinstance(stated, dict)):
+        return True
+    return all(key in config and _has_every_key(config[key], stated[key]) for key in stated)
+
+
+def _changes(config: dict[str, Any], stated: dict[str, Any]) -> dict[str, Any]:
+    """Return what a Snakefile has added to its config or has changed in it, at any depth."""
+    changes = {key: value for key, value in config.items() if stated.get(key, ...) != value}
+    for key, value in changes.items():
+        if isinstance(value, dict) and isinstance(stated.get(key), dict):
+            changes[key] = _changes(value, stated[key])
+    return changes

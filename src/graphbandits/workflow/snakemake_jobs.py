@@ -17,10 +17,11 @@ from graphbandits.config.command_line import asks_for_report
 from graphbandits.errors import UserError
 from graphbandits.provenance.edits import keep_unless_ours
 from graphbandits.provenance.job import Job, UserFiles
-from graphbandits.provenance.records import forget
+from graphbandits.provenance.records import Record, forget
 from graphbandits.workflow import processes
 from graphbandits.workflow.snakemake_cluster import prepare_for_cluster
 from graphbandits.workflow.snakemake_events import listen
+from graphbandits.workflow.users_rules import refuse_making_study_files, refuse_other_spellings
 
 if TYPE_CHECKING:
     from graphbandits.config.study import Study
@@ -86,10 +87,12 @@ class JobJudge:
             self._by_log = {str(job.log[0]): job for job in ours}
             return set()
         self._link.check_config()
-        self._refuse_to_make_study_files([*self.workflow.rules, *set(dag.jobs) - ours])
         if not self._has_begun:
             self.session.judge(*await self._all_jobs(dag, reported))
             _warn([f"Read {line}" for line in self._study.readings] + self.session.opening_words())
+        others = [job for job in dag.jobs if job not in ours]
+        refuse_making_study_files([*self.workflow.rules, *others], self._study)
+        refuse_other_spellings(others, self.session.jobs, self._results)
         current: set[Any] = set()
         forced: set[Any] = set()
         for job in (job for level in dag.toposorted() for job in level if job in ours):
@@ -101,17 +104,6 @@ class JobJudge:
             elif current.issuperset(dag.dependencies[job]):  # else a user's rule comes before it
                 current.add(job)
         return current
-
-    def _refuse_to_make_study_files(self, makers: list[Any]) -> None:
-        """The study is planned from its files before any job starts. `makers` are rules or jobs."""
-        assert self._study
-        made = {Path(file).resolve(): maker for maker in makers for file in maker.output}
-        for file in self._study.files & made.keys():
-            sys.exit(
-                f"Error: The rule {made[file].name} makes {os.path.relpath(file)}, but the study "
-                "reads that file before any job starts. Move the rule to a Snakefile of its own, "
-                "and run that first."
-            )
 
     async def _all_jobs(self, dag: Any, in_graph: list[Any]) -> tuple[list[Job], list[str]]:
         """Follow the rules back from the last outputs, whether or not those are asked for.
@@ -126,7 +118,7 @@ class JobJudge:
                 return
             seen.add(file)
             rules = [rule for rule in self.workflow.rules if rule.is_producer(file)]
-            if not rules:
+            if not rules and (Record.of(Path(file)) or not Path(file).exists()):  # else a user's
                 without_rule.append(self._inner(file))
             for rule in filter(self._link.owns, rules):
                 await add(await dag.new_job(rule, targetfile=file))
@@ -210,10 +202,12 @@ class JobJudge:
     def _use_threads_if_safe(self) -> None:
         """Spare each `run:` block a second Snakemake, as `--force-use-threads` does.
 
-        Only a block that calls `forked` is safe: a user's would share NumPy's and pyplot's state.
+        Only a block that calls `forked` is safe. A user's would share NumPy's and pyplot's state,
+        and a rule with `shadow:` would change the working folder of all.
         """
-        blocks = [rule.run_func.__code__ for rule in self.workflow.rules if rule.is_run]
-        if all("forked" in block.co_names for block in blocks):
+        rules = list(self.workflow.rules)
+        all_fork = all("forked" in rule.run_func.__code__.co_names for rule in rules if rule.is_run)
+        if all_fork and not any(rule.shadow_depth for rule in rules):
             self.workflow.execution_settings.use_threads = True
 
     def before_removal(self, file: Path) -> None:

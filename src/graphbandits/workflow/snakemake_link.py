@@ -68,6 +68,7 @@ class Link:
     ) -> None:
         self.results = results
         self._config, self._config_as_read = config, deepcopy(config)
+        self._configfiles, self._configfiles_read = workflow.configfiles, list(workflow.configfiles)
         self.judge = JobJudge(workflow, self, study)
         self.targets: list[Any] = []  # the last outputs, from which all others follow
         self._is_main = study is not None
@@ -86,12 +87,14 @@ class Link:
         """Refuse a key of the study that a user's Snakefile has set after the study was read."""
         from graphbandits.config.study import KEYS
 
-        for key in KEYS:
-            if self._config.get(key) != self._config_as_read.get(key):
-                raise SystemExit(
-                    f"Error: The key `{key}` is set after graphbandits has read the config. Move "
-                    "`configfile:`, and any change to `config`, above the `include:`."
-                )
+        read, has_more_files = self._config_as_read, self._configfiles != self._configfiles_read
+        is_default = not read.keys() & {"experiments", "papers"}
+        if (is_default and has_more_files) or any(self._config.get(k) != read.get(k) for k in KEYS):
+            raise SystemExit(
+                "Error: The config has changed after graphbandits read it. Move `configfile:`, and "
+                "any change to `config`, above the `include:` or the `module`. Give each of "
+                "several modules a dictionary of its own."
+            )
 
     def code(self, step: str) -> Code:
         """Return the state of a step's code. A rule with this parameter is judged by content."""
