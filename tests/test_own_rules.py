@@ -111,6 +111,7 @@ def test_a_rule_may_not_make_what_the_study_has_read_already(tmp_path, output):
     assert "The rule prepare makes means.txt" in said
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("rules", "options"), [("*", ["--allowed-rules", "bandits_simulate"]), ("simulate", [])]
 )
@@ -211,6 +212,7 @@ def test_a_rule_can_call_a_users_function(tmp_path, call):
         assert (folder / "table.csv").read_text() == text
 
 
+@pytest.mark.long
 def test_sigterm_stops_a_users_command(tmp_path):
     write_config(tmp_path)
     rule = '\nrule slow:\n    output: "done"\n    shell: "touch begun; sleep 100; touch done"\n'

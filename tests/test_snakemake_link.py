@@ -147,7 +147,7 @@ def test_a_bad_config_stops_before_any_job(tmp_path):
 @pytest.mark.parametrize(
     ("send", "how"),
     [
-        (os.killpg, signal.SIGINT),  # as a terminal does
+        pytest.param(os.killpg, signal.SIGINT, marks=pytest.mark.long),  # as a terminal does
         (os.kill, signal.SIGTERM),
         pytest.param(os.kill, signal.SIGINT, marks=pytest.mark.long),
         pytest.param(os.kill, signal.SIGKILL, marks=pytest.mark.long),
