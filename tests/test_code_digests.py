@@ -44,6 +44,7 @@ def words_alone(text):
     return f"# edited\n{text}".replace("\n", "\r\n")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("files", "edit", "steps", "simulations"),
     [

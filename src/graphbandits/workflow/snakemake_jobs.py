@@ -37,7 +37,7 @@ class JobJudge:
         self._results = link.results
         self._by_log: dict[str, Any] = {}  # Snakemake's jobs of the study's rules
         self._kept: set[Path] = set()  # their files that a user may have written or edited
-        self._has_run_here = (self._results / ".plan" / "answers").is_dir()
+        self._has_run_here = (self._results / ".plan" / "jobs").is_dir()
         self._has_begun = False
 
     @property
