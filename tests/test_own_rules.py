@@ -80,6 +80,7 @@ def test_a_module_takes_the_config_that_it_is_given(tmp_path, config, shown):
     assert shown in own(tmp_path, "-n", "bandits_study", succeeds="no key" not in shown)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "edit", ["", 'config["experiments"]["e"]["seeds"] = 5', 'del config["results"]']
 )
@@ -168,6 +169,7 @@ def test_a_users_rules_do_not_share_a_process(tmp_path, body):
     assert len({file.read_text() for file in tmp_path.glob("*.pid")}) == 2
 
 
+@pytest.mark.long
 def test_a_run_in_another_folder_ends_there(tmp_path):
     (tmp_path / "sub").mkdir()
     compute(write_config(tmp_path))
