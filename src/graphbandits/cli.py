@@ -8,12 +8,11 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from graphbandits.common.digests import BUNDLE, SNAKEFILE
+from graphbandits.common.digests import BUNDLE, DEFAULT_CONFIG, SNAKEFILE
 from graphbandits.common.values import located
 from graphbandits.errors import UserError
 from graphbandits.workflow import schedulers
 
-DEFAULT_CONFIG = BUNDLE / "config" / "config.yaml"
 _STUDY = Path("study.yaml")
 
 

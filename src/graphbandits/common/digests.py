@@ -9,6 +9,7 @@ PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
 SNAKEFILE = BUNDLE / "Snakefile"
+DEFAULT_CONFIG = BUNDLE / "config" / "config.yaml"
 
 
 def digest(*values: object) -> str:

@@ -83,7 +83,7 @@ def read_study(
     layers = [_layer(file, others) for file in files]
     with located("--config"):
         layers.append((start, _our_keys(dict(overrides), others)))
-    if not any(layer.keys() & {"experiments", "papers"} for _, layer in layers):
+    if not any(names_experiments(layer) for _, layer in layers):
         layers.insert(0, _layer(default))
     root, (options, folders) = layers[0][0], _merge([*_papers(layers), *layers])
 
@@ -116,6 +116,11 @@ def read_study(
     _check_highlights(study)
     check_size("jobs", sum(math.ceil(c.seeds / size) for c, size in study.seeds_per_job.items()))
     return study
+
+
+def names_experiments(config: Mapping[str, Any]) -> bool:
+    """Say whether a config names experiments or papers, so that the default one is not read."""
+    return "experiments" in config or "papers" in config
 
 
 def _layer(path: Path, others: bool = False) -> Layer:

@@ -15,7 +15,7 @@ simulation/runner.py simulation/seeds.py simulation/run_file.py results/run_file
 -authoring/failures.py -authoring/graph_use.py -problems/graphs/_joining.py
 -problems/graphs/_sizes.py -problems/means/from_file.py"""
 _OWN_ALGORITHMS = """authoring/classes.py authoring/files.py authoring/generators.py
-authoring/snapshots.py provenance/user_code.py provenance/watching.py"""
+authoring/snapshots.py common/environment.py provenance/user_code.py provenance/watching.py"""
 _SHARED = """__init__.py errors.py common problems provenance results workflow/__init__.py
 workflow/steps.py"""
 _ENGINE = "algorithms/__init__.py authoring compiling engine simulation verbs.py"

@@ -1,6 +1,5 @@
 """A user's Python file, executed under watch."""
 
-import os
 import sys
 import threading
 import traceback
@@ -13,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from graphbandits.common.digests import digest
+from graphbandits.common.environment import environment_restored
 from graphbandits.errors import UserError
 from graphbandits.provenance.loggers import OwnLogging
 from graphbandits.provenance.modules import is_engine, is_own, own_modules
@@ -79,7 +79,8 @@ class UserCode:
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call a function of the file, and add what it reads to `reads`."""
-        with self.importable(), _environment_restored(), self._watcher.watching():
+        # A variable that one run sets must not reach the next, or count as a change.
+        with self.importable(), environment_restored(), self._watcher.watching():
             result = function(*arguments)
         self._watcher.note_modules_and_variables()
         return result
@@ -146,18 +147,6 @@ def _executed(path: Path, sources: dict[str, bytes]) -> UserCode:
 
 def _take_own_modules() -> dict[str, ModuleType]:
     return {name: sys.modules.pop(name) for name in own_modules()}
-
-
-@contextmanager
-def _environment_restored() -> Iterator[None]:
-    """A variable that one run sets must not reach the next, or count as a change."""
-    before = os.environ.copy()
-    try:
-        yield
-    finally:
-        for name in os.environ.keys() - before.keys():
-            del os.environ[name]
-        os.environ.update(before.items() - os.environ.items())
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from multiprocessing import forkserver
 from pathlib import Path
 from typing import Any
 
+from graphbandits.common.environment import environment_restored
 from graphbandits.common.limits import ONE_THREAD
 from graphbandits.errors import UserError
 
@@ -68,17 +69,9 @@ def terminate_descendants() -> None:
 
 def _with_environment(start: Callable[[], None]) -> None:
     """multiprocessing gives a new interpreter this process's environment, and takes no other."""
-    with _STARTING:
-        usual = {name: os.environ.get(name) for name in _ENVIRONMENT}
+    with _STARTING, environment_restored():
         os.environ.update(_ENVIRONMENT)
-        try:
-            start()
-        finally:
-            for name, value in usual.items():
-                if value is None:
-                    del os.environ[name]
-                else:
-                    os.environ[name] = value
+        start()
 
 
 def _call(function: Callable[[], object], log: Path, answer: Any) -> None:

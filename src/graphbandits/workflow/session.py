@@ -109,12 +109,13 @@ class Session:
             f"{path} is damaged, or was changed after it was made. It must be remade."
             for path in damaged
         ]
+        waiting = self._waiting_cells()
         words += [
             f"{cell.policy.name} reads {in_words(read)}, which has changed."
-            for cell in self._waiting_cells()
+            for cell in waiting
             for read in sorted(self.plan.blocks[cell].changed_reads)
         ]
-        words += passed_over.reasons(self.results, self._waiting_cells())
+        words += passed_over.reasons(self.results, waiting)
         words += [
             f"{file.cell.policy.name} no longer gives its stored runs, so something that it "
             "depends on has changed. They must be made again."

@@ -13,7 +13,7 @@ from typing import Any
 from snakemake.common.configfile import load_configfile
 from snakemake.utils import update_config
 
-from graphbandits.common.digests import BUNDLE
+from graphbandits.common.digests import DEFAULT_CONFIG
 from graphbandits.config.command_line import config_options
 from graphbandits.config.study import KEYS, Study, read_study
 from graphbandits.config.yaml_files import merged
@@ -34,7 +34,7 @@ def study_of(workflow: Any, config: dict[str, Any], is_main: bool) -> Study:
     declared = [Path(file).absolute() for file in workflow.configfiles[len(given) :]]
     paths = [*declared, *map(Path.absolute, dropped), *given]
     overrides = values or dict(settings.config)
-    read = partial(read_study, default=BUNDLE / "config" / "config.yaml", others=not is_main)
+    read = partial(read_study, default=DEFAULT_CONFIG, others=not is_main)
     if is_main or not config:
         return read(paths, overrides)
     if not all(map(Path.is_file, declared)):

@@ -79,16 +79,15 @@ class JobJudge:
 
     async def current_jobs(self, dag: Any) -> set[Any]:
         """Add the outputs that are out of date to `dag.forcefiles`, and return the other jobs."""
-        ours = {job for job in dag.jobs if self._link.owns(job.rule) or self._simulates(job)}
-        reported = [job for job in ours if not self._simulates(job)]
-        self._by_log = {str(job.log[0]): job for job in reported}
-        self._kept = {Path(file) for job in reported for file in job.output}
+        ours = set(filter(self._is_ours, dag.jobs))
+        after_runs = [job for job in ours if not self._simulates(job)]
+        self._by_log = {str(job.log[0]): job for job in ours}
+        self._kept = {Path(file) for job in after_runs for file in job.output}
         if self._study is None:
-            self._by_log = {str(job.log[0]): job for job in ours}
             return set()
         self._link.check_config()
         if not self._has_begun:
-            self.session.judge(*await self._all_jobs(dag, reported))
+            self.session.judge(*await self._all_jobs(dag, after_runs))
             _warn([f"Read {line}" for line in self._study.readings] + self.session.opening_words())
         others = [job for job in dag.jobs if job not in ours]
         refuse_making_study_files([*self.workflow.rules, *others], self._study)
@@ -118,7 +117,8 @@ class JobJudge:
                 return
             seen.add(file)
             rules = [rule for rule in self.workflow.rules if rule.is_producer(file)]
-            if not rules and (Record.of(Path(file)) or not Path(file).exists()):  # else a user's
+            # A file that exists, with no rule and no record, is a user's own input.
+            if not rules and (Record.of(Path(file)) or not Path(file).exists()):
                 without_rule.append(self._inner(file))
             for rule in filter(self._link.owns, rules):
                 await add(await dag.new_job(rule, targetfile=file))
@@ -168,7 +168,7 @@ class JobJudge:
 
     def prepare(self, waiting: list[Any]) -> None:
         """Get ready for the jobs that Snakemake has decided to run."""
-        ours = [job for job in waiting if self._link.owns(job.rule) or self._simulates(job)]
+        ours = list(filter(self._is_ours, waiting))
         if self._study and ours and not self._executes and asks_for_report(sys.argv[1:]):
             sys.exit(
                 f"Error: {ours[0].output[0]} is out of date. Run the workflow before the report."
@@ -178,7 +178,6 @@ class JobJudge:
         listen(is_local=not self.workflow.non_local_exec)
         if self._study is None:
             return
-        self._by_log |= {str(job.log[0]): job for job in ours}
         if not self._has_run_here:
             self._kept |= set(map(Path, self._by_log))
         if ours and not self._has_begun:
@@ -227,6 +226,9 @@ class JobJudge:
             words.append(f"The results are in {self._results}. Open {self._results / 'index.html'}")
         if "all" not in map(str, self.workflow.output_settings.quiet or ()):
             print("".join(f"{line}\n" for line in words), end="", file=sys.stderr)
+
+    def _is_ours(self, job: Any) -> bool:
+        return self._link.owns(job.rule) or self._simulates(job)
 
     def _simulates(self, job: Any) -> bool:
         return bool(job.rule.params.get("pack") == self._link.pack)

@@ -68,7 +68,7 @@ class Link:
     ) -> None:
         self.results = results
         self._config, self._config_as_read = config, deepcopy(config)
-        self._configfiles, self._configfiles_read = workflow.configfiles, list(workflow.configfiles)
+        self._configfiles_read = list(workflow.configfiles)
         self.judge = JobJudge(workflow, self, study)
         self.targets: list[Any] = []  # the last outputs, from which all others follow
         self._is_main = study is not None
@@ -85,11 +85,12 @@ class Link:
 
     def check_config(self) -> None:
         """Refuse a key of the study that a user's Snakefile has set after the study was read."""
-        from graphbandits.config.study import KEYS
+        from graphbandits.config.study import KEYS, names_experiments
 
-        read, has_more_files = self._config_as_read, self._configfiles != self._configfiles_read
-        is_default = not read.keys() & {"experiments", "papers"}
-        if (is_default and has_more_files) or any(self._config.get(k) != read.get(k) for k in KEYS):
+        read = self._config_as_read
+        has_changed = any(self._config.get(key) != read.get(key) for key in KEYS)
+        has_more_files = self.judge.workflow.configfiles != self._configfiles_read
+        if has_changed or (has_more_files and not names_experiments(read)):
             raise SystemExit(
                 "Error: The config has changed after graphbandits read it. Move `configfile:`, and "
                 "any change to `config`, above the `include:` or the `module`. Give each of "
@@ -98,7 +99,7 @@ class Link:
 
     def code(self, step: str) -> Code:
         """Return the state of a step's code. A rule with this parameter is judged by content."""
-        self._codes.append(replace(code_of(step)))
+        self._codes.append(replace(code_of(step)))  # a copy, by which `owns` knows this study
         return self._codes[-1]
 
     def owns(self, rule: Any) -> bool:
