@@ -1,5 +1,6 @@
 """The workflow under Snakemake's options and signals. These fail if Snakemake changes under it."""
 
+import logging
 import os
 import pty
 import re
@@ -9,6 +10,7 @@ import subprocess
 import termios
 import time
 from contextlib import suppress
+from functools import partial
 
 import pandas as pd
 import psutil
@@ -25,6 +27,7 @@ from support import (
 )
 
 import graphbandits
+from graphbandits.workflow import snakemake_events
 
 TABLE = "results/e/table.csv"
 
@@ -179,6 +182,21 @@ def test_a_signal_stops_every_job_even_one_that_loops_for_ever(tmp_path, send, h
     finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
+
+
+def test_a_signal_waits_until_logging_is_left(monkeypatch):
+    monkeypatch.setattr(snakemake_events.processes, "stop_all", lambda: None)
+    usual = signal.signal(signal.SIGUSR1, partial(snakemake_events._stop, False))
+    inside, has_left = logging.Filterer(), False
+    inside.addFilter(signal.raise_signal)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            inside.filter(signal.SIGUSR1)
+            has_left = True
+            time.sleep(60)
+    finally:
+        signal.signal(signal.SIGUSR1, usual)
+    assert has_left
 
 
 def test_a_job_that_is_killed_fails_and_says_so(tmp_path):

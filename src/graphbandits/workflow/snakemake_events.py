@@ -1,10 +1,12 @@
 """What the workflow does when Snakemake logs that jobs have started, or that one has failed."""
 
+import logging
+import os
 import signal
 import threading
 from functools import cache, partial
-from logging import LogRecord
 from pathlib import Path
+from types import FrameType
 
 from snakemake.logging import logger
 from snakemake_interface_logger_plugins.common import LogEvent
@@ -19,7 +21,7 @@ def listen(is_local: bool) -> None:
     logger.addFilter(partial(_heard, is_local))
 
 
-def _heard(is_local: bool, record: LogRecord) -> bool:
+def _heard(is_local: bool, record: logging.LogRecord) -> bool:
     event, fields = getattr(record, "event", None), vars(record)
     if event == LogEvent.JOB_STARTED and threading.current_thread() is threading.main_thread():
         # By now the scheduler has set its own handler, which would wait for the jobs to end.
@@ -31,7 +33,12 @@ def _heard(is_local: bool, record: LogRecord) -> bool:
     return True
 
 
-def _stop(is_local: bool, *_: object) -> None:
+def _stop(is_local: bool, number: int, frame: FrameType | None) -> None:
+    # An exception inside `logging` can leave its lock held, and Snakemake's other threads would
+    # then wait for ever. So the signal is sent again a moment later.
+    if frame and frame.f_globals is vars(logging):
+        threading.Timer(0.01, os.kill, (os.getpid(), number)).start()
+        return
     if is_local:  # a command that is submitting a job must finish, so that it can be cancelled
         processes.terminate_descendants()
     processes.stop_all()
