@@ -109,6 +109,8 @@ def test_following_the_advice(reader, text, answers, right):
         (edges_in, ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\nTotal,1,2,1\n", {}, "must be square"),
         (edges_in, ",a,b,c,note\na,0,1,0,x\nb,1,0,1,y\nc,0,1,0,z\n", {}, "must be square"),
         (edges_in, "c,b,a,\n0,1,0,a\n1,0,1,b\n0,1,0,c\n", {}, "must be square"),
+        (edges_in, "c,b,a,\n0,2,0,a\n2,0,3,b\n0,3,0,c\n", {}, "must be square"),
+        (edges_in, ",a,b,c\nTotal,2,5,3\na,0,2,0\nb,2,0,3\nc,0,3,0\n", {}, "must be square"),
         (edges_in, ",a,b,c,d\n", {}, "must be square"),
         (edges_in, "New York Los Angeles\nLos Angeles San Diego\n", {}, "names hold spaces"),
         (edges_in, "(0, 0) (0, 1)\n(0, 1) (1, 1)\n", {}, "names hold spaces"),

@@ -8,10 +8,16 @@ import sys
 
 import pandas as pd
 import pytest
+import yaml
 from support import ROOT, SMALL, command, compute, snakemake, wait_until, write_config
 
 GUIDE = (ROOT / "docs" / "own-rules.md").read_text(encoding="utf-8")
 STUDY, PAPER, INCLUDING, AS_MODULE = re.findall(r"```\w+\n(.*?)```", GUIDE, re.DOTALL)
+FROM_FILE = {k: v for k, v in SMALL.items() if k != "arms"} | {
+    "distributions": {"file": "means.txt"}
+}
+ON_FILE = "experiments=" + json.dumps({"other": FROM_FILE})
+PART = 'config = config["study"]'
 COPY = """
 rule all:
     default_target: True
@@ -102,14 +108,52 @@ def test_a_module_takes_no_key_that_it_is_not_given(tmp_path):
     assert "Summarising e" in own(tmp_path, "-n", "results/e/table.csv")
 
 
-@pytest.mark.parametrize("output", ["means.txt", "{name}.txt"])
+@pytest.mark.parametrize(
+    "output",
+    [
+        '"data/{name}.txt"',
+        pytest.param('"data/means.txt"', marks=pytest.mark.long),
+        pytest.param('directory("data")', marks=pytest.mark.long),
+    ],
+)
 def test_a_rule_may_not_make_what_the_study_has_read_already(tmp_path, output):
-    (tmp_path / "means.txt").write_text("0.2\n0.6\n")
-    write_config(tmp_path, distributions={"file": "means.txt"}, arms=None)
-    rule = f'\nrule prepare:\n    output: "{output}"\n    shell: "true"\n'
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "means.txt").write_text("0.2\n0.6\n")
+    write_config(tmp_path, distributions={"file": "data/means.txt"}, arms=None)
+    rule = f'\nrule prepare:\n    output: {output}\n    shell: "true"\n'
     (tmp_path / "Snakefile").write_text(AS_MODULE + rule)
-    said = own(tmp_path, "-n", "bandits_study", "means.txt", succeeds=False)
-    assert "The rule prepare makes means.txt" in said
+    said = own(tmp_path, "-n", "bandits_study", succeeds=False)
+    assert "The rule prepare can make data/means.txt" in said
+
+
+@pytest.mark.long
+def test_a_rule_may_not_make_what_an_algorithm_has_opened(tmp_path):
+    (tmp_path / "arm.txt").write_text("1")
+    (tmp_path / "mine.py").write_text(
+        "from pathlib import Path\nfrom graphbandits.verbs import *\n"
+        "ARM = int(Path(__file__).with_name('arm.txt').read_text())\n"
+        "@algorithm\ndef mine(bandit):\n    while rounds_left(bandit):\n        pull(bandit, ARM)\n"
+    )
+    write_config(tmp_path, {"results": "results"}, algorithms="mine.py")
+    rule = '\nrule train:\n    output: "arm.txt"\n    shell: "true"\n'
+    (tmp_path / "Snakefile").write_text(AS_MODULE + rule)
+    own(tmp_path, "results/e/table.csv")
+    assert "The rule train can make arm.txt" in own(tmp_path, "-n", succeeds=False)
+
+
+@pytest.mark.long
+def test_a_rule_may_read_a_link_that_a_rule_makes_to_an_output(tmp_path):
+    rules = (
+        '\nrule link:\n    input: "results/e/table.csv"\n    output: "link.csv"\n'
+        '    shell: "ln -s {input} {output}"\n'
+        '\nrule copy:\n    input: "link.csv"\n    output: "copy.csv"\n'
+        '    shell: "cp {input} {output}"\n'
+    )
+    (tmp_path / "Snakefile").write_text(AS_MODULE + rules)
+    for seeds in (3, 2):
+        write_config(tmp_path, {"results": "results"}, seeds=seeds)
+        own(tmp_path, "copy.csv")
+        assert set(pd.read_csv(tmp_path / "copy.csv")["seeds"]) == {seeds}
 
 
 @pytest.mark.long
@@ -134,6 +178,43 @@ def test_a_change_to_the_config_leaves_its_other_values_as_typed(tmp_path):
     edit = 'study.yaml"\nconfig["author"] = "me"\nconfig["experiments"]["mine"]["arms"] = 7'
     (tmp_path / "Snakefile").write_text(INCLUDING.replace('study.yaml"', edit))
     assert "K = 7, T = 100," in own(tmp_path, "-n", "study")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("lines", "options", "shown"),
+    [
+        ('configfile: "sub/study.yaml"\nconfig["seed"] = 3', ["--config", ON_FILE], "3 means"),
+        ('configfile: "sub/study.yaml"\nconfig["experiments"][2024]["seeds"] = 7', [], "0 to 6"),
+        ('configfile: "sub/other.yaml"\nconfigfile: "part.yaml"\n' + PART, [], "3 means"),
+        ('configfile: "sub/part.yaml"\nconfigfile: "part.yaml"\n' + PART, [], "several folders"),
+        (
+            'configfile: "sub/study.yaml"\ndel config["seed"]',
+            ["--config", ON_FILE],
+            "several folders",
+        ),
+        ('configfile: "octal.yaml"\ndel config["seed"]', [], "reads 0100 as 64"),
+        ('configfile: "part.yaml"\nworkdir: "empty"', [], "Move `workdir:` above"),
+        ('configfile: "sub/study.yaml"\nconfig["seeds"] = 3', [], "own rules, rename it"),
+    ],
+)
+def test_a_snakefiles_config_is_read_rightly_or_refused(tmp_path, lines, options, shown):
+    study = {"seed": 1, "experiments": {2024: FROM_FILE}}
+    files = {
+        "means.txt": "0.2\n0.6\n0.7\n",
+        "part.yaml": yaml.dump({"study": study}),
+        "octal.yaml": yaml.dump(study).replace("300", "0100"),
+        "sub/means.txt": "0.2\n0.6\n",
+        "sub/part.yaml": yaml.dump({"study": study}),
+        "sub/study.yaml": yaml.dump(study),
+        "sub/other.yaml": "my_title: x",
+        "Snakefile": AS_MODULE.replace('configfile: "study.yaml"', lines),
+    }
+    (tmp_path / "sub").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    is_read = shown in ("3 means", "0 to 6")
+    assert shown in own(tmp_path, "-n", "bandits_study", *options, succeeds=is_read)
 
 
 def test_another_spelling_of_an_output_is_refused(tmp_path):
@@ -215,15 +296,23 @@ def test_a_rule_can_call_a_users_function(tmp_path, call):
 
 
 @pytest.mark.long
-def test_sigterm_stops_a_users_command(tmp_path):
+@pytest.mark.parametrize(
+    "body",
+    [
+        'shell: "touch begun; sleep 100; touch done"',
+        'run: Path("begun").touch(); __import__("time").sleep(100); Path("done").touch()',
+    ],
+)
+def test_sigterm_stops_a_users_rule(tmp_path, body):
     write_config(tmp_path)
-    rule = '\nrule slow:\n    output: "done"\n    shell: "touch begun; sleep 100; touch done"\n'
+    rule = f'\nrule slow:\n    output: "done"\n    {body}\n'
     (tmp_path / "Snakefile").write_text(AS_MODULE + rule)
-    with subprocess.Popen(command("done", snakefile="Snakefile"), cwd=tmp_path) as process:
+    arguments = command("done", snakefile="Snakefile")
+    with subprocess.Popen(arguments, cwd=tmp_path, stdout=subprocess.PIPE) as process:
         wait_until((tmp_path / "begun").exists, process)
         process.terminate()
-        assert process.wait(60) != 0
-    assert not (tmp_path / "done").exists()
+        process.communicate(timeout=60)  # which waits for every process that has the pipe
+    assert process.returncode != 0 and not (tmp_path / "done").exists()
 
 
 def test_the_guides_picture_shows_the_rules(tmp_path):

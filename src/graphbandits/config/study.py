@@ -73,16 +73,20 @@ def read_study(
     overrides: Mapping[str, Any],
     default: Path,
     others: bool = False,
-    start: Path = Path(),
+    changes: Layer | None = None,
 ) -> Study:
-    """Merge the files in order, then `overrides`, whose paths begin at the folder `start`.
+    """Merge the files in order, then the command line's `overrides`, then a Snakefile's `changes`.
 
     The config `default` goes first if none of them names experiments or papers. With `others`,
     keys that are nothing like ours are left to a user's own rules.
     """
     layers = [_layer(file, others) for file in files]
-    with located("--config"):
-        layers.append((start, _our_keys(dict(overrides), others)))
+    if overrides:
+        with located("--config"):
+            layers.append((Path(), _our_keys(dict(overrides), others)))
+    if changes:
+        with located("the Snakefile's config"):
+            layers.append((changes[0], _our_keys(changes[1], others)))
     if not any(names_experiments(layer) for _, layer in layers):
         layers.insert(0, _layer(default))
     root, (options, folders) = layers[0][0], _merge([*_papers(layers), *layers])

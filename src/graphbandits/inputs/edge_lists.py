@@ -126,7 +126,9 @@ def _plain_ends(table: Table, besides: list[int | None]) -> list[int]:
     ] + ["The key `columns` can name any two."]
     is_wide = len(places) > 4 and Kind.WORDS not in kinds[1:]
     corner = table.rows.row(0)[0]
-    names_rows = table.named(corner) if corner else len(table.rows) == 1
+    words = [cell for row in table.rows.first(3) for cell in row[:30] if not is_number(cell)]
+    names_rows = any(table.named(cell) for cell in [corner, *words] if cell)
+    names_rows |= not corner and len(table.rows) == 1
     if is_wide or names_rows or set(kinds[1:]) == {Kind.BINARY} or kinds.count(Kind.BINARY) > 2:
         advice = [NOT_SQUARE, "If it is an edge list, name the columns of the ends by `columns`."]
     elif table.separator == SPACES and Kind.WORDS in ends & others and len(places) > 3:

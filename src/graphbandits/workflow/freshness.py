@@ -26,6 +26,7 @@ class Inspector:
     def __init__(self, results: Path) -> None:
         self.results = results
         self.contradicted: set[Path] = set()  # by a trial, of which their records know nothing yet
+        self.reads: set[str] = set()  # what the records say that a user's code has read
         self._present = Present()
         self._checksums: dict[str, str] = {}
 
@@ -44,6 +45,7 @@ class Inspector:
             return Fault()
         changed = []
         for name, code in record.code.items():
+            self.reads.update(code.reads)
             folder = Path(job.user_files[name]).parent
             changed += self._present.changed(code.reads, folder, Path(code.folder))
         if changed:

@@ -64,7 +64,10 @@ def terminate_descendants() -> None:
 
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
-            process.terminate()
+            if "--target-jobs" in process.cmdline():
+                process.kill()  # a second Snakemake, which would wait for its `run:` block to end
+            else:
+                process.terminate()
 
 
 def _with_environment(start: Callable[[], None]) -> None:

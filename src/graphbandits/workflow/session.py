@@ -65,6 +65,13 @@ class Session:
         data = {data.name: data for cell in self.plan.blocks for data in cell.data}
         self._unstored = [each for each in data.values() if not self._is_stored(each)]
 
+    @property
+    def files_read(self) -> set[Path]:
+        """The user's files that the config names, and those that their code is known to open."""
+        reads = (read.split(":", 1) for read in self._inspector.reads)
+        opened = {Path(name).resolve() for kind, name in reads if kind == "file"}
+        return self.plan.study.files | opened
+
     def try_algorithms(self) -> None:
         """Refuse a user's algorithm that is about to be simulated, if it fails its trial."""
         waiting = [cell for cell in self._waiting_cells() if cell.policy.source]

@@ -4,6 +4,7 @@ Snakemake's own `config` has lost the folder that each path starts from, and how
 typed. So the files behind it are read again, wherever `config` still says what they do.
 """
 
+import re
 import shlex
 import sys
 from functools import partial
@@ -14,9 +15,10 @@ from snakemake.common.configfile import load_configfile
 from snakemake.utils import update_config
 
 from graphbandits.common.digests import DEFAULT_CONFIG
+from graphbandits.common.values import Unquoted
 from graphbandits.config.command_line import config_options
 from graphbandits.config.study import KEYS, Study, read_study
-from graphbandits.config.yaml_files import merged
+from graphbandits.config.yaml_files import read_yaml
 from graphbandits.errors import UserError
 
 
@@ -40,29 +42,39 @@ def study_of(workflow: Any, config: dict[str, Any], is_main: bool) -> Study:
     if not all(map(Path.is_file, declared)):
         raise UserError("Move `workdir:` above `configfile:`, so that the config is found again.")
     contents = {file: load_configfile(file) for file in [*declared, *given]}
-    folders = _folders(contents)
     stated: dict[str, Any] = {}
     for layer in [*contents.values(), settings.config]:
         update_config(stated, layer)
+    folders = _folders(contents)
     if _has_every_key(config, stated):
         changes = _changes(config, stated)
-        start = folders[0] if changes.keys() & KEYS else Path()  # as for --config
-        study = read(paths, merged(overrides, changes), start=start)
+        study = read(paths, overrides, changes=(folders[0], changes))
     else:  # the user's Snakefile has made a config of its own
         changes = config
-        study = read([], config, start=folders[0])
-    if len(folders) > 1 and "experiments" in changes and study.files:
+        study = read([], {}, changes=(folders[0], changes))
+        if _holds_experiments(overrides):
+            folders.append(Path.cwd())
+    if len(set(folders)) > 1 and "experiments" in changes and study.files:
         raise UserError(
-            "The Snakefile has changed the experiments, whose configs lie in several folders, so "
-            "it is not known where their paths start. Put the config files into one folder."
+            "The Snakefile sets or changes the experiments, which are given in several folders, so "
+            "it is not known where their paths start. Put the config files into one folder, and "
+            "move there what --config says of the experiments."
         )
+    for file in contents:
+        _refuse_octal_numbers(file, {key: changes[key] for key in KEYS if key in changes})
     return study
 
 
 def _folders(contents: dict[Path, Any]) -> list[Path]:
     """Return the folders from which a path may start, if a Snakefile has set it in the config."""
-    files = [file for file in contents if "experiments" in contents[file]] or list(contents)
-    return list(dict.fromkeys(file.absolute().parent for file in files)) or [Path()]
+    files = [file for file in contents if _holds_experiments(contents[file])] or list(contents)
+    return [file.absolute().parent for file in files] or [Path.cwd()]
+
+
+def _holds_experiments(value: Any) -> bool:
+    return isinstance(value, dict) and (
+        "experiments" in value or any(map(_holds_experiments, value.values()))
+    )
 
 
 def _has_every_key(config: Any, stated: Any) -> bool:
@@ -71,10 +83,31 @@ def _has_every_key(config: Any, stated: Any) -> bool:
     return all(key in config and _has_every_key(config[key], stated[key]) for key in stated)
 
 
-def _changes(config: dict[str, Any], stated: dict[str, Any]) -> dict[str, Any]:
+def _changes(config: dict[Any, Any], stated: dict[Any, Any]) -> dict[str, Any]:
     """Return what a Snakefile has added to its config or has changed in it, at any depth."""
-    changes = {key: value for key, value in config.items() if stated.get(key, ...) != value}
-    for key, value in changes.items():
-        if isinstance(value, dict) and isinstance(stated.get(key), dict):
-            changes[key] = _changes(value, stated[key])
+    changes = {}
+    for key, value in config.items():
+        if (before := stated.get(key, ...)) != value:
+            are_mappings = isinstance(value, dict) and isinstance(before, dict)
+            changes[str(key)] = _changes(value, before) if are_mappings else value
     return changes
+
+
+def _refuse_octal_numbers(file: Path, changes: dict[str, Any]) -> None:
+    """What a Snakefile passes on is as Snakemake has read it, which takes 0100 for 64."""
+    numbers = {value for value in _values(changes) if isinstance(value, int)}
+    for text in _values(read_yaml(file)) if numbers else []:
+        is_octal = isinstance(text, Unquoted) and re.fullmatch("0+[1-7][0-7]+", text)
+        if is_octal and int(text, 8) in numbers:
+            raise UserError(
+                f"{file}: Snakemake reads {text} as {int(text, 8)}. Put it in quotes, or write "
+                f"{int(text)}."
+            )
+
+
+def _values(content: Any) -> list[Any]:
+    """Return the single values in nested mappings and lists."""
+    if not isinstance(content, dict | list):
+        return [content]
+    items = content.values() if isinstance(content, dict) else content
+    return [value for item in items for value in _values(item)]

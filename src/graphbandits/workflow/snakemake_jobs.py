@@ -21,7 +21,7 @@ from graphbandits.provenance.records import Record, forget
 from graphbandits.workflow import processes
 from graphbandits.workflow.snakemake_cluster import prepare_for_cluster
 from graphbandits.workflow.snakemake_events import listen
-from graphbandits.workflow.users_rules import refuse_making_study_files, refuse_other_spellings
+from graphbandits.workflow.users_rules import refuse_making, refuse_other_spellings
 
 if TYPE_CHECKING:
     from graphbandits.config.study import Study
@@ -79,8 +79,8 @@ class JobJudge:
 
     async def current_jobs(self, dag: Any) -> set[Any]:
         """Add the outputs that are out of date to `dag.forcefiles`, and return the other jobs."""
-        ours = set(filter(self._is_ours, dag.jobs))
-        after_runs = [job for job in ours if not self._simulates(job)]
+        ours = {job for job in dag.jobs if self._is_ours(job.rule)}
+        after_runs = [job for job in ours if not self._simulates(job.rule)]
         self._by_log = {str(job.log[0]): job for job in ours}
         self._kept = {Path(file) for job in after_runs for file in job.output}
         if self._study is None:
@@ -90,8 +90,9 @@ class JobJudge:
             self.session.judge(*await self._all_jobs(dag, after_runs))
             _warn([f"Read {line}" for line in self._study.readings] + self.session.opening_words())
         others = [job for job in dag.jobs if job not in ours]
-        refuse_making_study_files([*self.workflow.rules, *others], self._study)
-        refuse_other_spellings(others, self.session.jobs, self._results)
+        rules = [rule for rule in self.workflow.rules if not self._is_ours(rule)]
+        refuse_making(self.session.files_read, rules, others)
+        refuse_other_spellings(dag, others, self.session.jobs, self._results)
         current: set[Any] = set()
         forced: set[Any] = set()
         for job in (job for level in dag.toposorted() for job in level if job in ours):
@@ -139,7 +140,7 @@ class JobJudge:
 
     def _described(self, job: Any) -> Job:
         """Describe one of Snakemake's jobs by its rule's files, parameters and text."""
-        if self._simulates(job):
+        if self._simulates(job.rule):
             return self._link.pack(job.wildcards).simulations[0]
         parameters = dict(job.params.items())
         code = parameters.pop("code")
@@ -168,7 +169,7 @@ class JobJudge:
 
     def prepare(self, waiting: list[Any]) -> None:
         """Get ready for the jobs that Snakemake has decided to run."""
-        ours = list(filter(self._is_ours, waiting))
+        ours = [job for job in waiting if self._is_ours(job.rule)]
         if self._study and ours and not self._executes and asks_for_report(sys.argv[1:]):
             sys.exit(
                 f"Error: {ours[0].output[0]} is out of date. Run the workflow before the report."
@@ -182,7 +183,7 @@ class JobJudge:
             self._kept |= set(map(Path, self._by_log))
         if ours and not self._has_begun:
             processes.start_server()
-        simulating = [job for job in ours if self._simulates(job)]
+        simulating = [job for job in ours if self._simulates(job.rule)]
         if waiting:
             self._link.store_answers([self._inner(job.output[0]) for job in simulating])
         self.session.reset_dates({self._inner(file) for job in waiting for file in job.input})
@@ -227,11 +228,11 @@ class JobJudge:
         if "all" not in map(str, self.workflow.output_settings.quiet or ()):
             print("".join(f"{line}\n" for line in words), end="", file=sys.stderr)
 
-    def _is_ours(self, job: Any) -> bool:
-        return self._link.owns(job.rule) or self._simulates(job)
+    def _is_ours(self, rule: Any) -> bool:
+        return self._link.owns(rule) or self._simulates(rule)
 
-    def _simulates(self, job: Any) -> bool:
-        return bool(job.rule.params.get("pack") == self._link.pack)
+    def _simulates(self, rule: Any) -> bool:
+        return bool(rule.params.get("pack") == self._link.pack)
 
     def _inner(self, file: str) -> str:
         """Return a file's path from the results folder."""
