@@ -91,3 +91,10 @@ def test_what_snakemake_makes_of_the_options(
     graphbandits("run", *typed.split())
     parsed = get_argument_parser().parse_args(commands[0][commands[0].index("snakemake") + 1 :])
     assert (list(map(str, parsed.configfile or [])), list(parsed.targets)) == (configs, targets)
+
+
+def test_a_snakefile_that_is_passed_over_is_named(graphbandits, tmp_path, monkeypatch, capfd):
+    (tmp_path / "Snakefile").touch()
+    monkeypatch.setattr(cli.os, "execv", lambda python, command: print(capfd.readouterr().err))
+    assert "Snakefile is not used" in graphbandits("run")
+    assert "Snakefile is not used" not in graphbandits("run", "--snakefile", "Snakefile")
