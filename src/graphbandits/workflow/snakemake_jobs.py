@@ -21,7 +21,7 @@ from graphbandits.provenance.records import Record, forget
 from graphbandits.workflow import processes
 from graphbandits.workflow.snakemake_cluster import prepare_for_cluster
 from graphbandits.workflow.snakemake_events import listen
-from graphbandits.workflow.users_rules import refuse_making, refuse_other_spellings
+from graphbandits.workflow.snakemake_users_rules import refuse_making, refuse_other_spellings
 
 if TYPE_CHECKING:
     from graphbandits.config.study import Study
