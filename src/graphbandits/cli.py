@@ -9,7 +9,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 from graphbandits.common.digests import BUNDLE, DEFAULT_CONFIG, SNAKEFILE
-from graphbandits.common.values import located
 from graphbandits.errors import UserError
 from graphbandits.workflow import schedulers
 
@@ -24,7 +23,7 @@ def run(options: list[str]) -> None:
     profiles/ that is not in this folder means the shipped one. With --snakefile it runs your own
     Snakefile, with the same defaults.
     """
-    from graphbandits.config.yaml_files import read_yaml
+    from graphbandits.config.yaml_files import check_yaml
 
     options = list(map(_shipped_if_absent, options))
     end = [*options, "--"].index("--")
@@ -43,9 +42,7 @@ def run(options: list[str]) -> None:
         files = [str(study)]
     if not known.snakefile and Path("Snakefile").is_file() and not SNAKEFILE.samefile("Snakefile"):
         print("This folder's Snakefile is not used. For it: --snakefile Snakefile", file=sys.stderr)
-    for file in files:  # Snakemake reads them first, and would explain a fault less well
-        with located(file):
-            read_yaml(Path(file))
+    check_yaml(files)
     ours = ["--configfile", *files] if files else []
     ours += ["--directory", str(known.directory)] if known.directory != Path() else []
     if known.snakefile and not Path("profiles/default").exists():

@@ -5,7 +5,7 @@ YAML's own guesses would turn the folder `007` into 7 and leave `no` as a word.
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode
 
 from graphbandits.common.files import read_text
 from graphbandits.common.limits import check_size
-from graphbandits.common.values import Unquoted
+from graphbandits.common.values import Unquoted, located
 from graphbandits.errors import UserError
 
 _NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
@@ -23,6 +23,13 @@ _NULL, _MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
 
 def read_yaml(path: Path) -> Any:
     return parse_yaml(read_text(path))
+
+
+def check_yaml(files: Sequence[str | Path]) -> None:
+    """Refuse a faulty config before Snakemake reads it, since it would explain less well."""
+    for file in files:
+        with located(file):
+            read_yaml(Path(file))
 
 
 def parse_yaml(text: str) -> Any:

@@ -124,17 +124,23 @@ def _plain_ends(table: Table, besides: list[int | None]) -> list[int]:
         for a, b in pairwise(places[:4])
         if table.kind(a).is_numeric == table.kind(b).is_numeric
     ] + ["The key `columns` can name any two."]
-    is_wide = len(places) > 4 and Kind.WORDS not in kinds[1:]
-    corner = table.rows.row(0)[0]
-    words = [cell for row in table.rows.first(3) for cell in row[:30] if not is_number(cell)]
-    names_rows = any(table.named(cell) for cell in [corner, *words] if cell)
-    names_rows |= not corner and len(table.rows) == 1
-    if is_wide or names_rows or set(kinds[1:]) == {Kind.BINARY} or kinds.count(Kind.BINARY) > 2:
+    if _may_be_matrix(table, kinds):
         advice = [NOT_SQUARE, "If it is an edge list, name the columns of the ends by `columns`."]
     elif table.separator == SPACES and Kind.WORDS in ends & others and len(places) > 3:
         advice = []
     doubt = f"It has {len(places):,} columns, and no header says which two hold an edge's ends."
     raise table.ask(doubt, *advice, *_other_readings(table))
+
+
+def _may_be_matrix(table: Table, kinds: list[Kind]) -> bool:
+    """Say whether a table looks like a matrix that is not square. This only chooses the advice."""
+    is_wide = len(kinds) > 4 and Kind.WORDS not in kinds[1:]
+    is_binary = set(kinds[1:]) == {Kind.BINARY} or kinds.count(Kind.BINARY) > 2
+    corner = table.rows.row(0)[0]
+    words = [cell for row in table.rows.first(3) for cell in row[:30] if not is_number(cell)]
+    names_rows = any(table.named(cell) for cell in [corner, *words] if cell)
+    is_header_alone = not corner and len(table.rows) == 1
+    return is_wide or is_binary or names_rows or is_header_alone
 
 
 def _check_first_edge(table: Table, pairs: Ints, names: pd.Index, ends: list[int]) -> None:

@@ -10,17 +10,14 @@ from snakemake.settings.enums import Quietness
 from snakemake.settings.types import ConfigSettings, OutputSettings, ResourceSettings
 
 from graphbandits.common.digests import SNAKEFILE
-from graphbandits.common.values import located
-from graphbandits.config.yaml_files import read_yaml
+from graphbandits.config.yaml_files import check_yaml
 from graphbandits.errors import UserError
 from graphbandits.workflow.snakemake_link import LINKS, Link
 
 
 def judged_study(configs: Sequence[Path]) -> Link:
     """Return the study of these configs, once its `judge.session` has looked at every output."""
-    for file in configs:  # Snakemake reads them first, and would explain a fault less well
-        with located(file):
-            read_yaml(file)
+    check_yaml(configs)
     output = OutputSettings(quiet={Quietness.ALL}, enable_file_logging=False)
     try:
         with SnakemakeApi(output) as api, redirect_stdout(io.StringIO()):
