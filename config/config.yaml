@@ -9,6 +9,7 @@ papers: all
 
 experiments:
   both-papers:
+    title: Both papers' algorithms together
     question: How do the algorithms of both papers compare on one similarity instance?
     algorithms: [ucb-n, d-ucb, c-ucb, ucb-n-lykouris, ts-n, aae, aae-least-observed]
     distributions:
@@ -18,6 +19,7 @@ experiments:
     seeds: 50
 
   horizon-sweep:
+    title: The bounds against separate runs
     question: >
       A bound is about a run tuned to its horizon. How do the bounds compare with separate runs, one
       for each horizon?

@@ -21,5 +21,5 @@ experiments:
     seeds: 10
 
 layering:
-  edges: [[a, b], [a, e], [c, d], [c, e]]
+  edges: [[a, e], [b, c], [b, e], [c, d], [c, e]]
   pulls: [c, e, a, c]

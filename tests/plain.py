@@ -162,14 +162,20 @@ def aae_random(b, delta=None):
 
 
 def aae_dominating(b, delta=None):
-    active = np.arange(b.size)
+    active, allowed, c = np.arange(b.size), np.ones(b.size, bool), lykouris_c(b, delta)
     while True:
-        unseen = active
+        unseen, chosen = active, []
         while len(unseen):
-            arm = active[b.matrix[active][:, unseen].sum(axis=1).argmax()]
-            b.pull(arm)
-            unseen = unseen[~b.matrix[arm, unseen]]
-        active = eliminate(b, active, lykouris_c(b, delta))
+            gains = b.matrix[:, unseen].sum(axis=1)
+            chosen.append(max(np.flatnonzero(allowed), key=lambda a: (gains[a], a in active)))
+            b.pull(chosen[-1])
+            unseen = unseen[~b.matrix[chosen[-1], unseen]]
+        active = eliminate(b, active, c)
+        means, widths = b.total / b.n, np.sqrt(c / b.n)
+        lower, upper = means - widths, means + widths
+        for arm in set(chosen) - set(active):
+            most_gaps = upper[active].max() - lower[active[b.matrix[arm, active]]]
+            allowed[arm] = lower[active].max() - upper[arm] <= most_gaps.sum()
 
 
 def aae_least_observed(b, delta=None):

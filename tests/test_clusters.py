@@ -11,7 +11,8 @@ import stand_ins
 from support import ROOT, cells_of, command, snakemake, wait_until, write_config
 
 import graphbandits
-from graphbandits.workflow.resources import Estimate
+from graphbandits.simulation.estimates import Estimate
+from graphbandits.workflow.resources import request_for
 from graphbandits.workflow.schedulers import STATUS
 
 TITLES = {"pbs": "PBS Pro", "sge": "SGE", "lsf": "LSF"}
@@ -100,7 +101,7 @@ def test_ctrl_c_cancels_the_queued_jobs_while_their_status_is_asked_for(tmp_path
 
 
 def request(folder, runs=25, **changes):
-    return Estimate.of(cells_of(folder, **changes)[0]).request(runs)
+    return request_for(Estimate.of(cells_of(folder, **changes)[0]), runs)
 
 
 def test_only_small_jobs_stay_off_the_queue(tmp_path):

@@ -11,3 +11,4 @@ experiments:
     epsilons: [0.05]
     horizon: 1e4
     seeds: 100
+    published: {file: published/follow-up.csv, source: "the runs stored with the code of arXiv 2501.14314"}

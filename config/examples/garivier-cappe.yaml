@@ -12,3 +12,4 @@ experiments:
     graphs: [empty]
     horizon: 2e4
     seeds: 1000
+    published: {file: published/garivier-cappe.csv, source: "Garivier and Cappé (2011)"}

@@ -13,3 +13,4 @@ experiments:
     arms: 300
     horizon: 3e4
     seeds: 5
+    published: {file: published/mannor-shamir.csv, source: "Mannor and Shamir (2011)"}

@@ -15,3 +15,4 @@ experiments:
     arms: 10
     horizon: 1000
     seeds: 1000
+    published: {file: published/russo-van-roy.csv, source: "Russo and Van Roy (2014), Table 1"}

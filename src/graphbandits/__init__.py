@@ -8,8 +8,10 @@ if TYPE_CHECKING:
     from graphbandits.common.digests import SNAKEFILE
     from graphbandits.comparing import compare
     from graphbandits.errors import UserError
+    from graphbandits.loading import load
     from graphbandits.papers.lykouris2020.layering import layers
-    from graphbandits.results.loading import load, plot
+    from graphbandits.plotting import palette, plot
+    from graphbandits.rerunning import rerun
     from graphbandits.theory.own_bounds import bound
 
 __all__ = [
@@ -20,8 +22,10 @@ __all__ = [
     "instance",
     "layers",
     "load",
+    "palette",
     "plot",
     "repeat",
+    "rerun",
     "similarity_graph",
     "simulate",
 ]
@@ -34,9 +38,11 @@ _HOMES = {
     "compare": "comparing",
     "instance": "api",
     "layers": "papers.lykouris2020.layering",
-    "load": "results.loading",
-    "plot": "results.loading",
+    "load": "loading",
+    "palette": "plotting",
+    "plot": "plotting",
     "repeat": "api",
+    "rerun": "rerunning",
     "similarity_graph": "api",
     "simulate": "api",
 }

@@ -32,7 +32,7 @@ from graphbandits.simulation.single import run_once
 from graphbandits.simulation.stored import check_same_instance, run_folder
 from graphbandits.simulation.trial import Attempt
 from graphbandits.theory.facts import Facts
-from graphbandits.theory.own_bounds import InstanceView
+from graphbandits.theory.own_bounds import StoredInstance
 
 
 def simulate(
@@ -97,7 +97,7 @@ def simulate(
     return _play(Cell(policy, problem, master_seed=0, seeds=1), seed, pulls, debug)
 
 
-def instance(folder: str | Path, *, seed: int, **keys: Any) -> InstanceView:
+def instance(folder: str | Path, *, seed: int, **keys: Any) -> StoredInstance:
     """Rebuild the instance on which a stored run was played.
 
     Args:
@@ -107,8 +107,8 @@ def instance(folder: str | Path, *, seed: int, **keys: Any) -> InstanceView:
             if the experiment has several.
 
     Returns:
-        An object with `means`, `gaps`, `graph` (a SciPy sparse matrix), `epsilon`, `alpha` and
-        `gamma`.
+        An object with `means`, `gaps`, `graph` (a SciPy sparse matrix), `edge_probabilities`,
+        `epsilon`, `alpha`, `gamma`, `alpha_range` and `gamma_range`.
     """
     manifest = Manifest.read(Path(folder))
     cells = manifest.cells
@@ -133,7 +133,8 @@ def instance(folder: str | Path, *, seed: int, **keys: Any) -> InstanceView:
     facts = Facts(cell.problem, cell.seed(seed), np.array([cell.problem.horizon]))
     if cell.problem.libraries:
         check_same_instance(cell, seed, facts.instance, manifest.runs_of(cell))
-    return InstanceView(facts)
+    sees_neighbours = any(each.policy.sees_neighbours for each in cells)
+    return StoredInstance(facts if sees_neighbours else facts.without_edges)
 
 
 def repeat(

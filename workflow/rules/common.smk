@@ -12,7 +12,6 @@ RESULTS = study.results
 LOGS = RESULTS / "logs"
 EXPERIMENT = RESULTS / "{experiment}"
 EXPERIMENTS = study.outline.experiments
-LAYERING = [RESULTS / "layering.png"] if study.outline.layering else []
 
 study.targets = [
     RESULTS / "index.html",
@@ -43,21 +42,30 @@ def all_runs(wildcards):
     return study.runs(*study.outline.experiments)
 
 
-def pictures_of(name):
-    return [study.results / name / f"{figure}.png" for figure in study.experiment(name).figures]
+def every_figure(pattern):
+    """One file for each figure of the study, named by a pattern such as "{}.pdf"."""
+
+    def files(wildcards):
+        folders = {study.results / name: study.experiment(name).figures for name in study.outline.experiments}
+        folders[study.results] = ["layering"] if study.outline.layering else []
+        return [folder / pattern.format(name) for folder in folders for name in folders[folder]]
+
+    return files
 
 
-def pictures(wildcards):
-    return pictures_of(wildcards.experiment)
+def published_tables(wildcards):
+    names = [name for name in study.outline.experiments if "published" in study.experiment(name).figures]
+    return [study.results / name / "published.csv" for name in names]
 
 
-def all_pictures(wildcards):
-    return [picture for name in study.outline.experiments for picture in pictures_of(name)]
-
-
-def bounds_if_drawn(wildcards):
-    is_drawn = wildcards.figure == "bounds"
-    return [study.results / wildcards.experiment / "bounds.parquet"] if is_drawn else []
+def tables_to_draw(wildcards):
+    """A figure waits for the bounds' job only if it shows something that the job computes."""
+    options, tables = study.experiment(wildcards.experiment).figure_options, ["summary"]
+    if wildcards.figure == "bounds" or options.bounds:
+        tables.append("bounds")
+    if wildcards.figure == "sweep" and options.x:
+        tables.append("quantities")
+    return [study.results / wildcards.experiment / f"{name}.parquet" for name in tables]
 
 
 def simulation_request(wildcards):

@@ -1,9 +1,8 @@
 rule figures:
-    """Draw an experiment's regret, its bounds, or its final regret against what it sweeps."""
+    """Draw an experiment's regret: alone, under its bounds, along a sweep, or with published points."""
     input:
         manifest=EXPERIMENT / "manifest.json",
-        summary=EXPERIMENT / "summary.parquet",
-        bounds=bounds_if_drawn,
+        tables=tables_to_draw,
     output:
         pdf=EXPERIMENT / "{figure}.pdf",
         png=report(
@@ -12,10 +11,11 @@ rule figures:
             category=lambda wildcards: wildcards.figure.capitalize(),
             labels={"experiment": "{experiment}"},
         ),
+        pictures=EXPERIMENT / ".{figure}-pages.zip",
     log:
         LOGS / "figures" / "{experiment}" / "{figure}.log",
     wildcard_constraints:
-        figure="regret|bounds|sweep",
+        figure="regret|bounds|sweep|published",
     localrule: True
     params:
         fonts=planned("fonts"),
@@ -36,6 +36,7 @@ rule layering:
             category="Layering",
             labels={"figure": "layers"},
         ),
+        pictures=RESULTS / ".layering-pages.zip",
     log:
         LOGS / "layering.log",
     localrule: True

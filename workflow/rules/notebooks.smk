@@ -1,17 +1,16 @@
 rule notebooks:
-    """Write and execute an experiment's notebook."""
+    """Write an experiment's notebook, and have Jupyter execute it."""
     input:
         runs=runs,
         manifest=EXPERIMENT / "manifest.json",
         summary=EXPERIMENT / "summary.parquet",
-        bounds=EXPERIMENT / "bounds.parquet",
         verdicts=EXPERIMENT / "verdicts.parquet",
         quantities=EXPERIMENT / "quantities.parquet",
-        pictures=pictures,
     output:
         notebook=EXPERIMENT / "notebook.ipynb",
     log:
         LOGS / "notebooks" / "{experiment}.log",
+    priority: -1  # no figure and no page waits for a notebook
     localrule: True
     params:
         code=study.code("notebooks"),
@@ -27,16 +26,15 @@ rule overview:
         manifests=in_every_experiment("manifest.json"),
         summaries=in_every_experiment("summary.parquet"),
         claims=RESULTS / "claims.md",
-        layering=LAYERING,
     output:
         notebook=RESULTS / "overview.ipynb",
     log:
         LOGS / "overview.log",
+    priority: -1  # no figure and no page waits for a notebook
     localrule: True
     params:
         code=study.code("overview"),
     message:
         "Executing the overview"
     run:
-        given = input.manifests, input.claims, input.layering
-        forked(steps.write_overview, log, *given, output.notebook)
+        forked(steps.write_overview, log, input.manifests, input.claims, output.notebook)

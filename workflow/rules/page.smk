@@ -7,8 +7,10 @@ rule page:
         bounds=in_every_experiment("bounds.parquet"),
         verdicts=in_every_experiment("verdicts.parquet"),
         quantities=in_every_experiment("quantities.parquet"),
-        pictures=all_pictures,
-        layering=LAYERING,
+        tables=in_every_experiment("table.csv"),
+        published=published_tables,
+        pdfs=every_figure("{}.pdf"),
+        pictures=every_figure(".{}-pages.zip"),
     output:
         page=RESULTS / "index.html",
         claims=RESULTS / "claims.md",
@@ -23,9 +25,10 @@ rule page:
     localrule: True
     params:
         config=lambda wildcards: study.outline.config,
+        own=lambda wildcards: study.outline.own_experiments,
         code=study.code("page"),
     message:
         "Writing index.html and claims.md"
     run:
-        given = input.manifests, input.layering, params.config["text"]
+        given = input.manifests, input.pdfs, input.pictures, params.config["text"], params.own
         forked(steps.write_page, log, *given, **output)

@@ -8,7 +8,10 @@ from graphbandits.verbs import Bandit, algorithm, arms, compiled, horizon, pull
 
 
 @algorithm(
-    label="BL-MOSS", limits={"alpha": (0, 1)}, by_horizon={"alpha": lambda horizon: horizon**-0.5}
+    label="BL-MOSS",
+    limits={"alpha": (0, 1)},
+    by_horizon={"alpha": lambda horizon: horizon**-0.5},
+    default_needs={"alpha": "ballooning arms"},  # it would shut out all but √T stationary arms
 )
 def bl_moss(bandit: Bandit, alpha: float) -> None:
     """Admit the first ⌈αT⌉ arms, k so far; pull the highest mean + sqrt(max(ln(T/(kn)), 0)/n)."""

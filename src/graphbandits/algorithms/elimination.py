@@ -8,6 +8,7 @@ import numpy as np
 from graphbandits.common.arrays import Ints
 from graphbandits.verbs import (
     Bandit,
+    adjacent,
     algorithm,
     arms,
     compiled,
@@ -58,15 +59,21 @@ def aae_random(bandit: Bandit, delta: float) -> None:
 
 @algorithm(label="AAE (dominating set)", needs=["a fixed graph"], **_OPTIONS)
 def aae_dominating(bandit: Bandit, delta: float) -> None:
-    """Remark 3.1: each pass pulls a greedy set of active arms that together observe them all."""
-    active = np.arange(arms(bandit))
-    chosen = dominating_set(bandit, active)
+    """Remark 3.1: each pass pulls a greedy set of arms that together observe all the active ones.
+
+    While several arms are active, that set may hold eliminated arms, such as a star's centre. If
+    the best arms tie, such an arm would be pulled for ever, so it is retired once it is too dear.
+    """
+    active, is_retired = np.arange(arms(bandit)), np.zeros(arms(bandit), np.bool_)
+    chosen = dominating_set(bandit, active, is_retired)
     while rounds_left(bandit):
         for arm in chosen[: rounds_left(bandit)]:
             pull(bandit, arm)
         size, active = len(active), survivors(bandit, active, delta)
-        if len(active) < size:
-            chosen = dominating_set(bandit, active)
+        too_dear = dearer_than_their_neighbours(bandit, chosen, active, delta)
+        is_retired[too_dear] = True
+        if len(active) < size or len(too_dear):
+            chosen = dominating_set(bandit, active, is_retired)
 
 
 @algorithm(label="AAE (least observed)", scans_arms=False, **_OPTIONS)
@@ -120,16 +127,40 @@ def survivors(bandit: Bandit, active: Ints, delta: float) -> Ints:
 
 
 @compiled
-def dominating_set(bandit: Bandit, active: Ints) -> Ints:
-    """Take the active arm that observes the most of those not yet observed, until none is left."""
-    unseen, gains = np.zeros(arms(bandit), np.bool_), np.zeros(arms(bandit), np.int64)
+def dearer_than_their_neighbours(bandit: Bandit, chosen: Ints, active: Ints, delta: float) -> Ints:
+    """The eliminated arms whose gap is surely above the sum of their active neighbours' gaps."""
+    is_dear, c = np.zeros(len(chosen), np.bool_), width_constant(bandit, delta)
+    lowers, highest_upper = np.empty(len(active)), -np.inf
+    for place, arm in enumerate(active):
+        lowers[place], upper = bounds(bandit, arm, c)
+        highest_upper = max(highest_upper, upper)
+    highest_lower = lowers.max()
+    for place, arm in enumerate(chosen):
+        least_gap = highest_lower - bounds(bandit, arm, c)[1]
+        if least_gap > 0:  # as it is for no active arm
+            most_gaps = 0.0
+            for other, lower in zip(active, lowers):  # noqa: B905 (Numba has no `strict`)
+                if adjacent(bandit, arm, other):
+                    most_gaps += highest_upper - lower
+            is_dear[place] = least_gap > most_gaps
+    return chosen[is_dear]
+
+
+@compiled
+def dominating_set(bandit: Bandit, active: Ints, is_retired: Any) -> Ints:
+    """Take the arm that observes the most active arms not yet observed, until none is left.
+
+    An active arm wins a tie, so a last active arm is pulled itself.
+    """
+    unseen, gains = np.zeros(arms(bandit), np.bool_), np.where(is_retired, -np.inf, 0.0)
     for arm in active:
         unseen[arm] = True
+        gains[arm] += 0.5
         for observer in observers(bandit, arm):
             gains[observer] += 1
     chosen, size = np.empty(len(active), np.int64), 0
     while unseen.any():
-        best = active[gains[active].argmax()]
+        best = gains.argmax()
         chosen[size], size = best, size + 1
         for arm in neighbours(bandit, best):
             if unseen[arm]:

@@ -47,6 +47,7 @@ class Algorithm:
     limits: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     scans_arms: bool = True
     needs: Sequence[str] = ()
+    default_needs: Mapping[str, str] = field(default_factory=dict)
     label: str = ""
     label_alone: str = ""
     by_horizon: Mapping[str, Callable[[int], float]] = field(default_factory=dict)
@@ -113,13 +114,18 @@ class Algorithm:
             problem.rewards,
             directed=sees_neighbours and problem.graph.directed,
             changing=sees_neighbours and not problem.graph.is_fixed,
+            defaulted=self.defaults.keys() - parameters.keys(),
         )
 
     def refusal(self, briefing: Briefing) -> str:
         """Say why it makes no sense there, as the end of a sentence, or return ""."""
         needs = [*self.needs, *(["stationary arms"] if self.stationary_only else [])]
         rules = (NEEDS[one_of(need, NEEDS, "need")] for need in needs)
-        return next((words for is_met, words in rules if not is_met(briefing)), "")
+        reasons = [words for is_met, words in rules if not is_met(briefing)]
+        for name, need in self.default_needs.items():
+            if name in briefing.defaulted and not NEEDS[one_of(need, NEEDS, "need")][0](briefing):
+                reasons.append(f"needs a value for `{name}`, whose default is made for {need}")
+        return next(iter(reasons), "")
 
     def why_slow(self, briefing: Briefing) -> str:
         """A sentence, if it cannot use the engine's ceilings there, as its kind usually can."""
@@ -248,6 +254,7 @@ def algorithm(
     limits: Mapping[str, tuple[float, float]] | None = None,
     scans_arms: bool = True,
     needs: Sequence[str] = (),
+    default_needs: Mapping[str, str] | None = None,
     label: str = "",
     label_alone: str = "",
     by_horizon: Mapping[str, Callable[[int], float]] | None = None,
@@ -266,6 +273,7 @@ def algorithm(
             cluster for.
         needs: any of "stationary arms", "ballooning arms", "a fixed graph", "an undirected graph"
             and "rewards in [0, 1]". A problem that lacks one is refused.
+        default_needs: for any parameter, one of those needs that only its default has.
         label: what figures and tables call it, unless a config gives a `label`.
         label_alone: likewise, with `side_observations: false`.
         by_horizon: for any parameter with no default, the function of the horizon that gives one.
@@ -282,6 +290,7 @@ def algorithm(
         limits=limits or {},
         scans_arms=scans_arms,
         needs=needs,
+        default_needs=default_needs or {},
         label=label,
         label_alone=label_alone,
         by_horizon=by_horizon or {},

@@ -1,6 +1,6 @@
 """What an algorithm is told of a problem, and what it may need of one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,7 @@ class Briefing:
     rewards: RewardModel
     directed: bool
     changing: bool  # whether the edges are drawn afresh in each round
+    defaulted: Collection[str] = ()  # the parameters for which no value was given
     # Only for a run itself:
     matrix: Any = None  # the adjacency matrix by label, if the algorithm takes it
     stream: Any = None

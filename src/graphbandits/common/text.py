@@ -5,31 +5,9 @@ A *label* is text for display, in which $...$ is TeX maths and \\$ is a dollar s
 
 import math
 import re
-import unicodedata
 
+from graphbandits.common.tex import latex_maths, latex_text
 from graphbandits.errors import UserError
-
-
-def _greek(letter: str) -> str:
-    name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
-    return f"$\\{name.capitalize() if letter.isupper() else name}$"
-
-
-_LATEX = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': r"\texttt{\char34}",
-    "`": r"\textasciigrave{}",
-    "[": "{[}",  # after \\ it would start an optional argument
-    "*": "{*}",
-    **{letter: _greek(letter) for letter in "αβγδζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"},
-    "ε": r"$\varepsilon$",
-    **{character: "\\" + character for character in "&%$#_{}"},
-}
 
 
 def as_label(name: str) -> str:
@@ -44,7 +22,7 @@ def label_pieces(label: str) -> list[str]:
 
 
 def parse_label(value: object) -> str:
-    """A config's `label`, once Matplotlib has shown that it can typeset it."""
+    """A config's `label`, if both Matplotlib and LaTeX can typeset it."""
     label = " ".join(str(value).split())
     if not label or not label.isprintable():
         raise UserError(
@@ -57,6 +35,7 @@ def parse_label(value: object) -> str:
 
         try:
             MathTextParser("path").parse(label)
+            latex(label)
         except ValueError as error:
             reason = str(error).strip().splitlines()[-1]
             raise UserError(f"'{label}' cannot be typeset: {reason}") from None
@@ -69,9 +48,9 @@ def plain(label: str) -> str:
 
 
 def latex(label: str) -> str:
-    pieces, escapes = label_pieces(label), str.maketrans(_LATEX)
+    pieces = enumerate(label_pieces(label))
     return "".join(
-        f"${p}$" if place % 2 else p.translate(escapes) for place, p in enumerate(pieces)
+        f"${latex_maths(p) or ' '}$" if place % 2 else latex_text(p) for place, p in pieces
     )
 
 

@@ -24,6 +24,7 @@ from graphbandits.problems.rewards import RewardModel, parse_rewards
 from graphbandits.problems.settings import parse_setting
 from graphbandits.results.display import FigureOptions
 from graphbandits.results.manifest import Panel
+from graphbandits.results.published import Published
 
 if TYPE_CHECKING:
     from graphbandits.theory.own_bounds import OwnBound
@@ -33,7 +34,8 @@ Value = TypeVar("Value")
 _REQUIRED = {"algorithms": "[ucb-n]", "distributions": "[uniform]", "horizon": "1e4"}
 _DEFAULTS = {"setting": "stationary", "graphs": "similarity", "seeds": 50}
 _GRID_KEYS = [*_REQUIRED, *_DEFAULTS, "epsilons", "rewards", "arms", "hidden_graph"]
-KEYS = [*_GRID_KEYS, "panels", "question", "seed", "seeds_per_job", "figure", "bounds"]
+_SHOWN_KEYS = ["title", "question", "figure", "bounds", "published"]
+KEYS = [*_GRID_KEYS, *_SHOWN_KEYS, "panels", "seed", "seeds_per_job"]
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,10 @@ class Experiment:
     panels: list[Panel]
     seeds_per_job: int
     figure: FigureOptions
+    title: str = ""
     bounds: Sequence["OwnBound"] = ()
+    published: Published | None = None
+    papers_cells: Sequence[Cell] = ()  # those that a paper's own config has too
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -78,9 +83,18 @@ class Experiment:
         """A digest of each own bound on one instance. It changes with whatever the bound reads."""
         return [bound.tried_on(self.cells) for bound in self.bounds]
 
+    def bound_names(self) -> list[str]:
+        """The names of the bounds that are about any of its cells."""
+        from graphbandits.papers import all_bounds
+
+        bounds: list[Any] = [*all_bounds(), *self.bounds]
+        return [bound.name for bound in bounds if any(map(bound.applies, self.cells))]
+
     @property
     def readings(self) -> list[str]:
-        return list(dict.fromkeys(line for cell in self.cells for line in cell.readings))
+        lines = [line for cell in self.cells for line in cell.readings]
+        lines += [self.published.reading] if self.published else []
+        return list(dict.fromkeys(filter(None, lines)))
 
 
 def parse_experiment(name: str, entry: Any, context: Context) -> Experiment:
@@ -104,13 +118,23 @@ def parse_experiment(name: str, entry: Any, context: Context) -> Experiment:
                 panels.append(Panel(str(own.get("title") or ""), cells))
                 check_size("jobs", sum(len(panel.cells) for panel in panels))
     question = str(options.get("question") or "").strip()
-    experiment = Experiment(name, question, panels, seeds_per_job, figure)
-    _check_names(experiment)
-    if options.get("bounds") is None:
-        return experiment
-    with located("bounds"):
-        bounds = parse_bounds(options["bounds"], context.folder("bounds"), experiment.cells)
-    return replace(experiment, bounds=bounds)
+    title = " ".join(str(options.get("title") or "").split())
+    experiment = Experiment(name, question, panels, seeds_per_job, figure, title)
+    check_names(experiment)
+    cells = experiment.cells
+    if options.get("bounds") is not None:
+        with located("bounds"):
+            bounds = parse_bounds(options["bounds"], context.folder("bounds"), cells)
+        experiment = replace(experiment, bounds=bounds)
+    if options.get("published") is not None:
+        from graphbandits.config.published import parse_published  # the readers are slow to import
+
+        with located("published"):
+            published = parse_published(
+                options["published"], context.folder("published"), name, cells
+            )
+        experiment = replace(experiment, published=published)
+    return experiment
 
 
 def _expand(options: dict[str, Any], context: Context) -> list[Cell]:
@@ -194,7 +218,7 @@ def _distribution(entry: Any, folder: Path) -> list[tuple[Distribution, RewardMo
     return [(distribution, model) for model in models]
 
 
-def _check_names(experiment: Experiment) -> None:
+def check_names(experiment: Experiment) -> None:
     """Two different things under one name or label would be averaged or drawn as one."""
     meanings: dict[tuple[Any, ...], Any] = {}
     for cell in experiment.cells:

@@ -6,18 +6,19 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from graphbandits.common.digests import PACKAGE
 from graphbandits.common.grouping import grouped
 from graphbandits.common.limits import check_size
-from graphbandits.common.values import located, mapping, one_of, several, whole
+from graphbandits.common.values import located, mapping, several, whole
 from graphbandits.config.experiment import KEYS as EXPERIMENT_KEYS
 from graphbandits.config.experiment import Context, Experiment, parse_experiment
+from graphbandits.config.figure_names import check_figure_names
+from graphbandits.config.papers import paper_configs, parse_papers_experiment
 from graphbandits.config.yaml_files import as_yaml, merged, read_yaml
-from graphbandits.errors import UserError, suggest
+from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.results.display import FigureOptions
 
@@ -45,6 +46,7 @@ class Study:
     root: Path  # the folder of its first config
     config: str  # the merged keys that bear on the results, as YAML
     archive_includes: list[Path]  # the files and folders that its archive is told to hold
+    own_experiments: list[str]  # the names of those that are no paper's, and not the default ones
 
     @property
     def readings(self) -> list[str]:
@@ -58,7 +60,12 @@ class Study:
         declared = {p.file.parent / name for p in policies if p.file for name in p.declared}
         parts = {part.file for cell in self.seeds_per_job for part in cell.parts.values()}
         bounds = {bound.code.path for e in self.experiments for bound in e.bounds if bound.code}
-        return {file.resolve() for file in parts | bounds | declared if file}
+        return {file.resolve() for file in parts | bounds | declared | self.published_files if file}
+
+    @property
+    def published_files(self) -> set[Path]:
+        tables = (experiment.published for experiment in self.experiments)
+        return {table.file for table in tables if table and table.file}
 
     @cached_property
     def seeds_per_job(self) -> dict[Cell, int]:
@@ -87,9 +94,17 @@ def read_study(
     if changes:
         with located("the Snakefile's config"):
             layers.append((changes[0], _our_keys(changes[1], others)))
+    starts_with_default = bool(files) and files[0].resolve() == default.resolve()
     if not any(names_experiments(layer) for _, layer in layers):
         layers.insert(0, _layer(default))
-    root, (options, folders) = layers[0][0], _merge([*_papers(layers), *layers])
+        starts_with_default = True
+    papers = _papers(layers)
+    root, (options, folders) = layers[0][0], _merge([*papers, *layers])
+    originals = {
+        name: (entry, folder)
+        for folder, paper in papers
+        for name, entry in paper["experiments"].items()
+    }
 
     with located("seed"):
         seed = whole(options["seed"], least=0)
@@ -108,7 +123,11 @@ def read_study(
                     f"On some systems it would share a folder with '{twin.name}'. Rename it."
                 )
             context = Context(folders[key], root, seed, seeds_per_job, figure)
-            experiments[name.casefold()] = parse_experiment(name, entry, context)
+            experiments[name.casefold()] = (
+                parse_papers_experiment(name, entry, context, *originals[key])
+                if key in originals
+                else parse_experiment(name, entry, context)
+            )
             check_size("jobs", sum(len(e.cells) for e in experiments.values()))
     with located("layering"):
         layering = _layering(options["layering"]) if options.get("layering") else None
@@ -116,8 +135,10 @@ def read_study(
         includes = _archive_includes(layers)
     shown = {k: v for k, v in options.items() if k not in ("results", "papers", "archive")}
     results, config = _results(options["results"]), as_yaml(_to_show(shown))
-    study = Study(results, list(experiments.values()), layering, root, config, includes)
-    _check_highlights(study)
+    ours = {*originals, *(layers[0][1].get("experiments", ()) if starts_with_default else ())}
+    own = [each.name for each in experiments.values() if each.name not in ours]
+    study = Study(results, list(experiments.values()), layering, root, config, includes, own)
+    _check_figures(study.experiments)
     check_size("jobs", sum(math.ceil(c.seeds / size) for c, size in study.seeds_per_job.items()))
     return study
 
@@ -148,13 +169,8 @@ def _papers(layers: list[Layer]) -> list[Layer]:
     asked = next((layer["papers"] for _, layer in reversed(layers) if "papers" in layer), None)
     if not asked:
         return []
-    found = PACKAGE.glob("papers/*/experiments.yaml")
-    newest_first = sorted(found, key=lambda file: (file.parent.name[-4:], file), reverse=True)
-    files = {file.parent.name: file for file in newest_first}
     with located("papers"):
-        names = [one_of(name, [*files, "all"], "paper") for name in several(asked)]
-    chosen = list(files) if "all" in names else names
-    return [_layer(files[name]) for name in chosen]
+        return list(map(_layer, paper_configs(asked)))
 
 
 def _merge(layers: list[Layer]) -> tuple[dict[str, Any], dict[str, dict[str, Path]]]:
@@ -190,14 +206,20 @@ def _to_show(value: Any) -> Any:
     return f"…/{Path(value).name}" if is_path else value
 
 
-def _check_highlights(study: Study) -> None:
-    names = {cell.policy.name for experiment in study.experiments for cell in experiment.cells}
-    highlighted = {experiment.figure.highlight for experiment in study.experiments}
-    if unknown := highlighted - {None, *names}:
-        name = unknown.pop()
-        raise UserError(
-            f"figure: highlight: there is no algorithm '{name}'. {suggest(name, sorted(names))}"
-        )
+def _check_figures(experiments: list[Experiment]) -> None:
+    """A name need only be somewhere in the study, since all experiments may share `figure:`."""
+    cells = [cell for experiment in experiments for cell in experiment.cells]
+    bounds = cache(lambda: [name for each in experiments for name in each.bound_names()])
+    for experiment in experiments:
+        options = experiment.figure
+        with located(f"experiment {experiment.name}: figure"):
+            check_figure_names(options, cells, bounds)
+            own = {cell.policy.name for cell in experiment.cells}
+            if options.algorithms and not own & set(options.algorithms):
+                raise UserError(
+                    f"algorithms: it has none of these, but {', '.join(sorted(own))}. Give it its "
+                    "own list, or `algorithms: null`."
+                )
 
 
 def _folder_name(key: Any) -> str:

@@ -1,10 +1,10 @@
 """The layering of a sequence of pulls, after Figure 1 of Lykouris, Tardos and Wali."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import networkx as nx
 from matplotlib import rc_context
-from matplotlib.figure import Figure
 
 from graphbandits.common.text import as_label
 from graphbandits.figures.style import StyledFigure, style_settings
@@ -14,19 +14,17 @@ from graphbandits.results.display import FigureOptions
 _PULLED, _OBSERVED = "#009E73", "#E69F00"
 
 
-def layering_figure(edges: Sequence[Sequence[str]], pulls: Sequence[str]) -> Figure:
+def layering_figure(edges: Sequence[Sequence[str]], pulls: Sequence[str]) -> StyledFigure:
     settings = style_settings(FigureOptions(), "".join(pulls) + "".join(map("".join, edges)))
     with rc_context(settings):
-        figure = _draw(edges, pulls)
-    figure.settings = settings
-    return figure
+        return _draw(edges, pulls, settings)
 
 
-def _draw(edges: Sequence[Sequence[str]], pulls: Sequence[str]) -> StyledFigure:
+def _draw(edges: Sequence[Sequence[str]], pulls: Sequence[str], settings: Any) -> StyledFigure:
     graph = nx.Graph(edges)
     graph.add_nodes_from(pulls)
     placed, places = layers(graph, pulls), nx.circular_layout(sorted(graph))
-    figure = StyledFigure(figsize=(2.25 * max(max(placed), 3), 2.7), layout="constrained")
+    figure = StyledFigure(settings, figsize=(2.25 * max(max(placed), 3), 2.7), layout="constrained")
     for layer, axes in enumerate(figure.subplots(1, max(placed), squeeze=False)[0], start=1):
         here = {arm: t for t, arm in enumerate(pulls, start=1) if placed[t - 1] == layer}
         first_seen, first_edges = dict(here), []

@@ -1,9 +1,9 @@
-"""Gives each algorithm of a study one colour and one marker."""
+"""The colours, markers and dashes that tell curves apart, in colour and in grey."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-# From Okabe and Ito's and from Paul Tol's sets, which suit colour-blind readers. The markers tell
-# the curves apart in grey.
+# From Okabe and Ito's and from Paul Tol's sets, which suit colour-blind readers.
 LOOKS = [
     ("#0072B2", "o"),
     ("#D55E00", "s"),
@@ -18,20 +18,38 @@ LOOKS = [
     ("#777777", "d"),
     ("#EE3377", "*"),
 ]
-_USUAL = {"ucb-n": 0, "d-ucb": 1, "c-ucb": 2, "aae": 4, "ts-n": 5, "ucb-n-lykouris": 6}
+DASHES = [
+    (),
+    (4, 1.5),
+    (1, 1),
+    (5, 1, 1, 1),
+    (8, 2),
+    (3, 1, 1, 1, 1, 1),
+    (2, 3),
+    (8, 1, 1, 1, 1, 1),
+]
+USUAL_LOOKS = {"ucb-n": 0, "d-ucb": 1, "c-ucb": 2, "aae": 4, "ts-n": 5, "ucb-n-lykouris": 6}
 
 
-def assign_looks(experiments: Sequence[Sequence[str]]) -> dict[str, int]:
-    """A place in `LOOKS` for each name, given the names in each experiment.
+@dataclass(frozen=True)
+class Look:
+    colour: str
+    marker: str
+    dashes: tuple[float, ...] = ()
+    weight: float = 1  # its line's width, over the usual one
 
-    Two algorithms share one only if there are too few, and then if possible in no experiment.
+
+def assign_looks(
+    groups: Sequence[Sequence[str]], fixed: Mapping[str, int] = USUAL_LOOKS
+) -> dict[str, int]:
+    """Give each name a place in `LOOKS`, given the names that are seen together in each group.
+
+    Two names share one only if there are too few, and then if possible in no group.
     """
-    names = list(dict.fromkeys(name for together in experiments for name in together))
-    found = {name: _USUAL[name] for name in names if name in _USUAL}
-    for name in (name for name in names if name not in _USUAL):
-        beside = [
-            found.get(n) for together in experiments if name in together for n in set(together)
-        ]
+    names = list(dict.fromkeys(name for together in groups for name in together))
+    found = {name: fixed[name] for name in names if name in fixed}
+    for name in (name for name in names if name not in fixed):
+        beside = [found.get(n) for together in groups if name in together for n in set(together)]
         used = list(found.values())
         found[name] = min(range(len(LOOKS)), key=lambda p: (beside.count(p), used.count(p)))
     return found

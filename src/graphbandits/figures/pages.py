@@ -1,71 +1,199 @@
-"""An experiment's figures, page by page."""
+"""An experiment's figures: their panels, laid out on pages or drawn into a user's own axes."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
-from typing import Any
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import matplotlib
-from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from graphbandits.common.files import replacing
+from graphbandits.common.text import as_label
 from graphbandits.common.values import one_of
 from graphbandits.errors import UserError
-from graphbandits.figures.bounds import bounds_plots
-from graphbandits.figures.layout import lay_out, page_shape
+from graphbandits.figures import naming
+from graphbandits.figures.axes import set_axes, with_y_scale
+from graphbandits.figures.bounds import bounds_facets, draw_bounds
+from graphbandits.figures.curves import draw_curves
+from graphbandits.figures.facets import MOST_IN_LEGEND, QUANTILES, Facet
+from graphbandits.figures.lettering import add_legend, fit_text, inches, name_lines, spread_names
 from graphbandits.figures.looks import assign_looks
-from graphbandits.figures.plots import QUANTILES
-from graphbandits.figures.regret import regret_plots, spread_plots
-from graphbandits.figures.style import style_settings
-from graphbandits.figures.sweep import sweep_plots
+from graphbandits.figures.published import draw_published, published_facets
+from graphbandits.figures.regret import regret_facets
+from graphbandits.figures.spread import draw_spread, spread_facets
+from graphbandits.figures.style import StyledFigure, style_settings
+from graphbandits.figures.sweep import sweep_facets
+from graphbandits.results.display import FigureOptions
 from graphbandits.results.experiment import Results
 
-_FIGURES = {
-    "regret": regret_plots,
-    "sweep": sweep_plots,
-    "bounds": bounds_plots,
-    "spread": spread_plots,
+_COLUMN, _PAGE = 3.25, 6.75  # inches: the usual widths of a column and of a page of text
+_AXIS_ROOM = 0.6  # inches beside and below a panel, for its ticks and their titles
+
+
+@dataclass(frozen=True)
+class Kind:
+    facets: Callable[[Results, FigureOptions], list[Facet]]
+    draw: Callable[..., None]
+    has_legend: bool = True  # or else each line is named at its end
+    has_lines: bool = True
+
+
+KINDS = {
+    "regret": Kind(regret_facets, draw_curves),
+    "sweep": Kind(sweep_facets, draw_curves),
+    "bounds": Kind(bounds_facets, draw_curves, has_legend=False),
+    "published": Kind(published_facets, draw_published),
+    "spread": Kind(spread_facets, draw_spread, has_lines=False),
 }
 
 
-def figure_pages(
-    results: Results, name: str, overrides: Mapping[str, Any], first: int = 1
-) -> Iterator[Figure]:
-    """The pages of one figure from the `first` on, each drawn only when it is asked for."""
-    manifest = results.manifest
-    options = manifest.display.figure.updated(dict(overrides), Path())
-    looks = manifest.display.looks or assign_looks([[cell.policy.name for cell in manifest.cells]])
-    if overrides.get("highlight") not in (None, *looks):
-        raise UserError(f"highlight: there is no algorithm '{options.highlight}' here.")
-    plots = _FIGURES[one_of(name, _FIGURES, "figure")](results, options)
-    settings = style_settings(options, manifest.shown_text)
-    width, columns, size = page_shape(plots, options)
-    pages = [plots[start : start + size] for start in range(0, len(plots), size)]
-    note = ". Bounds: the median over instances" if name == "bounds" else ""
-    if options.band == "quantiles" and name != "spread":
-        note += ". Bands: {:.0%} to {:.0%} of the seeds".format(*QUANTILES)
-    if not 1 <= first <= len(pages):
-        raise UserError(f"There is no page {first}: the pages are 1 to {len(pages)}.")
-    for number in range(first, len(pages) + 1):
-        place = f". Page {number} of {len(pages)}" if len(pages) > 1 else ""
-        with matplotlib.rc_context(settings):
-            figure = lay_out(pages[number - 1], options, looks, (width, columns), note + place)
-            figure.settings = settings
-            figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
-            figure.set_layout_engine("none")  # so that saving it renders it only once
-        yield figure
+class Drawing:
+    """One figure of an experiment, or only one of its panels, which count from 1."""
+
+    def __init__(
+        self, results: Results, name: str, options: FigureOptions, panel: int | None = None
+    ) -> None:
+        self._manifest, self._options = results.manifest, options
+        self._kind = KINDS[one_of(name, KINDS, "figure")]
+        facets = naming.with_curve_names(
+            _of_algorithms(self._kind.facets(results, options), options)
+        )
+        algorithms = self._manifest.display.looks or assign_looks(
+            [[cell.policy.name for cell in self._manifest.cells]]
+        )
+        self._looks = naming.curve_looks(facets, algorithms, options.highlight)
+        if panel is not None:
+            if not 1 <= panel <= len(facets):
+                raise UserError(f"There is no panel {panel}: the panels are 1 to {len(facets)}.")
+            facets = [facets[panel - 1]]
+            self._looks = {curve: self._looks[curve] for curve in facets[0].data["curve"].unique()}
+        self._facets = with_y_scale(facets, options)
+        self._has_legend = self._kind.has_legend and len(self._looks) <= MOST_IN_LEGEND
+
+    def into(self, ax: Axes) -> None:
+        """Draw the only panel, in the style that the axes have."""
+        if len(self._facets) > 1:
+            titles = [" ".join(words).strip() for words in naming.panel_words(self._facets)]
+            choices = "; ".join(f"{number} for {t}" for number, t in enumerate(titles[:12], 1))
+            raise UserError(f"This figure has {len(titles)} panels. Give `panel`: {choices}.")
+        (facet,) = self._facets
+        self._draw(facet, ax, room_for_names=1.3)
+        if self._has_legend:
+            handles = self._handles([facet])
+            ax.legend(handles, [str(handle.get_label()) for handle in handles])
+        if heading := self._heading([facet], ""):
+            fit_text(ax.set_title(""), heading, inches(ax)[0])
+        spread_names(ax)
+
+    def pages(self, first: int = 1) -> Iterator[StyledFigure]:
+        """The pages from the `first` on, each drawn only when it is asked for."""
+        width, columns = self._shape()
+        size = columns * max(4, math.ceil(6 / columns))
+        pages = [self._facets[start : start + size] for start in range(0, len(self._facets), size)]
+        if not 1 <= first <= len(pages):
+            raise UserError(f"There is no page {first}: the pages are 1 to {len(pages)}.")
+        settings = style_settings(
+            self._options, self._manifest.shown_text + (self._options.title or "")
+        )
+        for number in range(first, len(pages) + 1):
+            place = f"Page {number} of {len(pages)}" if len(pages) > 1 else ""
+            with matplotlib.rc_context(settings):
+                figure = StyledFigure(settings, figsize=(width, 3), layout="constrained")
+                self._lay_out(figure, pages[number - 1], columns, place)
+            yield figure
+
+    def _shape(self) -> tuple[float, int]:
+        """A page's width in inches, and its columns."""
+        options, panels = self._options, len(self._facets)
+        is_busy = len(self._looks) > MOST_IN_LEGEND
+        width = options.width or (
+            _COLUMN if 1 in (panels, options.columns) and not is_busy else _PAGE
+        )
+        has_names = not self._has_legend or any(f.bounds is not None for f in self._facets)
+        most = max(int(width / (3.2 if has_names else 2.1)), 1)
+        return width, min(options.columns or (min(most, 2) if panels == 4 else most), panels)
+
+    def _lay_out(self, figure: Figure, facets: list[Facet], columns: int, place: str) -> None:
+        width, rows = figure.get_figwidth(), math.ceil(len(facets) / columns)
+        margins = 0.15  # the inches above and below the panels
+        if heading := self._heading(facets, place):
+            fit_text(above := figure.suptitle(""), heading, width - 0.1)
+            margins += inches(above)[1]
+        if self._has_legend:
+            margins += add_legend(figure, self._handles(facets))
+        plot_width = width / columns - _AXIS_ROOM
+        plot_height = min(0.72 * plot_width, 3.2 if columns == 1 else 2.6)
+        if not self._kind.has_legend:
+            plot_height = min(plot_height, 0.55 * plot_width)
+        heights = []
+        words = (
+            naming.panel_words(facets)
+            if len(facets) > 1 or heading != as_label(facets[0].title)
+            else [("", "")]
+        )
+        for number, (facet, (title, note)) in enumerate(zip(facets, words, strict=True), start=1):
+            ax = figure.add_subplot(rows, columns, number)
+            names = self._draw(facet, ax, room_for_names=min(0.42 * plot_width, 2))
+            is_named = any(text.get_gid() for text in ax.texts)
+            fit_text(ax.set_title("", loc="center"), title, plot_width * (0.8 if is_named else 1))
+            if note:
+                corner = ax.text(0.03, 0.98, "", transform=ax.transAxes, va="top", fontsize=7)
+                fit_text(corner, note, plot_width * (0.5 if is_named else 0.9))
+            heights.append(max(plot_height, 1, names) + _AXIS_ROOM - 0.1 + inches(ax.title)[1])
+        figure.set_figheight(self._options.height or margins + rows * max(heights))
+        for ax in figure.axes:
+            spread_names(ax)
+        figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+        figure.set_layout_engine("none")  # so that saving it renders it only once
+        for ax in figure.axes:
+            spread_names(ax)
+
+    def _draw(self, facet: Facet, ax: Axes, room_for_names: float) -> float:
+        """Draw a panel, and return the inches of height that the names of its lines need."""
+        earlier = len(ax.get_lines())
+        self._kind.draw(facet.data, ax=ax, looks=self._looks)
+        curves = len(ax.get_lines())
+        if "x_low" in facet.data:
+            limits = facet.data.query("x_low < x_high")
+            colours = [self._looks[curve].colour for curve in limits["curve"]]
+            ax.hlines(limits["y"], limits["x_low"], limits["x_high"], colors=colours, linewidth=0.6)
+        if facet.bounds is not None and len(facet.bounds):
+            draw_bounds(facet.bounds, ax=ax)
+        family = [f for f in self._facets if f is facet or (f.family and f.family == facet.family)]
+        set_axes(facet, family, ax=ax)
+        named = ax.get_lines()[curves if self._has_legend else earlier :]
+        return name_lines(named, ax=ax, width=room_for_names)
+
+    def _handles(self, facets: list[Facet]) -> list[Line2D]:
+        handles = []
+        for curve in naming.curves_in(*facets)["curve"].unique():
+            look = self._looks[curve]
+            handle = Line2D([], [], color=look.colour, marker=look.marker, label=curve)
+            handle.set(markeredgewidth=0, linewidth=look.weight * handle.get_linewidth())
+            handle.set_linestyle((0, look.dashes) if self._kind.has_lines else "none")
+            handles.append(handle)
+        return handles
+
+    def _heading(self, facets: list[Facet], place: str) -> str:
+        """A title of the user's stands alone, as does that of a figure's only panel."""
+        options, published = self._options, self._manifest.published
+        if options.title is not None:
+            return options.title
+        if len(self._facets) == 1 and facets[0].title:
+            return as_label(facets[0].title)
+        notes = [naming.heading(facets)]
+        if published and "is_published" in facets[0].data:
+            notes.append(f"Lines are ours, and points are from {published.source}")
+        if any(facet.bounds is not None for facet in facets):
+            notes.append("Bounds: the median over instances")
+        if options.band == "quantiles" and self._kind.has_lines:
+            notes.append("Bands: {:.0%} to {:.0%} of the seeds".format(*QUANTILES))
+        return ". ".join(filter(None, [*notes, place]))
 
 
-def figure_page(results: Results, name: str, page: int, overrides: Mapping[str, Any]) -> Figure:
-    return next(figure_pages(results, name, overrides, page))
-
-
-def save(pages: Iterable[Figure], pdf: Path, png: Path) -> None:
-    """Write all the pages as a PDF and the first as a PNG, with no date in either."""
-    with replacing(pdf) as temporary, PdfPages(temporary, metadata={"CreationDate": None}) as book:
-        for number, page in enumerate(pages):
-            if number == 0:
-                matplotlib.rcParams["pdf.fonttype"] = page.settings["pdf.fonttype"]  # type: ignore[attr-defined]
-                with replacing(png) as picture:
-                    page.savefig(picture, format="png")
-            book.savefig(page)
+def _of_algorithms(facets: list[Facet], options: FigureOptions) -> list[Facet]:
+    if not options.algorithms:
+        return facets
+    kept = [replace(f, data=f.data[f.data["name"].isin(options.algorithms)]) for f in facets]
+    return [facet for facet in kept if len(facet.data)]

@@ -101,11 +101,6 @@ class Part:
         return self.data.values
 
     @property
-    def definition(self) -> str:
-        """Like its full name, but for what it is and not what the user has named it."""
-        return replace(self, name=self.source or self.kind).full_name
-
-    @property
     def title(self) -> str:
         """Its label if the config gives none."""
         return as_label(self.name)

@@ -25,11 +25,15 @@ _STEPS = {
     "simulate-own": (f"{_NUMBERS} {_OWN_ALGORITHMS}", "numba"),
     "summarise": (f"{_SHARED} reporting", ""),
     "bounds": (f"{_SHARED} {_ENGINE} theory papers", "numba"),
-    "figures": (f"{_SHARED} figures", "matplotlib"),
+    "published": (_SHARED, ""),
+    "figures": (f"{_SHARED} figures theory papers", "matplotlib seaborn"),
     "layering": (f"{_SHARED} figures theory papers", "matplotlib"),
     "page": (f"{_SHARED} theory papers reporting", ""),
-    "notebooks": (f"{_SHARED} figures reporting", "matplotlib"),
-    "overview": (f"{_SHARED} reporting", ""),
+    "notebooks": (
+        f"{_SHARED} loading.py plotting.py figures theory papers reporting",
+        "matplotlib seaborn",
+    ),
+    "overview": (f"{_SHARED} figures/fonts.py reporting", ""),
 }
 
 

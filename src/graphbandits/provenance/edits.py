@@ -1,7 +1,6 @@
 """Keeps a copy of a file that is not as we wrote it, before it is replaced or deleted."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,6 @@ from graphbandits.provenance.records import Record, checksum
 
 CELLS = "graphbandits_cells"  # in a notebook's metadata: a digest of the cells as they were made
 ORIGIN = "graphbandits_origin"  # likewise, of the recipe and the inputs of the job that made it
-_LINKED_PICTURE = re.compile(r"!\[[^\]]*\]\(((?:[^():]*/)?(?:regret|bounds|sweep|layering)\.png)\)")
 
 
 def cells_digest(notebook: Any) -> str:
@@ -43,9 +41,8 @@ def keep_unless_ours(path: Path) -> Path | None:
     record, notebook = Record.of(path), _notebook(path)
     if record and record.checksum == checksum(path):
         return None
-    if notebook is None or CELLS not in notebook["metadata"]:
-        return keep_copy(path, path.read_bytes())
-    return keep_copy(path, _without_linked_pictures(notebook)) if _is_edited(notebook) else None
+    is_ours = notebook is not None and not _is_edited(notebook)
+    return None if is_ours else keep_copy(path, path.read_bytes())
 
 
 def keep_copy(path: Path, content: bytes) -> Path:
@@ -70,12 +67,3 @@ def _notebook(path: Path) -> Any:
 
 def _is_edited(notebook: Any) -> bool:
     return bool(cells_digest(notebook) != notebook["metadata"].get(CELLS))
-
-
-def _without_linked_pictures(notebook: Any) -> bytes:
-    """The workflow redraws its figures, so in the copy a link would show a later run's picture."""
-    for cell in notebook["cells"]:
-        if cell.get("cell_type") == "markdown":
-            note = r"*(This copy does not show \1, because later runs redraw it.)*"
-            cell["source"] = _LINKED_PICTURE.sub(note, "".join(cell["source"]))
-    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()

@@ -10,6 +10,7 @@ from typing import Any
 
 import jinja2
 from markupsafe import Markup, escape
+from PIL import Image
 
 from graphbandits.common.text import label_pieces, markdown, markdown_label
 
@@ -31,10 +32,26 @@ def render(template: str, folder: Path = TEMPLATES, **values: Any) -> str:
         "label": _html_label if is_html else markdown_label,
         "text": markdown,
         "quoted": shlex.quote,
-        "embedded": lambda path: _data_url("image/png", path.read_bytes()),
+        "anchor": lambda name, kind: f"{kind}-{name.replace(' ', '.')}",
+        "embedded": _embedded,
+        "printed_width": _printed_width,
     }
     environment.filters.update(filters)
     return environment.get_template(template).render(values)
+
+
+def _embedded(content: Path | bytes) -> str:
+    """A file, or the bytes of a PNG, as a URL that holds it."""
+    if isinstance(content, bytes):
+        return _data_url("image/png", content)
+    kinds = {".pdf": "application/pdf", ".csv": "text/csv"}
+    return _data_url(kinds[content.suffix], content.read_bytes())
+
+
+def _printed_width(picture: bytes) -> str:
+    """In inches."""
+    image = Image.open(io.BytesIO(picture))
+    return f"{image.width / image.info['dpi'][0]:.2f}"
 
 
 def _html_label(label: str) -> Markup:

@@ -1,12 +1,10 @@
 """An experiment's tables, as rows of labels that any kind of document can set."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from graphbandits.common.text import as_label, rounded, with_interval
+from graphbandits.common.text import as_label, with_interval
 from graphbandits.problems.cell import Cell
 from graphbandits.results.captions import captions, common, joined, varying
 from graphbandits.results.comparisons import as_good_as_the_best
@@ -14,8 +12,8 @@ from graphbandits.results.experiment import Results
 from graphbandits.results.frames import rows_of
 
 BOLD_MEANS = (
-    "Bold marks the least regret on each problem, and any that a paired t-test cannot tell from it "
-    "(two-sided, at the 5% level after Holm's correction)."
+    "Bold marks each algorithm that no other beats on that problem by a paired t-test (two-sided, "
+    "at the 5% level after Holm's correction over all pairs)."
 )
 
 
@@ -46,7 +44,7 @@ def regret_table(results: Results) -> Table:
     rows = []
     for cell, place in zip(order, places, strict=True):
         row = numbers[cell]
-        regret = with_interval(row["mean"], max(row["ci_low"], 0), row["ci_high"])
+        regret = with_interval(row["mean"], row["ci_low"], row["ci_high"])
         rows.append(
             [*place, regret, f"{row['best_share']:.1%}", f"{row['seconds']:.2g}", str(cell.seeds)]
         )
@@ -56,39 +54,23 @@ def regret_table(results: Results) -> Table:
     return Table([*header, *titles], rows, caption, bold)
 
 
-def bounds_table(results: Results, verdicts: pd.DataFrame) -> Table:
-    """A row for each bound of each cell, at the horizon."""
+def bounds_table(results: Results, names: Collection[str]) -> Table:
+    """A row for each of these bounds on each cell that it is about."""
     cells = results.manifest.cells
-    header, places, _ = _places(cells)
-    final, rows = results.bounds[results.bounds["t"] == results.bounds["horizon"]], []
-    for cell, place, regret in zip(cells, places, results.table["mean"], strict=True):
-        judged = rows_of(cell, verdicts).set_index("bound")["verdict"]
+    _, places, _ = _places(cells)
+    final = results.bounds[results.bounds["t"] == results.bounds["horizon"]]
+    rows = []
+    for cell, place in zip(cells, places, strict=True):
+        judged = {row["bound"]: row for row in rows_of(cell, results.verdicts).to_dict("records")}
         for bound in rows_of(cell, final).to_dict("records"):
-            value = "" if np.isnan(bound["median"]) else rounded(bound["median"])
-            share = "" if np.isnan(bound["exceeded"]) else f"{bound['exceeded']:.0%}"
-            words = [judged.get(bound["bound"], ""), as_label(bound["note"])]
-            rows.append(
-                [
-                    *place,
-                    rounded(regret),
-                    bound["title"],
-                    bound["kind"],
-                    value,
-                    share,
-                    *words,
-                ]
-            )
-    titles = [
-        "Regret",
-        "Bound",
-        "Kind",
-        "Median value",
-        "Runs on the wrong side",
-        "Verdict",
-        "Note",
-    ]
-    caption = "The bounds at the horizon, with those that are negative or off the figure's scale."
-    return Table([*header, *titles], rows, caption)
+            if bound["bound"] in names:
+                row = judged.get(bound["bound"], {"verdict": "no value", "evidence": ""})
+                note = f" ({as_label(bound['note'])})" if bound["note"] else ""
+                title = f"{bound['title']} ({bound['kind']})"
+                rows.append(
+                    [row["verdict"], title, ", ".join(reversed(place)), row["evidence"] + note]
+                )
+    return Table(["Verdict", "Bound", "Case", "Measured at the horizon"], rows)
 
 
 def _places(cells: list[Cell]) -> tuple[list[str], list[list[Any]], str]:

@@ -29,12 +29,10 @@ def joined(labels: Captions, keys: Iterable[str] | None = None) -> str:
 
 
 def varying(rows: Sequence[Captions]) -> list[str]:
-    """The keys that tell the rows apart. ε does not, where some rows merely lack it."""
-    lacking = {key: {None} if key == "epsilon" else set() for key in rows[0]}
-    return [key for key in rows[0] if len({row[key] for row in rows} - lacking[key]) > 1]
+    """The keys that tell the rows apart."""
+    return [key for key in rows[0] if len({row[key] for row in rows}) > 1]
 
 
 def common(rows: Sequence[Captions]) -> dict[str, Any]:
-    """The labels of the other keys."""
-    keys = [key for key in rows[0] if key not in varying(rows)]
-    return {key: next((row[key] for row in rows if row[key]), None) for key in keys}
+    """The labels that every row has."""
+    return {key: label for key, label in rows[0].items() if key not in varying(rows)}

@@ -1,20 +1,19 @@
 """Comparisons of final regret, paired by seed: runs with the same seed meet the same means."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import stdtr
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.grouping import grouped
 from graphbandits.problems.cell import KEYS, Cell
 from graphbandits.results.frames import keyed
-from graphbandits.results.intervals import mean_interval
-
-if TYPE_CHECKING:
-    from graphbandits.results.experiment import Results
+from graphbandits.results.intervals import Interval
+from graphbandits.results.run_files import Runs
 
 _ALPHA = 0.05
 # What goes with a key: a graph may use no ε, and a distribution or a horizon may set the arms.
@@ -32,18 +31,24 @@ def paired(finals: Sequence[Floats]) -> Floats:
     return np.array([final[:seeds] for final in finals]).T
 
 
-def paired_differences(results: "Results") -> pd.DataFrame:
+def paired_differences(cells: Sequence[Cell], runs_of: Callable[[Cell], Runs]) -> pd.DataFrame:
     """A row for each cell and each key in which it differs from an earlier cell alone."""
-    cells, parts = results.manifest.cells, []
-    finals = {cell: results.runs_of(cell).regret[:, -1] for cell in cells}
+    parts = []
+    finals = {cell: runs_of(cell).regret[:, -1] for cell in cells}
     for key in KEYS:
         for cell, first in _pairs(cells, key):
             regret = paired([finals[cell], finals[first]])
-            difference, low, high = mean_interval(regret[:, 0] - regret[:, 1])
+            interval = Interval.of_mean(regret[:, 0] - regret[:, 1])
+            difference, low, high = interval.within(-_most_regret(first), _most_regret(cell))
             row = {"differs_in": key, "against": str(first.keys[key]), "difference": difference}
             parts.append((cell, pd.DataFrame([row | {"ci_low": low, "ci_high": high}])))
     columns = [*KEYS, "differs_in", "against", "difference", "ci_low", "ci_high"]
-    return keyed(parts) if parts else pd.DataFrame(columns=columns)
+    return keyed(parts, cells) if parts else pd.DataFrame(columns=columns)
+
+
+def _most_regret(cell: Cell) -> float:
+    problem = cell.problem
+    return problem.horizon * problem.distribution.widest_gap(problem.arms)
 
 
 def _pairs(cells: Sequence[Cell], key: str) -> list[tuple[Cell, Cell]]:
@@ -69,24 +74,31 @@ def _agree(cell: Cell, other: Cell, follower: str, group: list[Cell], key: str) 
     return same or has_no_choice(cell) or has_no_choice(other)
 
 
-def as_good_as_the_best(finals: Sequence[Floats]) -> list[bool]:
-    """Whether each has the least mean, or a paired t-test cannot tell it from the one that has.
+def slope(x: ArrayLike, finals: Sequence[Floats]) -> Interval:
+    """Fit a line to each seed's final regret against x, and average the slopes."""
+    return Interval.of_mean(np.polyfit(np.asarray(x), paired(finals).T, 1)[0])
 
-    The tests are two-sided, at the 5% level after Holm's correction.
+
+def as_good_as_the_best(finals: Sequence[Floats]) -> list[bool]:
+    """Say of each whether paired t-tests find none of the others better.
+
+    The tests are two-sided, and Holm's correction covers every pair. Correcting only for the
+    comparisons with the least mean would forget that the data picked it. So equally good
+    algorithms all keep their mark at least 95 times in 100.
     """
-    best = int(np.argmin([final.mean() for final in finals]))
-    others = [place for place in range(len(finals)) if place != best]
-    p = {place: _p_value(paired([finals[place], finals[best]])) for place in others}
+    tests = []
+    for first, second in combinations(range(len(finals)), 2):
+        differences = np.subtract(*paired([finals[first], finals[second]]).T)
+        tests.append((_p_value(differences), first if differences.mean() > 0 else second))
     marked = [True] * len(finals)
-    for rank, place in enumerate(sorted(others, key=p.__getitem__)):
-        if p[place] > _ALPHA / (len(others) - rank):
+    for rank, (p, worse) in enumerate(sorted(tests)):
+        if p > _ALPHA / (len(tests) - rank):
             break
-        marked[place] = False
+        marked[worse] = False
     return marked
 
 
-def _p_value(regret: Floats) -> float:
-    differences = regret[:, 0] - regret[:, 1]
+def _p_value(differences: Floats) -> float:
     if len(differences) < 2 or not differences.any():
         return 1.0
     error = differences.std(ddof=1) / np.sqrt(len(differences))

@@ -1,14 +1,33 @@
 """How an experiment is to be shown. None of it has any bearing on the numbers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from graphbandits.common.files import read_text
-from graphbandits.common.values import between, located, mapping, one_of, whole
+from graphbandits.common.text import parse_label
+from graphbandits.common.values import (
+    FALSE_WORDS,
+    Unquoted,
+    between,
+    boolean,
+    located,
+    mapping,
+    one_of,
+    several,
+    whole,
+)
 from graphbandits.errors import UserError
+
+QUANTITIES = {
+    "alpha": "Independence number α",
+    "gamma": "Domination number γ",
+    "w": "Largest Σ1/Δ over independent sets",
+    "gap_min": "Smallest gap",
+    "gap_max": "Largest gap",
+}
 
 
 @dataclass(frozen=True)
@@ -16,12 +35,17 @@ class FigureOptions:
     """The keys of `figure:`. None leaves the choice to the figure."""
 
     width: float | None = None  # in inches
+    height: float | None = None
+    title: str | None = None  # a label, which is empty if there is to be no heading
     font: str = "sans-serif"
     columns: int | None = None
     xscale: str | None = None
     yscale: str | None = None
     band: str = "interval"
     highlight: str | None = None  # an algorithm's name
+    algorithms: Sequence[str] = ()  # the names of those to draw, if not all
+    bounds: Sequence[str] = ()  # likewise
+    x: str | None = None  # one of `QUANTITIES`
     metric: str = "regret"
     style: str = ""  # the text of a Matplotlib style file
 
@@ -30,12 +54,17 @@ class FigureOptions:
         scale = partial(one_of, choices=["linear", "log"], what="scale")
         parsers: dict[str, Callable[[Any], Any]] = {
             "width": partial(between, low=1.5, high=50),
+            "height": partial(between, low=1, high=50),
+            "title": _title,
             "font": _font,
             "columns": whole,
             "xscale": scale,
             "yscale": scale,
             "band": partial(one_of, choices=["interval", "quantiles", "none"], what="band"),
             "highlight": str,
+            "algorithms": lambda names: list(map(str, several(names))),
+            "bounds": lambda names: [str(name).replace("_", "-") for name in several(names)],
+            "x": partial(one_of, choices=QUANTITIES, what="measured quantity"),
             "metric": partial(one_of, choices=["regret", "best_share"], what="metric"),
             "style": lambda name: _style(folder / str(name)),
         }
@@ -56,6 +85,13 @@ class Display:
     def described(cls, content: Mapping[str, Any]) -> "Display":
         """The inverse of `dataclasses.asdict`."""
         return cls(FigureOptions(**content["figure"]), content["looks"], tuple(content["readings"]))
+
+
+def _title(value: Any) -> str | None:
+    """`false` asks for no heading, and `true` for the usual one."""
+    if isinstance(value, bool | Unquoted) and str(value).lower() in ("true", *FALSE_WORDS):
+        return None if boolean(value) else ""
+    return parse_label(value) if str(value).strip() else ""
 
 
 def _font(value: Any) -> str:

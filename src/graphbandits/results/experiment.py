@@ -3,27 +3,27 @@
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
-from graphbandits.results.frames import keyed_and_swept, read_frame
-from graphbandits.results.intervals import mean_interval
+from graphbandits.results.comparisons import paired_differences
+from graphbandits.results.frames import keyed, read_frame
+from graphbandits.results.intervals import clipped, mean_interval
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.run_files import Runs
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 
 class Results:
-    """What `graphbandits.compare` returns. Each table has the columns of docs/outputs.md."""
+    """Each table has the columns of docs/outputs.md."""
 
     def __init__(self, manifest: Manifest, runs_of: Callable[[Cell], Runs] | None = None) -> None:
         self.manifest = manifest
         self.runs_of = runs_of or manifest.runs_of
+        self.files_read: list[Path] = []  # the stored tables that have been asked for
 
     @cached_property
     def runs(self) -> pd.DataFrame:
@@ -38,7 +38,7 @@ class Results:
             }
             columns |= {name: values.ravel() for name, values in runs.metrics.items()}
             parts.append((cell, pd.DataFrame(columns)))
-        return keyed_and_swept(parts)
+        return keyed(parts, self.manifest.cells)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -46,12 +46,13 @@ class Results:
         parts, seconds = [], []
         for cell in self.manifest.cells:
             runs = self.runs_of(cell)
-            mean, low, high = mean_interval(runs.regret)
+            most = runs.t * cell.problem.distribution.widest_gap(cell.problem.arms)
+            mean, low, high = clipped(mean_interval(runs.regret), 0, most)
             columns = {"t": runs.t, "mean": mean, "ci_low": low, "ci_high": high}
             shares = {"best_share": runs.metrics["best_share"].mean(axis=0)}
             parts.append((cell, pd.DataFrame(columns | {"seeds": cell.seeds} | shares)))
             seconds.append(float(f"{runs.seconds.mean():.3g}"))
-        frame = keyed_and_swept(parts)
+        frame = keyed(parts, self.manifest.cells)
         frame.attrs["seconds"] = seconds  # not a column, as all those are the same in every run
         return frame
 
@@ -66,20 +67,39 @@ class Results:
     @cached_property
     def bounds(self) -> pd.DataFrame:
         """The bounds that apply, evaluated on the simulated instances."""
-        return read_frame(self.manifest.folder / "bounds.parquet")
+        return self._table("bounds")
+
+    @cached_property
+    def verdicts(self) -> pd.DataFrame:
+        """The verdict on each bound, for each cell."""
+        return self._table("verdicts")
+
+    @cached_property
+    def quantities(self) -> pd.DataFrame:
+        """The numbers that describe each instance's means and graph."""
+        return self._table("quantities")
+
+    @cached_property
+    def published(self) -> pd.DataFrame:
+        """The published points, each beside our mean regret in that round."""
+        theirs = self.manifest.published
+        if theirs is None:
+            raise UserError("This experiment has no published values. Name them under `published`.")
+        parts = [(cell, theirs.beside(cell, self.summary)) for cell in theirs.curves]
+        return keyed(parts, self.manifest.cells)
 
     @cached_property
     def differences(self) -> pd.DataFrame:
         """Paired differences in final regret, between cells that differ in one key alone."""
-        from graphbandits.results.comparisons import paired_differences
+        return paired_differences(self.manifest.cells, self.runs_of)
 
-        return paired_differences(self)
+    def untouched(self) -> "Results":
+        """Return the same results, without any change that a user has made to their tables."""
+        return self
 
-    def plot(self, figure: str = "regret", *, page: int = 1, **options: Any) -> "Figure":
-        """Draw one of the figures. The arguments are those of `graphbandits.plot`."""
-        from graphbandits.figures.pages import figure_page
-
-        return figure_page(self, figure, page, options)
+    def _table(self, name: str) -> pd.DataFrame:
+        self.files_read.append(self.manifest.folder / f"{name}.parquet")
+        return read_frame(self.files_read[-1])
 
 
 class StoredResults(Results):
@@ -87,7 +107,8 @@ class StoredResults(Results):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(Manifest.read(folder))
+        self.files_read.append(folder / "manifest.json")
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        return read_frame(self.manifest.folder / "summary.parquet")
+        return self._table("summary")

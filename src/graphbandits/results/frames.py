@@ -12,7 +12,7 @@ from graphbandits.common.files import replacing
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import KEYS, Cell
 from graphbandits.provenance.records import require_intact
-from graphbandits.results.sweeps import coordinates, swept_axes
+from graphbandits.results.sweeps import Axis, coordinates, swept_axes
 
 _COLUMNS = "seed seeds t regret mean ci_low ci_high bound value kind note"
 _COLUMNS += " best_share seconds median exceeded title"
@@ -20,25 +20,33 @@ _TAKEN = {*KEYS, *_COLUMNS.split()}
 _indices: dict[int, Any] = {}
 
 
-def keyed(parts: Sequence[tuple[Cell, pd.DataFrame]]) -> pd.DataFrame:
-    """One frame, with each cell's keys before its part."""
-    sizes = [len(part) for _, part in parts]
-    keys = pd.DataFrame([cell.keys for cell, _ in parts]).astype({"epsilon": float})
-    repeated = keys.loc[keys.index.repeat(sizes)].reset_index(drop=True)
-    return repeated.join(pd.concat([part for _, part in parts], ignore_index=True))
+def keyed(
+    parts: Sequence[tuple[Cell, pd.DataFrame]], experiment: Sequence[Cell], without: str = ""
+) -> pd.DataFrame:
+    """Join the parts, with each cell's keys before its rows, but for the key `without`.
 
-
-def keyed_and_swept(parts: Sequence[tuple[Cell, pd.DataFrame]]) -> pd.DataFrame:
-    """Likewise, followed by a numeric column for each parameter that the cells sweep."""
-    frame, cells = keyed(parts), [cell for cell, _ in parts]
-    axes = [axis for axis in swept_axes(list(dict.fromkeys(cells))) if axis.parameter]
-    names = [axis.parameter for axis in axes]
-    for axis in axes:
-        clash = axis.parameter in _TAKEN or names.count(axis.parameter) > 1
-        values = [float(coordinates(cell).get(axis, np.nan)) for cell in cells]
-        column = f"{axis.key}_{axis.parameter}" if clash else axis.parameter
-        frame[column] = np.repeat(values, [len(part) for _, part in parts])
+    Each parameter that the cells of the `experiment` sweep gets a numeric column at the end.
+    """
+    cells, sizes = [cell for cell, _ in parts], [len(part) for _, part in parts]
+    keys = pd.DataFrame([cell.keys for cell in cells], columns=[k for k in KEYS if k != without])
+    keys = keys.astype({"epsilon": float}).loc[keys.index.repeat(sizes)].reset_index(drop=True)
+    frame = keys.join(pd.concat([part for _, part in parts], ignore_index=True))
+    for column, axis in swept_columns(experiment).items():
+        if axis.key != without:
+            values = [float(coordinates(cell).get(axis, np.nan)) for cell in cells]
+            frame[f"{axis.key}_{column}" if column in frame else column] = np.repeat(values, sizes)
     return frame
+
+
+def swept_columns(cells: Sequence[Cell]) -> dict[str, Axis]:
+    """Name a column for each parameter that the cells sweep."""
+    axes = [axis for axis in swept_axes(cells) if axis.parameter]
+    names = [axis.parameter for axis in axes]
+    clashing = _TAKEN | {name for name in names if names.count(name) > 1}
+    return {
+        f"{axis.key}_{axis.parameter}" if axis.parameter in clashing else axis.parameter: axis
+        for axis in axes
+    }
 
 
 def rows_of(cell: Cell, frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,14 +1,43 @@
 """Confidence intervals for a mean over seeds."""
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
 from graphbandits.common.arrays import Floats
+from graphbandits.common.text import with_interval
 
 _RESAMPLES = 999
 _RESAMPLED = range(8, 2001)  # seeds. Fewer give too few distinct resamples, and more need none
+
+
+class Interval(NamedTuple):
+    value: float
+    low: float  # NaN, like `high`, if one run is all there is
+    high: float
+
+    @classmethod
+    def of_mean(cls, samples: Floats) -> "Interval":
+        return cls(*map(float, mean_interval(samples)))
+
+    def within(self, least: float, most: float) -> "Interval":
+        """Cut off the values that are impossible."""
+        return Interval(*map(float, clipped(self, least, most)))
+
+    def __str__(self) -> str:
+        return "undefined" if math.isnan(self.value) else with_interval(*self)
+
+
+def clipped(interval: tuple[Any, Any, Any], least: Any, most: Any) -> tuple[Any, Any, Any]:
+    """Cut an interval to the possible values. Rounding cannot push an end past the mean."""
+    mean, low, high = interval
+    return (
+        mean,
+        np.clip(low, np.minimum(least, mean), None),
+        np.clip(high, None, np.maximum(most, mean)),
+    )
 
 
 def mean_interval(samples: Floats, level: float = 0.95) -> tuple[Any, Any, Any]:

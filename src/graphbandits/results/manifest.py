@@ -13,6 +13,7 @@ from graphbandits.problems.cell import Cell
 from graphbandits.provenance.records import require_intact
 from graphbandits.results.captions import captions, joined
 from graphbandits.results.display import Display
+from graphbandits.results.published import Curve, Published
 from graphbandits.results.run_files import FORMAT, Runs, read_runs
 
 
@@ -32,11 +33,18 @@ class Manifest:
     panels: Sequence[Panel]
     files: Mapping[Cell, Sequence[str]]  # each cell's run files, from the results folder
     display: Display = field(default_factory=Display)
+    title: str = ""
+    published: Published | None = None
+    papers_cells: Sequence[Cell] = ()  # those that a paper's own config has too
     _runs: dict[Cell, Runs] = field(default_factory=dict)
 
     @property
     def cells(self) -> list[Cell]:
         return list(self.files)
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.question or self.name
 
     @property
     def by_problem(self) -> list[list[Cell]]:
@@ -51,6 +59,8 @@ class Manifest:
     def shown_text(self) -> str:
         """All that its figures may have to typeset."""
         labels = {joined(captions(cell)) for cell in self.cells} | {p.title for p in self.panels}
+        labels.add(self.published.source if self.published else "")
+        labels.add(self.display.figure.title or "")
         return "".join(sorted(set("".join(labels))))
 
     @classmethod
@@ -88,7 +98,14 @@ class Manifest:
             for cell in self.cells
         }
         shown = {"labels": labels, "display": asdict(self.display)}
-        return about | {"panels": panels, "cells": cells} | shown
+        more: dict[str, Any] = {"title": self.title}
+        more["papers_cells"] = [place[cell] for cell in self.papers_cells]
+        more["published"] = self.published and {
+            "source": self.published.source,
+            "is_the_papers": self.published.is_the_papers,
+            "curves": {place[cell]: asdict(curve) for cell, curve in self.published.curves.items()},
+        }
+        return about | {"panels": panels, "cells": cells} | shown | more
 
     @classmethod
     def described(cls, content: Mapping[str, Any], folder: Path) -> "Manifest":
@@ -99,7 +116,21 @@ class Manifest:
         panels = [Panel(p["title"], [cells[k] for k in p["cells"]]) for p in content["panels"]]
         files = {cells[key]: stored[key]["files"] for key in cells}
         display = Display.described(content["display"]) if "display" in content else Display()
-        return cls(folder, content["name"], content["question"], panels, files, display)
+        published = None
+        if theirs := content.get("published"):
+            curves = {cells[key]: Curve(**curve) for key, curve in theirs["curves"].items()}
+            published = Published(theirs["source"], curves, is_the_papers=theirs["is_the_papers"])
+        return cls(
+            folder,
+            content["name"],
+            content["question"],
+            panels,
+            files,
+            display,
+            title=content.get("title", ""),
+            published=published,
+            papers_cells=[cells[key] for key in content.get("papers_cells", [])],
+        )
 
     def runs_of(self, cell: Cell) -> Runs:
         if cell not in self._runs:

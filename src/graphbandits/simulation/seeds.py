@@ -6,7 +6,6 @@ from copy import deepcopy
 import numpy as np
 
 from graphbandits.algorithms import algorithm_of
-from graphbandits.common.arrays import Floats
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.instance import Seed
 from graphbandits.provenance.code import version
@@ -29,12 +28,6 @@ def simulate_seeds(cell: Cell, seeds: Iterable[Seed], on_start: OnStart | None =
     }
     seconds = np.array([each.seconds for each in runs])
     return Runs(runs[0].t, metrics, seconds, _versions(), instances)
-
-
-def repeat_instance(cell: Cell, times: int, number: int) -> Floats:
-    """The final regret of so many further runs on the instance of one seed."""
-    seeds = [cell.seed(int(number), repeat) for repeat in range(1, times + 1)]
-    return simulate_seeds(cell, seeds).regret[:, -1]
 
 
 def _versions() -> dict[str, str]:

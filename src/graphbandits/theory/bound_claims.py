@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 from functools import partial
-from typing import Any
 
-from graphbandits.common.text import rounded
 from graphbandits.theory.bounds import Bound
-from graphbandits.theory.evidence import Claim, Finding, Interval, Outcome
+from graphbandits.theory.evidence import Finding, Outcome
+from graphbandits.theory.paper import Claim
 from graphbandits.theory.verdicts import Verdict
 
 _STATEMENTS = {
@@ -17,43 +16,28 @@ _STATEMENTS = {
 
 
 def claim_of(bound: Bound) -> Claim:
-    def examine(outcomes: list[Outcome]) -> list[Finding]:
-        return findings_on(bound.name, outcomes) + bound.more_evidence(outcomes)
-
     statement = bound.statement or _STATEMENTS[bound.kind]
-    return Claim(
-        bound.source, statement, examine, reason=bound.reason, reason_shown_by=bound.reason_shown_by
-    )
+    return Claim(bound.name, bound.source, statement, partial(_findings_on, bound.name))
 
 
-def other_claims(outcomes: list[Outcome], known: Collection[str]) -> list[Claim]:
-    """For the judged bounds that belong to no paper, such as the user's own."""
-    rows = {row["bound"]: row for outcome in outcomes for row in outcome.verdicts}
+def own_claims(outcomes: list[Outcome], built_in: Collection[str]) -> list[Claim]:
+    """For the user's own bounds. Two experiments may each have another under the same name."""
+    rows = {
+        (name, row["title"], row["kind"]): None
+        for outcome in outcomes
+        for name, row in outcome.verdicts.items()
+        if name not in built_in
+    }
     return [
-        Claim(row["title"], _STATEMENTS[row["kind"]], partial(findings_on, name))
-        for name, row in rows.items()
-        if name not in (*known, "trivial")
+        Claim(name, title, _STATEMENTS[kind], partial(_findings_on, name, title=title, kind=kind))
+        for name, title, kind in rows
     ]
 
 
-def findings_on(name: str, outcomes: list[Outcome]) -> list[Finding]:
-    rows = [
-        (outcome, row) for outcome in outcomes for row in outcome.verdicts if row["bound"] == name
+def _findings_on(name: str, outcomes: list[Outcome], **wanted: str) -> list[Finding]:
+    rows = [(outcome, outcome.verdicts[name]) for outcome in outcomes if name in outcome.verdicts]
+    return [
+        outcome.finding(Verdict(row["verdict"]), row["evidence"])
+        for outcome, row in rows
+        if wanted.items() <= row.items()
     ]
-    return [outcome.finding(Verdict(row["verdict"]), _in_words(row)) for outcome, row in rows]
-
-
-def _in_words(row: Any) -> str:
-    regret = Interval(row["regret"], row["ci_low"], row["ci_high"])
-    against = f"regret {regret} against {rounded(row['value'])}"
-    if row["verdict"] == Verdict.UNTESTABLE:
-        return against
-    if row["verdict"] == Verdict.VACUOUS:
-        return f"at best, {against}"
-    side = "below" if row["kind"] == "lower" else "above"
-    count = f"{row['exceeded']} of {row['instances']} runs are {side} their own instance's bound"
-    if row["runs"] == 1:
-        return f"{count}; the closest has {against}"
-    if not row["repeated"]:
-        return f"{count}; they share one instance, with {against}"
-    return f"{count}; {row['runs']} more runs on the instance of seed {row['seed']} have {against}"

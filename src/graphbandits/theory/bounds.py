@@ -8,7 +8,6 @@ from typing import Any
 
 from graphbandits.common.arrays import Floats
 from graphbandits.problems.cell import Cell
-from graphbandits.theory.evidence import Finding, Outcome
 from graphbandits.theory.facts import Facts
 
 
@@ -21,16 +20,21 @@ class Bound:
     kind: str = "upper"  # or lower, or shape: an order of growth with no constant
     caveat: Callable[[Facts], str] = lambda facts: ""
     asymptotic: bool = False
-    prefix: str = ""  # goes before `source` in figures, where two papers' numbers could be confused
-    # As for a `Claim`:
-    statement: str = ""
-    reason: str = ""
-    reason_shown_by: str = ""
-    more_evidence: Callable[[list[Outcome]], list[Finding]] = lambda outcomes: []
+    minimax: bool = False  # whether it is about the worst instance of a class
+    authors: str = ""  # who go before `source` in figures and tables
+    statement: str = ""  # as for a `Claim`
+    is_refuted: bool = False  # if so, a user's figure shows it only on request
+    slope_tested_in: str = ""  # for a bound c·ln T, the paper's experiment that nears the limit
 
     @property
     def title(self) -> str:
-        return self.prefix + self.source
+        return f"{self.authors}, {self.source}" if self.authors else self.source
+
+    @property
+    def is_testable(self) -> bool:
+        """Whether runs on one instance can refute it. A minimax upper bound covers them all."""
+        is_about_another_instance = self.minimax and self.kind == "lower"
+        return not (self.kind == "shape" or self.asymptotic or is_about_another_instance)
 
 
 def bound(name: str, source: str, applies: Callable[[Cell], bool], **details: Any) -> Any:

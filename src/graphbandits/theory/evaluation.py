@@ -1,82 +1,125 @@
 """Evaluates and judges bounds on the very instances that an experiment simulated."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
-from functools import cache, partial
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from graphbandits.common.arrays import Floats
+from graphbandits.common.text import rounded
 from graphbandits.problems.cell import Cell
+from graphbandits.results.comparisons import slope
 from graphbandits.results.experiment import Results
-from graphbandits.results.frames import keyed, keyed_and_swept
+from graphbandits.results.frames import keyed
+from graphbandits.results.sweeps import HORIZON, series
 from graphbandits.theory.bounds import Bound
+from graphbandits.theory.evidence import above
 from graphbandits.theory.facts import Facts, NoValue, horizons_for
-from graphbandits.theory.verdicts import REPEATS, judge, on_wrong_side
+from graphbandits.theory.verdict_rows import verdict_row
+from graphbandits.theory.verdicts import Case, Repeats, Verdict, as_stored, judge
 
 _HEAVY = 1_000_000  # stored edges, past which only a few graphs are measured unless a bound asks
 _FEW = 2
 
-Repeat = Callable[
-    [Cell, int, int], Floats
-]  # the final regret of so many more runs on a seed's instance
-
 
 @dataclass
 class Values:
-    """The values of one bound for one cell, with a row for each seed."""
+    """The values of one bound for one cell, with a row for each seed and a column for each horizon.
+
+    Where the graph is not known exactly, a bound has a range of values. The weak end of that range
+    is a bound in any case, and is the one that is stored and drawn.
+    """
 
     cell: Cell
     bound: Bound
-    rows: list[Floats] = field(default_factory=list)
-    trivial: list[float] = field(default_factory=list)  # at the horizon
+    weak: list[Floats] = field(default_factory=list)
+    strong: list[Floats] = field(default_factory=list)
+    worst: list[float] = field(default_factory=list)  # these two are regrets at the horizon
+    random_play: list[float] = field(default_factory=list)
     notes: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
 
     def add(self, facts: Facts) -> None:
+        if not self.cell.policy.sees_neighbours:
+            facts = facts.without_edges
+        values = [self._evaluate(facts)]
+        values += map(self._evaluate, facts.other_extremes())
+        low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+        weak, strong = (low, high) if self.bound.kind == "lower" else (high, low)
+        self.weak.append(weak)
+        self.strong.append(strong)
+        self.worst.append(facts.t[-1] * facts.spread[-1])
+        self.random_play.append(facts.random_play)
+        if low[-1] < high[-1]:
+            self.notes[f"the weaker end of a range, as {facts.doubt}"] = None
+
+    def _evaluate(self, facts: Facts) -> Floats:
         delta = self.cell.policy.parameters.get("delta", 1 / facts.t)
-        self.trivial.append(facts.t[-1] * facts.spread[-1])
         try:
             with np.errstate(divide="ignore", over="ignore"):
-                self.rows.append(self.bound.formula(facts, facts.t, delta + 0 * facts.t))
+                values = self.bound.formula(facts, facts.t, delta + 0 * facts.t)
         except NoValue as reason:
-            self.rows.append(np.full(len(facts.t), np.nan))
             self.notes[f"no value: {reason}"] = None
-            return
+            return np.full(len(facts.t), np.nan)
         self.notes |= dict.fromkeys(filter(None, self.bound.caveat(facts).split("; ")))
-        if np.isinf(self.rows[-1][-1]):
+        if np.isinf(values[-1]):
             self.notes["infinite on some instances, as where two means tie"] = None
+        return np.asarray(values)
+
+    @property
+    def has_value(self) -> bool:
+        return not np.isnan(np.array(self.weak)[:, -1]).all()
+
+    def case(self, values: list[Floats], regret: Floats) -> Case:
+        return Case(
+            is_lower=self.bound.kind == "lower",
+            values=np.array(values)[:, -1],
+            regret=regret,
+            worst=np.array(self.worst),
+            random_play=np.array(self.random_play),
+        )
 
     def frame(self, t: Floats, regret: Floats) -> pd.DataFrame:
         """Its rows of bounds.parquet. Instances on which it has no value are left out."""
-        values, bound = np.array(self.rows), self.bound
+        values, bound = np.array(self.weak), self.bound
         valued = ~np.isnan(values[:, -1])
         mean, median, exceeded = (np.full(len(t), np.nan) for _ in range(3))
         if valued.any():
             mean, median = values[valued].mean(axis=0), np.median(values[valued], axis=0)
         if valued.any() and bound.kind != "shape":
-            exceeded[-1] = on_wrong_side(bound.kind, values[:, -1], regret)[valued].mean()
+            exceeded[-1] = self.case(self.weak, regret).exceeded[valued].mean()
         columns = {"bound": bound.name, "t": t.astype(int), "value": mean, "kind": bound.kind}
         more = {"median": median, "exceeded": exceeded, "title": bound.title}
         return pd.DataFrame(columns | {"note": "; ".join(self.notes)} | more)
 
-    def verdict(self, regret: Floats, repeat: Callable[[int], Floats]) -> pd.DataFrame:
-        """Its row of verdicts.parquet, or none if it has no value."""
-        values, bound = np.array(self.rows)[:, -1], self.bound
-        if np.isnan(values).all():
-            return pd.DataFrame()
-        repeated = repeat if self.cell.problem.varies_by_seed else None
-        testable = bound.kind != "shape" and not bound.asymptotic
-        judged = judge(bound.kind, values, np.array(self.trivial), regret, repeated, testable)
-        about = {"bound": bound.name, "title": bound.title, "kind": bound.kind}
-        return pd.DataFrame([about | asdict(judged)])
+    def verdict(self, regret: Floats, repeats: Repeats) -> dict[str, Any]:
+        """Its row of verdicts.parquet. A range of values has a verdict only if its ends agree."""
+        about = {"bound": self.bound.name, "title": self.bound.title, "kind": self.bound.kind}
+        weak, strong = self.case(self.weak, regret), self.case(self.strong, regret)
+        if not self.bound.is_testable:
+            return about | verdict_row(weak, as_stored(weak, Verdict.UNTESTABLE))
+        instances_differ = self.cell.problem.varies_by_seed
+        row = verdict_row(weak, judge(weak, repeats, instances_differ))
+        if not np.array_equal(weak.values, strong.values, equal_nan=True):
+            other = verdict_row(strong, judge(strong, repeats, instances_differ))
+            if other["verdict"] != row["verdict"]:
+                row["evidence"] += (
+                    f" The verdict is '{row['verdict']}' at this end of the bound's range, and "
+                    f"'{other['verdict']}' at the other, which is {rounded(other['value'])}."
+                )
+                row["verdict"] = Verdict.INCONCLUSIVE.value
+        return about | row
 
 
 def evaluate(
-    results: Results, bounds: Sequence[Bound], repeat: Repeat
+    results: Results, bounds: Sequence[Bound], repeats_of: Callable[[Cell], Repeats]
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The bounds of each cell, the verdicts on them, and the quantities of each instance."""
-    evaluated, judged, measured, repeat = [], [], [], cache(repeat)
+    repeats_of = cache(repeats_of)
+    evaluated, measured = [], []
+    verdicts: dict[tuple[Cell, str], dict[str, Any]] = {}
     for cells in results.manifest.by_problem:
         t = horizons_for(cells[0].problem)
         values = [Values(cell, bound) for cell in cells for bound in bounds if bound.applies(cell)]
@@ -84,9 +127,37 @@ def evaluate(
         for each in values:
             regret = results.runs_of(each.cell).regret[:, -1]
             evaluated.append((each.cell, each.frame(t, regret)))
-            judged.append((each.cell, each.verdict(regret, partial(repeat, each.cell, REPEATS))))
-    verdicts = keyed([(cell, row) for cell, row in judged if len(row)])
-    return keyed_and_swept(evaluated), verdicts, keyed(measured).drop(columns="algorithm")
+            if each.has_value:
+                verdicts[each.cell, each.bound.name] = each.verdict(regret, repeats_of(each.cell))
+    for bound in bounds:
+        if bound.slope_tested_in == results.manifest.name:
+            _judge_slopes(results, bound, verdicts)
+    judged = [(cell, pd.DataFrame([row])) for (cell, _), row in verdicts.items()]
+    every = results.manifest.cells
+    return (
+        keyed(evaluated, every),
+        keyed(judged, every).astype({"seed": "Int64"}),
+        keyed(measured, every, without="algorithm"),
+    )
+
+
+def _judge_slopes(
+    results: Results, bound: Bound, verdicts: dict[tuple[Cell, str], dict[str, Any]]
+) -> None:
+    """Set a lower bound of the form c·ln T against the growth of regret from horizon to horizon."""
+    for cells in series(results.manifest.papers_cells, HORIZON):
+        if len(cells) < 2:
+            continue
+        rows = [verdicts[cell, bound.name] for cell in cells]
+        logs = np.log([cell.problem.horizon for cell in cells])
+        measured = slope(logs, [results.runs_of(cell).regret[:, -1] for cell in cells])
+        claimed = rows[-1]["value"] / logs[-1]
+        evidence = (
+            f"From T = {cells[0].problem.horizon:,} to {cells[-1].problem.horizon:,}, mean regret "
+            f"grows by {measured} for each unit of ln T, and the bound by {rounded(claimed)}."
+        )
+        for row in rows:
+            row |= {"verdict": above(measured, claimed).value, "evidence": evidence}
 
 
 def _visit_instances(cells: list[Cell], t: Floats, values: list[Values]) -> pd.DataFrame:

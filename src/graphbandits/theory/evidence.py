@@ -1,7 +1,6 @@
 """The measurements that claims are judged on, and the rules of judgement."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -11,13 +10,13 @@ import pandas as pd
 
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.common.grouping import grouped
-from graphbandits.common.text import rounded, with_interval
+from graphbandits.common.text import rounded
 from graphbandits.problems.cell import Cell
 from graphbandits.results.captions import captions, joined
 from graphbandits.results.comparisons import paired
 from graphbandits.results.experiment import Results
-from graphbandits.results.frames import read_frame, rows_of
-from graphbandits.results.intervals import mean_interval
+from graphbandits.results.frames import rows_of
+from graphbandits.results.intervals import Interval
 from graphbandits.theory.verdicts import Verdict
 
 LINEAR = 0.9  # growth exponents above this count as linear
@@ -33,26 +32,12 @@ class Finding:
     text: str  # what was measured, as a label
 
 
-@dataclass(frozen=True)
-class Interval:
-    value: float
-    low: float  # NaN, like `high`, if one run is all there is
-    high: float
+def above(measured: Interval, threshold: float) -> Verdict:
+    return verdict_of(measured.low > threshold, measured.high < threshold)
 
-    @classmethod
-    def of_mean(cls, samples: Floats) -> "Interval":
-        return cls(*mean_interval(samples))
 
-    def above(self, threshold: float) -> Verdict:
-        return verdict_of(self.low > threshold, self.high < threshold)
-
-    def below(self, threshold: float) -> Verdict:
-        return verdict_of(self.high < threshold, self.low > threshold)
-
-    def __str__(self) -> str:
-        if math.isnan(self.value):
-            return "undefined"
-        return with_interval(self.value, self.low, self.high)
+def below(measured: Interval, threshold: float) -> Verdict:
+    return verdict_of(measured.high < threshold, measured.low > threshold)
 
 
 def verdict_of(holds: bool, fails: bool) -> Verdict:
@@ -73,20 +58,20 @@ class Outcome:
     cell: Cell
     t: Ints
     regret: Floats  # by seed and round
-    verdicts: list[Any]  # its rows of verdicts.parquet
+    verdicts: dict[str, Any]  # its rows of verdicts.parquet, by bound
     quantities: pd.DataFrame  # a row for each instance
+    is_the_papers: bool  # whether a paper's own config has this cell in this experiment
 
     @property
     def final(self) -> Floats:
         return self.regret[:, -1]
 
     def has(self, **wanted: Any) -> bool:
-        """Whether each key has that value, or one in that tuple.
-
-        A part goes by its kind and parameters, as in `random(p=0.1)`, whatever the user named it.
-        """
-        values = self.cell.keys | {key: part.definition for key, part in self.cell.parts.items()}
-        return all(values[k] in (v if isinstance(v, tuple) else (v,)) for k, v in wanted.items())
+        """Say whether each of these parts is of that kind, or of a kind in that tuple."""
+        kinds = {
+            key: value if isinstance(value, tuple) else (value,) for key, value in wanted.items()
+        }
+        return all(self.cell.parts[key].kind in kinds[key] for key in kinds)
 
     def finding(self, verdict: Verdict, text: str, *without: str) -> Finding:
         """One about this cell, or about those that differ from it in the keys `without`."""
@@ -94,21 +79,25 @@ class Outcome:
         hidden = set(without)
         if problem.rewards.full_name == problem.distribution.usual_rewards:
             hidden.add("rewards")
-        if problem.graph.joins_similar_means:
-            hidden.add("graph")
         return Finding(verdict, self.experiment, joined(labels, labels.keys() - hidden), text)
 
 
 def load_outcomes(experiments: Iterable[Results]) -> list[Outcome]:
     outcomes = []
     for results in experiments:
-        manifest = results.manifest
-        verdicts = read_frame(manifest.folder / "verdicts.parquet")
-        quantities = read_frame(manifest.folder / "quantities.parquet")
+        manifest, verdicts, quantities = results.manifest, results.verdicts, results.quantities
         for cell in manifest.cells:
-            runs, judged = results.runs_of(cell), rows_of(cell, verdicts).to_dict("records")
-            measured = rows_of(cell, quantities)
-            outcomes.append(Outcome(manifest.name, cell, runs.t, runs.regret, judged, measured))
+            runs = results.runs_of(cell)
+            outcome = Outcome(
+                experiment=manifest.name,
+                cell=cell,
+                t=runs.t,
+                regret=runs.regret,
+                verdicts={row["bound"]: row for row in rows_of(cell, verdicts).to_dict("records")},
+                quantities=rows_of(cell, quantities),
+                is_the_papers=cell in manifest.papers_cells,
+            )
+            outcomes.append(outcome)
     return outcomes
 
 
@@ -135,13 +124,7 @@ def is_lower(a: Outcome, b: Outcome, key: str) -> Finding:
     saving = Interval.of_mean(regret[:, 1] - regret[:, 0])
     means = zip((a, b), regret.mean(axis=0), strict=True)
     sides = " against ".join(f"{rounded(m)} ({captions(o.cell)[key]})" for o, m in means)
-    return a.finding(saving.above(0), f"regret {sides}, a saving of {saving}", key)
-
-
-def slope(outcomes: list[Outcome], x: Callable[[Outcome], float]) -> Interval:
-    """Of final regret against x: a least-squares line for each seed, then their mean."""
-    finals = paired([outcome.final for outcome in outcomes])
-    return Interval.of_mean(np.polyfit(list(map(x, outcomes)), finals.T, 1)[0])
+    return a.finding(above(saving, 0), f"Regret is {sides}, a saving of {saving}.", key)
 
 
 def growth_exponent(outcome: Outcome) -> Interval:
@@ -163,19 +146,7 @@ def growth_exponent(outcome: Outcome) -> Interval:
 
 def grows(outcome: Outcome, linearly: bool) -> Finding:
     exponent = growth_exponent(outcome)
-    verdict = exponent.above(LINEAR) if linearly else exponent.below(LINEAR)
+    verdict = above(exponent, LINEAR) if linearly else below(exponent, LINEAR)
     return outcome.finding(
-        verdict, f"from round T/9 to T, regret grows as t to the power {exponent}"
+        verdict, f"From round T/9 to T, regret grows as t to the power {exponent}."
     )
-
-
-@dataclass(frozen=True)
-class Claim:
-    """One statement of a paper, or one question of our own about it."""
-
-    source: str  # its place in the paper
-    statement: str
-    examine: Callable[[list[Outcome]], list[Finding]]  # gives nothing if no outcome bears on it
-    is_control: bool = False  # whether the question is our own
-    reason: str = ""  # why it fails, in a plain sentence
-    reason_shown_by: str = ""  # the experiment that this sentence is about

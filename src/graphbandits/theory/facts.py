@@ -1,14 +1,16 @@
 """What a bound's formula may read."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
 from graphbandits.common.arrays import Floats
-from graphbandits.problems.adjacency import Slices, Sparse
+from graphbandits.problems.adjacency import Slices
+from graphbandits.problems.graphs import graph_kinds
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.problems.problem import Problem
 from graphbandits.theory import quantities
@@ -32,7 +34,8 @@ class Facts:
     problem: Problem
     seed: Seed
     t: Floats  # the horizons at which the formulas are evaluated
-    _known: dict[Any, Any] = field(default_factory=dict)
+    drawn_from: "Facts | None" = None  # those of a changing graph, if this is one extreme of it
+    _known: dict[Any, Any] = field(default_factory=dict, init=False)
 
     @cached_property
     def instance(self) -> Instance:
@@ -53,8 +56,6 @@ class Facts:
         model, graph = self.problem.graph, self.instance.graph
         if model.joins_similar_means and isinstance(graph, Slices):
             return quantities.of_similarity(self.means, graph, self.problem.epsilon or 0)
-        if isinstance(graph, Sparse) and graph.directed:
-            return quantities.of_directed(self.means, graph)
         p = model.independent_edge_probability(self.problem)
         return quantities.of_graph(self.means, graph, p)
 
@@ -62,6 +63,47 @@ class Facts:
     def has_quantities(self) -> bool:
         """Whether they have been computed already."""
         return "quantities" in vars(self)
+
+    @cached_property
+    def without_edges(self) -> "Facts":
+        """The facts about the same means, where a pull observes only its own arm."""
+        empty = graph_kinds()["empty"]("empty")
+        return Facts(replace(self.problem, graph=empty), self.seed, self.t)
+
+    def other_extremes(self) -> list["Facts"]:
+        """List the other ends of what is known about the graph, if it is not known exactly.
+
+        A graph whose edges are drawn in each round lies between one with all those edges and one
+        with none. Quantities that no formula has asked for do not matter.
+        """
+        others = [] if self.problem.graph.is_fixed else [self._barest_round]
+        for ends in self.quantities.other_extremes() if self.has_quantities else []:
+            others.append(copy(self))
+            others[-1].quantities = ends
+        return others
+
+    @cached_property
+    def _barest_round(self) -> "Facts":
+        return replace(self.without_edges, drawn_from=self)
+
+    @property
+    def doubt(self) -> str:
+        """Why there are other extremes."""
+        if self.problem.graph.is_fixed:
+            return "the graph is too large for exact values of α, γ and W"
+        return "each round has anything from all of the graph's edges to none"
+
+    @cached_property
+    def random_play(self) -> float:
+        """The expected regret at the horizon, if each pull is uniform among the arms there are."""
+        horizon, setting = self.problem.horizon, self.problem.setting
+        if not setting.ballooning:
+            return float(horizon * (self.means.max() - self.means).mean())
+        before = np.arange(0, horizon, setting.every)  # the rounds played before each arrival
+        arms = setting.arms_by(before + 1)
+        best = np.maximum.accumulate(self.means)[arms - 1]
+        average = np.cumsum(self.means)[arms - 1] / arms
+        return float(((best - average) * np.diff(before, append=horizon)).sum())
 
     @cached_property
     def spread(self) -> Floats:

@@ -1,21 +1,22 @@
-"""Independent and dominating sets: exact where that is quick, otherwise bounded."""
+"""Independent sets: exact where that is quick, and otherwise between two limits.
+
+The method goes by the graph's size, so that no result depends on the clock.
+"""
 
 import math
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphbandits.common.arrays import Floats
+from graphbandits.common.arrays import Floats, Ints
 from graphbandits.problems.adjacency import Slices, Sparse
 
 
-def sliced_domination(graph: Slices) -> int:
-    """Cover the first uncovered arm by its farthest neighbour. The arms chosen are independent."""
-    size = position = 0
-    while position < len(graph.order):
-        size, position = size + 1, graph.stops[graph.stops[position] - 1]
-    return size
+class Range(NamedTuple):
+    """What is known of a number. It is exact if the two ends are equal."""
+
+    low: float
+    high: float
 
 
 def descending_chain(graph: Slices, position: int) -> list[int]:
@@ -35,38 +36,52 @@ def sliced_heaviest(graph: Slices, weights: Floats) -> float:
     return best[-1]
 
 
-def is_small(graph: Sparse) -> bool:
-    """Whether to try an integer programme. It goes by size, so no result depends on the clock."""
+def independence_number_and_heaviest(graph: Sparse, weights: Floats) -> tuple[Range, Range]:
+    """The most arms in an independent set of an undirected graph, and the most weight."""
+    largest = _exact_heaviest(graph, np.ones(len(weights)))
+    heaviest = _exact_heaviest(graph, weights)
+    if largest is not None and heaviest is not None:
+        return Range(largest, largest), Range(heaviest, heaviest)
+    cover = clique_cover(graph, weights)
+    by_degree = greedy_independent(graph, np.argsort(graph.degrees(), kind="stable"))
+    by_weight = greedy_independent(graph, np.argsort(-weights, kind="stable"))
+    alpha = Range(max(len(by_degree), len(by_weight)), len(cover))
+    weight = Range(math.fsum(weights[by_weight]), math.fsum(cover))
+    return alpha if largest is None else Range(largest, largest), weight
+
+
+def suits_a_programme(graph: Sparse) -> bool:
     arms = len(graph.offsets) - 1
     edges = (len(graph.edges) - arms) // 2
-    return (arms <= 100 and edges <= 400) or edges < arms <= 2000
+    return arms <= 64 or (arms <= 100 and edges <= 400) or edges < arms <= 2000
 
 
-def exact_heaviest(graph: Sparse, weights: Floats) -> float | None:
+def _exact_heaviest(graph: Sparse, weights: Floats) -> float | None:
+    arms = len(weights)
+    if arms <= 64 or (arms <= 100 and graph.degrees().mean() > 16):
+        return _by_branch_and_bound(graph, weights)
+    if not suits_a_programme(graph):
+        return None
     from scipy.sparse import coo_array, triu
 
     ends = np.c_[triu(graph.matrix(), 1).nonzero()]
     rows = np.repeat(np.arange(len(ends)), 2)
-    incidence = coo_array((np.ones(ends.size), (rows, ends.ravel())), (len(ends), len(weights)))
-    chosen = _solve(-weights, incidence, 0, 1)
+    incidence = coo_array((np.ones(ends.size), (rows, ends.ravel())), (len(ends), arms))
+    chosen = cheapest_choice(-weights, incidence, 0, 1)
     return None if chosen is None else float(weights[chosen].sum())
 
 
-def exact_numbers(graph: Sparse) -> tuple[int | None, int | None]:
-    """The independence and domination numbers."""
-    return _exact_numbers(graph.offsets.tobytes(), graph.edges.tobytes())
+def _by_branch_and_bound(graph: Sparse, weights: Floats) -> float:
+    """An independent set is a clique of the complement. NetworkX wants whole weights."""
+    import networkx as nx
+
+    complement = nx.from_numpy_array(~graph.matrix().toarray())
+    scale = 2**52 / (weights.max() or 1)
+    nx.set_node_attributes(complement, dict(enumerate(map(int, weights * scale))), "weight")
+    return float(weights[nx.max_weight_clique(complement)[0]].sum())
 
 
-@lru_cache(maxsize=8)  # many graphs are the same for every seed
-def _exact_numbers(offsets: bytes, edges: bytes) -> tuple[int | None, int | None]:
-    graph = Sparse(np.frombuffer(offsets, np.int64).copy(), np.frombuffer(edges, np.int32).copy())
-    ones = np.ones(len(graph.offsets) - 1)
-    alpha, dominating = exact_heaviest(graph, ones), _solve(ones, graph.matrix(), 1, np.inf)
-    gamma = None if dominating is None else int(dominating.sum())
-    return None if alpha is None else round(alpha), gamma
-
-
-def _solve(costs: Floats, matrix: Any, low: float, high: float) -> Any:
+def cheapest_choice(costs: Floats, matrix: Any, low: float, high: float) -> Any:
     """The cheapest 0/1 vector with low ≤ matrix·x ≤ high, or None if none is proved cheapest."""
     from scipy.optimize import milp
 
@@ -75,19 +90,19 @@ def _solve(costs: Floats, matrix: Any, low: float, high: float) -> Any:
         constraints=(matrix.astype(float), low, high),
         integrality=1,
         bounds=(0, 1),
-        options={"node_limit": 500, "mip_rel_gap": 0},
+        options={"node_limit": 100_000 if len(costs) <= 64 else 500, "mip_rel_gap": 0},
     )
     return result.x > 0.5 if result.success else None
 
 
-def greedy_independent(graph: Sparse, order: Any) -> int:
-    """The size of a maximal independent set: at most α, and at least γ."""
-    covered, size = np.zeros(len(order), bool), 0
-    for arm in order:
+def greedy_independent(graph: Sparse, order: Ints) -> list[int]:
+    """Take each arm that no earlier choice observes. The arms chosen also dominate the graph."""
+    covered, chosen = np.zeros(len(order), bool), []
+    for arm in order.tolist():
         if not covered[arm]:
             covered[graph.edges[graph.offsets[arm] : graph.offsets[arm + 1]]] = True
-            size += 1
-    return size
+            chosen.append(arm)
+    return chosen
 
 
 def clique_cover(graph: Sparse, weights: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """A user's own bound, and the view of an instance that it is given."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -11,14 +12,13 @@ import numpy as np
 from graphbandits.common.arrays import Floats
 from graphbandits.common.digests import digest
 from graphbandits.common.text import parse_label
-from graphbandits.common.values import one_of, several, spelling
+from graphbandits.common.values import boolean, one_of, several, spelling
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.provenance.user_code import UserCode, exit_refused, line_of
 from graphbandits.provenance.watching import unwatched
 from graphbandits.theory.bounds import Bound
-from graphbandits.theory.facts import Facts, horizons_for
-from graphbandits.theory.quantities import EXACT
+from graphbandits.theory.facts import Facts, NoValue, horizons_for
 
 
 class InstanceView:
@@ -26,7 +26,6 @@ class InstanceView:
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self.inexact: list[str] = []  # notes on those of α and γ that were asked for
 
     @cached_property
     @unwatched()
@@ -46,6 +45,17 @@ class InstanceView:
         """A SciPy sparse matrix, whose row j marks the arms that a pull of j observes."""
         return self._facts.instance.graph.matrix().copy()
 
+    @cached_property
+    @unwatched()
+    def edge_probabilities(self) -> Any:
+        """A SciPy sparse matrix of each edge's chance of being there in a round."""
+        instance = (self._facts.drawn_from or self._facts).instance
+        matrix = instance.graph.matrix().astype(float) * instance.edge_probability
+        if (chances := getattr(instance.graph, "chances", None)) is not None:
+            matrix.data *= chances
+        matrix.setdiag(1)
+        return matrix
+
     @property
     def epsilon(self) -> float | None:
         return self._facts.problem.epsilon
@@ -53,19 +63,46 @@ class InstanceView:
     @property
     @unwatched()
     def alpha(self) -> int:
-        """The independence number, or an upper bound on it where the graph is too large."""
-        return self._noted("α", self._facts.quantities.alpha, self._facts.quantities.alpha_is)
+        """The independence number. Where that is not known, a bound is tried at both its limits."""
+        return self._facts.quantities.alpha
 
     @property
     @unwatched()
     def gamma(self) -> int:
         """The domination number, likewise."""
-        return self._noted("γ", self._facts.quantities.gamma, self._facts.quantities.gamma_is)
+        return self._facts.quantities.gamma
 
-    def _noted(self, symbol: str, value: int, status: str) -> int:
-        if status != EXACT:
-            self.inexact.append(f"{symbol}: {status}")
-        return value
+
+class StoredInstance(InstanceView):
+    """What `graphbandits.instance` returns."""
+
+    @property
+    def alpha(self) -> int:
+        return _exact("alpha", self.alpha_range)
+
+    @property
+    def gamma(self) -> int:
+        return _exact("gamma", self.gamma_range)
+
+    @property
+    def alpha_range(self) -> tuple[int, int]:
+        """The least and the most that the independence number can be."""
+        return self._facts.quantities.alpha_at_least, self._facts.quantities.alpha
+
+    @property
+    def gamma_range(self) -> tuple[int, int]:
+        return self._facts.quantities.gamma_at_least, self._facts.quantities.gamma
+
+
+def _exact(name: str, known: tuple[int, int]) -> int:
+    low, high = known
+    if low < high:
+        warnings.warn(
+            f"This graph is too large for an exact {name}. It is from {low} to {high}, as "
+            f"`{name}_range` gives, and `{name}` is the upper end.",
+            stacklevel=3,
+        )
+    return high
 
 
 @dataclass(frozen=True)
@@ -74,6 +111,8 @@ class OwnBound:
     algorithms: tuple[str, ...]  # those that it is about; all, if there are none
     kind: str
     label: str
+    asymptotic: bool = False
+    minimax: bool = False
     code: UserCode | None = None
 
     @property
@@ -85,16 +124,23 @@ class OwnBound:
         return not self.algorithms or bool(names & set(self.algorithms))
 
     def as_bound(self) -> Bound:
-        notes: list[str] = []
-
         def formula(facts: Facts, t: Floats, delta: Floats) -> Floats:
-            view = InstanceView(facts)
-            values = self._values(view, t)
-            notes[:] = [*view.inexact, *(["no value: it gave NaN"] if np.isnan(values[-1]) else [])]
+            values = self._values(InstanceView(facts), t)
+            if np.isnan(values[-1]):
+                raise NoValue("it gave NaN")
             return values
 
-        title = self.label or self.name
-        return Bound(formula, self.name, title, self.applies, self.kind, lambda _: "; ".join(notes))
+        notes = {"asymptotic": self.asymptotic, "minimax": self.minimax}
+        return Bound(
+            formula,
+            self.name,
+            source=self.label or self.name,
+            applies=self.applies,
+            kind=self.kind,
+            caveat=lambda facts: "; ".join(note for note in notes if notes[note]),
+            asymptotic=self.asymptotic,
+            minimax=self.minimax,
+        )
 
     def tried_on(self, cells: Sequence[Cell]) -> str:
         """A digest of its values on the first instance of the smallest cell that it is about."""
@@ -123,16 +169,27 @@ class OwnBound:
 
 
 def bound(
-    function: Any = None, *, algorithm: Any = None, kind: str = "upper", label: str = ""
+    function: Any = None,
+    *,
+    algorithm: Any = None,
+    kind: str = "upper",
+    label: str = "",
+    asymptotic: bool = False,
+    minimax: bool = False,
 ) -> Any:
     """Make a bound of `function(instance, t)`, for a config's `bounds`.
 
     Args:
-        function: given an instance (with `means`, `gaps`, `graph`, `epsilon`, `alpha` and `gamma`)
-            and an array of horizons, it returns the bound on expected regret at each.
+        function: given an instance (with `means`, `gaps`, `graph`, `edge_probabilities`,
+            `epsilon`, `alpha` and `gamma`) and an array of horizons, it returns the bound on
+            expected regret at each.
         algorithm: the name of the algorithm that it is about, or a list. None means all.
         kind: "upper", "lower", or "shape" for an order of growth with no constant.
         label: what figures call it, if not by its function's name.
+        asymptotic: whether it is stated only for the limit of long horizons. It is then drawn,
+            and its verdict is "not testable".
+        minimax: whether it is stated for the worst instance of a class. A lower bound of that kind
+            is not testable either, since the simulated instances may be easier.
 
     Returns:
         The bound, which is computed on each simulated instance, drawn and judged.
@@ -146,6 +203,8 @@ def bound(
         algorithms=names,
         kind=one_of(kind, ["upper", "lower", "shape"], "kind of bound"),
         label=parse_label(label) if label else "",
+        asymptotic=boolean(asymptotic),
+        minimax=boolean(minimax),
     )
     return made if function is None else made(function)
 

@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from graphbandits.common.arrays import Floats
-from graphbandits.problems.adjacency import Graph, Slices, Sparse, from_pairs, reach
+from graphbandits.problems.adjacency import Graph, Slices, from_pairs, reach
 from graphbandits.theory import independent_sets as sets
+from graphbandits.theory.dominating_sets import domination_number, sliced_dominating_set
 
 EXACT = "exact"
 CERTIFIED = "certified upper bound"
 PROBABLE = "upper bound but for a chance of 1e-6"
 _COLUMNS = {
     "heaviest_set": "w",
+    "heaviest_set_at_least": "w_at_least",
     "heaviest_set_is": "w_is",
     "heaviest_set_near_best": "h",
     "closest_near_best": "d",
@@ -23,12 +25,16 @@ _COLUMNS = {
 
 @dataclass(frozen=True)
 class Quantities:
+    """Where α, γ or W is not exact, its own field holds an upper bound on it."""
+
     gap_min: float  # the smallest positive gap; infinite if there is none
     gap_max: float
     alpha: int  # the independence number
     alpha_at_least: int
     gamma: int  # the domination number
+    gamma_at_least: int
     heaviest_set: float  # W: the largest Σ1/Δ over independent sets
+    heaviest_set_at_least: float
     alpha_is: str = EXACT
     gamma_is: str = EXACT
     heaviest_set_is: str = EXACT
@@ -39,6 +45,16 @@ class Quantities:
     def columns(self) -> dict[str, Any]:
         """Its row of quantities.parquet."""
         return {_COLUMNS.get(name, name): value for name, value in asdict(self).items()}
+
+    def other_extremes(self) -> list["Quantities"]:
+        """List the other combinations of the ends of their ranges. W goes with α."""
+        smaller_sets = replace(
+            self, alpha=self.alpha_at_least, heaviest_set=self.heaviest_set_at_least
+        )
+        ends = [self] if smaller_sets == self else [self, smaller_sets]
+        if self.gamma_at_least < self.gamma:
+            ends += [replace(each, gamma=self.gamma_at_least) for each in ends]
+        return ends[1:]
 
 
 def inverse_gaps(means: Floats) -> Floats:
@@ -63,48 +79,47 @@ def of_similarity(means: Floats, graph: Slices, epsilon: float) -> Quantities:
 
 
 def of_graph(means: Floats, graph: Graph, p: float | None = None) -> Quantities:
-    """`p` is the edge probability, if the graph was drawn as G(K, p)."""
+    """`p` is the edge probability, if the graph was drawn as G(K, p).
+
+    An independent set has no edge in either direction. A dominating set observes every arm.
+    """
     weights = inverse_gaps(means)
     if isinstance(graph, Slices):
         return _sliced(means, graph, sets.sliced_heaviest(graph, weights))
-    found = _bounded(means, graph, p)
-    if sets.is_small(graph):
-        alpha, gamma = sets.exact_numbers(graph)
-        weight = sets.exact_heaviest(graph, weights)
-        if alpha is not None:
-            found = replace(found, alpha=alpha, alpha_at_least=alpha, alpha_is=EXACT)
-        if gamma is not None:
-            found = replace(found, gamma=gamma, gamma_is=EXACT)
-        if weight is not None:
-            found = replace(found, heaviest_set=weight, heaviest_set_is=EXACT)
-    return found
+    undirected = from_pairs(len(means), graph.pairs()) if graph.directed else graph
+    gamma = domination_number(graph)
+    alpha, heaviest = sets.independence_number_and_heaviest(undirected, weights)
+    probable = len(means) if p is None or graph.directed else sets.first_moment_alpha(len(means), p)
+    is_probable = alpha.low < alpha.high and alpha.low <= probable < alpha.high
+    return Quantities(
+        *_gaps(means),
+        alpha=probable if is_probable else round(alpha.high),
+        alpha_at_least=round(alpha.low),
+        gamma=round(gamma.high),
+        gamma_at_least=round(gamma.low),
+        heaviest_set=heaviest.high,
+        heaviest_set_at_least=heaviest.low,
+        alpha_is=PROBABLE if is_probable else _status(alpha),
+        gamma_is=_status(gamma),
+        heaviest_set_is=_status(heaviest),
+    )
 
 
-def of_directed(means: Floats, graph: Sparse) -> Quantities:
-    """An independent set has no edge either way. A dominating set must observe every arm."""
-    found = of_graph(means, from_pairs(len(means), graph.pairs()))
-    gamma = sets.greedy_independent(graph, np.argsort(-graph.degrees(), kind="stable"))
-    return replace(found, gamma=gamma, gamma_is=CERTIFIED)
+def _status(known: sets.Range) -> str:
+    return EXACT if known.low == known.high else CERTIFIED
 
 
 def _sliced(means: Floats, graph: Slices, heaviest_set: float) -> Quantities:
     alpha = len(sets.descending_chain(graph, len(means) - 1))
-    return Quantities(*_gaps(means), alpha, alpha, sets.sliced_domination(graph), heaviest_set)
-
-
-def _bounded(means: Floats, graph: Sparse, p: float | None) -> Quantities:
-    by_degree = np.argsort(graph.degrees(), kind="stable")
-    cover = sets.clique_cover(graph, inverse_gaps(means))
-    probable = len(means) if p is None else sets.first_moment_alpha(len(means), p)
+    gamma = len(sliced_dominating_set(graph))
     return Quantities(
         *_gaps(means),
-        alpha=min(len(cover), probable),
-        alpha_at_least=sets.greedy_independent(graph, by_degree),
-        gamma=sets.greedy_independent(graph, by_degree[::-1]),
-        heaviest_set=float(cover.sum()),
-        alpha_is=PROBABLE if probable < len(cover) else CERTIFIED,
-        gamma_is=CERTIFIED,
-        heaviest_set_is=CERTIFIED,
+        alpha=alpha,
+        alpha_at_least=alpha,
+        gamma=gamma,
+        gamma_at_least=gamma,
+        heaviest_set=heaviest_set,
+        heaviest_set_at_least=heaviest_set,
     )
 
 

@@ -1,17 +1,28 @@
-"""Judges a bound on one cell, instance by instance."""
+"""Judges a bound on one cell. docs/bounds.md gives the rules, and how often they err.
 
-from collections.abc import Callable
+A bound is on the expected regret on each instance, so no single run settles it. Regret is often
+skewed: a rare run that gets stuck can make up most of its mean. A bound therefore fails only by a
+test that assumes nothing but the range of regret.
+"""
+
+import math
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
+from scipy.special import logsumexp
 
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.results.intervals import mean_interval
 
-SUSPECTS, REPEATS = 3, 20  # how many instances are looked into, and with how many more runs each
-_LEVEL = 0.99  # of each one's interval, so that all three together still mislead rarely
+_SUSPECTS = 3  # instances that are tested one by one, before all are tested together
+_ODDS = 100 * (_SUSPECTS + 1)  # so a true bound fails one of those tests once in 100 times at most
+_STAKES = np.array([1, 0.5, 0.2, 0.05, 0.01])
+# The most runs of one test, and the most estimated seconds for them:
+_TO_CONFIRM = 500, 20  # while the runs agree with the bound
+_TO_SETTLE = 5000, 200  # while they do not
+_FIRST_RUNS = 20  # that a doubtful bound gets, however long they take
 
 
 class Verdict(StrEnum):
@@ -23,6 +34,10 @@ class Verdict(StrEnum):
     VACUOUS = "vacuous here"
     UNTESTABLE = "not testable"
 
+    @property
+    def rank(self) -> int:
+        return list(Verdict).index(self)
+
     def of(self, number: int) -> str:
         """As the verb for so many statements."""
         if self in (Verdict.FAILS, Verdict.HOLDS):
@@ -30,90 +45,144 @@ class Verdict(StrEnum):
         return f"{'is' if number == 1 else 'are'} {self.value}"
 
 
+class Repeats(Protocol):
+    """Further runs of one cell on the instances that it has played."""
+
+    def regret(self, seed: int, repeat: int) -> float:
+        """Return the final regret of a further run on a seed's instance. Repeats count from 1."""
+
+    def affordable(self, seconds: float) -> int:
+        """Estimate how many runs take that long, without looking at the clock."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A bound and the stored runs of a cell, at the horizon. Each array has an entry a seed."""
+
+    is_lower: bool
+    values: Floats  # of the bound, or NaN where it has none
+    regret: Floats
+    worst: Floats  # the regret of pulling the worst arm in every round
+    random_play: Floats  # the expected regret of pulling arms uniformly at random
+
+    def excess(self, seeds: Any, regret: Floats) -> Floats:
+        """Measure how far runs on these seeds' instances end on the wrong side of the bound."""
+        excess = self.values[seeds] - regret if self.is_lower else regret - self.values[seeds]
+        return np.where(abs(excess) <= 1e-9 * np.maximum(regret, 1), 0, excess)  # mere rounding
+
+    @property
+    def exceeded(self) -> Any:
+        """Whether each stored run is on the wrong side."""
+        return self.excess(slice(None), self.regret) > 0
+
+    @property
+    def room_within(self) -> Floats:
+        """The farthest that a run can end on the right side."""
+        return np.maximum(self.worst - self.values if self.is_lower else self.values, 1e-12)
+
+    @property
+    def room_beyond(self) -> Floats:
+        """The farthest that a run can end on the wrong side."""
+        return self.values if self.is_lower else self.worst - self.values
+
+    @property
+    def informative(self) -> Any:
+        """Whether the bound says anything on each instance."""
+        return self.values > 0 if self.is_lower else self.values < self.random_play * (1 - 1e-9)
+
+
 @dataclass(frozen=True)
 class Judgement:
-    """A row of verdicts.parquet. From `seed` on, it is about the instance that decided it."""
+    """A verdict, and the runs that it rests on."""
 
-    verdict: str
-    instances: int  # on which the bound has a value
-    informative: int  # of those, on which it could have failed
-    exceeded: int  # of those, whose run is on its wrong side
-    seed: int
-    value: float
-    regret: float  # the mean over `runs` runs on that instance
-    ci_low: float
-    ci_high: float
-    runs: int
-    repeated: bool  # whether those runs were made to settle the verdict
+    verdict: Verdict
+    seeds: Ints  # whose instance each run played
+    regret: Floats
+    singled_out: bool = False  # whether they are further runs on one suspect instance
 
 
-def on_wrong_side(kind: str, values: Floats, regret: Floats) -> np.ndarray:
-    """Rounding is no excess: a run can meet the trivial bound exactly."""
-    excess = values - regret if kind == "lower" else regret - values
-    return excess > 1e-9 * np.maximum(abs(regret), 1)
+def as_stored(case: Case, verdict: Verdict) -> Judgement:
+    seeds = np.flatnonzero(~np.isnan(case.values))
+    return Judgement(verdict, seeds, case.regret[seeds])
 
 
-def judge(
-    kind: str,
-    values: Floats,
-    trivial: Floats,
-    regret: Floats,
-    repeat: Callable[[int], Floats] | None,
-    testable: bool = True,
-) -> Judgement:
-    """Each array has an entry for each seed, at the horizon, and some value is not NaN.
-
-    A bound is on expected regret, so one run on its wrong side proves nothing. `repeat(seed)` gives
-    the regret of more runs on that seed's instance. It is None if all seeds have the same instance.
-    """
-    informative = values > 0 if kind == "lower" else values < trivial
-    wrong = on_wrong_side(kind, values, regret)
-    suspects = _most_suspect_first(kind, values, regret, informative)
-
-    def row(seed: int, samples: Floats, verdict: Verdict | None) -> Judgement:
-        """With no verdict given, the samples' interval decides."""
-        mean, low, high = map(float, mean_interval(samples, _LEVEL if repeat else 0.95))
-        return Judgement(
-            verdict=(verdict or _by_interval(kind, values[seed], low, high)).value,
-            instances=int((~np.isnan(values)).sum()),
-            informative=int(informative.sum()),
-            exceeded=int(wrong.sum()),
-            seed=int(seed),
-            value=values[seed],
-            regret=mean,
-            ci_low=low,
-            ci_high=high,
-            runs=len(samples),
-            repeated=bool(repeat) and len(samples) > 1,
-        )
-
-    worst = suspects[0]
-    stored = regret[[worst]] if repeat else regret
-    if not testable:
-        return row(worst, stored, Verdict.UNTESTABLE)
-    if not wrong.any():
-        return row(worst, stored, Verdict.HOLDS if informative.any() else Verdict.VACUOUS)
-    if repeat is None:
-        return row(worst, stored, None)
+def judge(case: Case, repeats: Repeats, instances_differ: bool) -> Judgement:
+    """Test the instances whose runs look worst, one by one, and then all of them together."""
+    if not case.informative.any() and not case.exceeded.any():
+        return as_stored(case, Verdict.VACUOUS)
     found = []
-    for seed in suspects[: min(SUSPECTS, wrong.sum())]:
-        found.append(row(seed, repeat(seed), None))
+    for seed in _suspects(case) if instances_differ else []:
+        found.append(_test(case, np.array([seed]), repeats, singled_out=True))
         if found[-1].verdict == Verdict.FAILS:
+            return found[-1]
+    together = _test(case, np.flatnonzero(case.room_beyond > 0), repeats, singled_out=False)
+    least = min([together, *found], key=lambda each: each.verdict.rank)
+    if least.verdict == Verdict.HOLDS and not case.informative.any():
+        return as_stored(case, Verdict.VACUOUS)
+    return least
+
+
+def _suspects(case: Case) -> Ints:
+    seeds = np.flatnonzero(case.exceeded)
+    relative = case.excess(seeds, case.regret[seeds]) / case.room_within[seeds]
+    return seeds[np.argsort(-relative, kind="stable")][:_SUSPECTS]
+
+
+def _test(case: Case, group: Ints, repeats: Repeats, singled_out: bool) -> Judgement:
+    """Double the runs on a group of instances, taken in turn, until they decide or cost too much.
+
+    A run that singled its instance out stays among the reasons for doubt, but is no evidence that
+    the bound fails, since it was picked for being extreme.
+    """
+    seeds, regret = group, case.regret[group]
+    unpicked = slice(int(singled_out), None)
+    while True:
+        if _log_odds(case, seeds[unpicked], regret[unpicked]) >= math.log(_ODDS):
+            verdict = Verdict.FAILS
             break
-    return min(found, key=lambda each: list(Verdict).index(Verdict(each.verdict)))
+        excess = case.excess(seeds, regret)
+        if excess.max() <= 0 or mean_interval(excess, level=0.99)[2] < 0:
+            verdict, wanted = Verdict.HOLDS, _runs_to_confirm(case, seeds, excess, repeats)
+        else:
+            verdict, wanted = Verdict.INCONCLUSIVE, _runs_to_settle(case, seeds, excess, repeats)
+        if len(seeds) >= wanted:
+            break
+        places = np.arange(len(seeds), min(max(2 * len(seeds), _FIRST_RUNS + 1), wanted))
+        numbers, members = np.divmod(places, len(group))
+        more = list(map(repeats.regret, group[members].tolist(), numbers.tolist()))
+        seeds, regret = np.r_[seeds, group[members]], np.r_[regret, more]
+    return Judgement(verdict, seeds[unpicked], regret[unpicked], singled_out)
 
 
-def _most_suspect_first(kind: str, values: Floats, regret: Floats, informative: Any) -> Ints:
-    """The seeds: by having a value, a run on its wrong side, a chance to fail, then closeness."""
-    wrong = on_wrong_side(kind, values, regret)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        closeness = values / regret if kind == "lower" else regret / values
-        closeness = np.nan_to_num(np.where((values <= 0) & wrong, np.inf, closeness), nan=-np.inf)
-    return np.lexsort((closeness, informative, wrong, ~np.isnan(values)))[::-1]
+def _log_odds(case: Case, seeds: Ints, regret: Floats) -> float:
+    """Bet a share of one's wealth on each run's excess, and return the log of the final wealth.
+
+    If the bound is true, no such bet is favourable. By Ville's inequality the wealth then ever
+    reaches x with probability 1/x at most, however long one goes on (Waudby-Smith and Ramdas,
+    Estimating means of bounded random variables by betting, 2024). It is split over several stakes.
+    """
+    gains = (case.excess(seeds, regret) / case.room_within[seeds]).clip(min=-1)
+    with np.errstate(divide="ignore"):
+        wealth = np.log1p(np.outer(_STAKES, gains)).sum(axis=1)
+    return float(logsumexp(wealth) - math.log(len(_STAKES)))
 
 
-def _by_interval(kind: str, value: Any, low: float, high: float) -> Verdict:
-    ends = on_wrong_side(kind, value, np.array([low, high]))
-    if np.isnan(low) or ends[0] != ends[1]:
-        return Verdict.INCONCLUSIVE
-    return Verdict.FAILS if ends[0] else Verdict.HOLDS
+def _runs_to_confirm(case: Case, seeds: Ints, excess: Floats, repeats: Repeats) -> int:
+    """Count the runs that show, 99 times in 100, a rare extreme that would overturn the bound."""
+    slack = -excess.mean()
+    if slack <= 0:  # every run meets the bound exactly
+        return 0
+    overturning_share = slack / (slack + case.room_beyond[seeds].mean())
+    most, seconds = _TO_CONFIRM
+    wanted = min(math.ceil(math.log(100) / overturning_share), most)
+    return wanted if wanted <= len(seeds) else min(wanted, repeats.affordable(seconds))
+
+
+def _runs_to_settle(case: Case, seeds: Ints, excess: Floats, repeats: Repeats) -> int:
+    """Allow all the runs that are affordable, unless so many like these could decide nothing."""
+    most, seconds = _TO_SETTLE
+    allowed = max(min(most, repeats.affordable(seconds)), _FIRST_RUNS + 1)
+    gains = excess / case.room_within[seeds]
+    is_one_sided = len(seeds) > _FIRST_RUNS and gains.min() > 0
+    is_hopeless = is_one_sided and allowed * math.log1p(gains.max()) < math.log(_ODDS)
+    return 0 if is_hopeless else allowed

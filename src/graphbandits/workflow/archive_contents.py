@@ -50,6 +50,8 @@ class Contents:
         for cell in study.seeds_per_job:
             for file in filter(None, (part.file for part in cell.parts.values())):
                 self._add(file)
+        for file in sorted(study.published_files):
+            self._add(file)
         for path in study.archive_includes:
             if not path.exists():
                 raise UserError(

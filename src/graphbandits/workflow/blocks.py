@@ -7,6 +7,7 @@ from graphbandits.problems.cell import Cell
 from graphbandits.provenance.job import Job
 from graphbandits.results.captions import captions, joined
 from graphbandits.results.run_files import run_file_name, seeds_in
+from graphbandits.simulation.estimates import Estimate
 from graphbandits.simulation.stored import run_folder, simulation_code
 from graphbandits.workflow import resources
 from graphbandits.workflow.freshness import Inspector
@@ -22,7 +23,7 @@ class Blocks:
     def __init__(self, cell: Cell, seeds_per_job: int, inspector: Inspector, batch: str) -> None:
         self._cell, self._folder = cell, run_folder(cell)
         self._batch = batch if cell.policy.source else ""
-        self._estimate = resources.Estimate.of(cell)
+        self._estimate = Estimate.of(cell)
         self.changed_reads: set[str] = set()  # for which stored runs were passed over
         self._kept: set[str] = set()  # those runs' files, to which other results may refer
         stored = self._stored(inspector)
@@ -66,7 +67,7 @@ class Blocks:
             inputs=[],
             outputs=[f"{self._folder}/{name}"],
             parameters={"cell": self._cell.describe()},
-            request=self._estimate.request(runs=len(seeds)),
+            request=resources.request_for(self._estimate, runs=len(seeds)),
             user_files=user_files([self._cell]),
             declared=list(self._cell.policy.declared),
             title=f"{joined(captions(self._cell))}, seeds {seeds[0]} to {seeds[-1]}",

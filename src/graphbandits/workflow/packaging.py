@@ -12,7 +12,13 @@ from wheel.wheelfile import WheelFile
 from graphbandits.common.digests import BUNDLE, PACKAGE
 
 # Only what a rerun needs, since a checkout's folders may hold its owner's files too.
-_IN_PACKAGE = ("**/*.py", "py.typed", "reporting/templates/*", "papers/*/experiments.yaml")
+_IN_PACKAGE = (
+    "**/*.py",
+    "py.typed",
+    "reporting/templates/*",
+    "papers/*/experiments.yaml",
+    "papers/*/published/*.csv",
+)
 _IN_BUNDLE = (
     *("Snakefile", "workflow/rules/*.smk", "workflow/report/*.rst"),
     *("profiles/default/config.yaml", "profiles/default/report.css"),

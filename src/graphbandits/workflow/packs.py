@@ -11,7 +11,7 @@ from graphbandits.common.digests import digest
 from graphbandits.common.text import plain
 from graphbandits.provenance.job import Job, Request
 from graphbandits.workflow.plan import Plan
-from graphbandits.workflow.resources import Estimate
+from graphbandits.workflow.resources import joint_request
 
 FOLDER = "runs/.packs"
 SMALL_FOLDER = "runs/.small"  # for the packs that are not worth a cluster's queue
@@ -27,7 +27,7 @@ class Pack:
     @property
     def request(self) -> Request:
         requests = [job.request for job in self.simulations]
-        return requests[0] if len(requests) == 1 else Estimate.behind(requests).request(1)
+        return requests[0] if len(requests) == 1 else joint_request(requests)
 
     @property
     def title(self) -> str:

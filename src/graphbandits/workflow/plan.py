@@ -11,7 +11,7 @@ from graphbandits.figures.fonts import fallback_fonts
 from graphbandits.figures.looks import assign_looks
 from graphbandits.problems.cell import Cell
 from graphbandits.provenance.job import Request, UserFiles, UserText
-from graphbandits.results.display import Display
+from graphbandits.results.display import Display, FigureOptions
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.sweeps import swept_axes
 from graphbandits.workflow.blocks import Blocks, user_files
@@ -30,6 +30,7 @@ class ExperimentValues:
     user_files: UserFiles
     bounds_request: Request
     figures: list[str]
+    figure_options: FigureOptions
     fonts: list[str]  # a newly installed one redraws the figures
 
 
@@ -55,12 +56,29 @@ class Plan:
         files = {cell: self.blocks[cell].files(cell.seeds) for cell in experiment.cells}
         own = {cell.policy.name: looks[cell.policy.name] for cell in experiment.cells}
         display = Display(experiment.figure, own, tuple(experiment.readings))
-        name, folder = experiment.name, self.study.results / experiment.name
-        return Manifest(folder, name, experiment.question, experiment.panels, files, display)
+        return Manifest(
+            self.study.results / experiment.name,
+            experiment.name,
+            experiment.question,
+            experiment.panels,
+            files,
+            display,
+            title=experiment.title,
+            published=experiment.published,
+            papers_cells=experiment.papers_cells,
+        )
 
     def _values(self, experiment: Experiment, manifest: Manifest) -> ExperimentValues:
         cells = manifest.describe()
-        unshown = {"question": "", "panels": [], "labels": {}, "display": asdict(Display())}
+        unshown: dict[str, Any] = {
+            "question": "",
+            "panels": [],
+            "labels": {},
+            "display": asdict(Display()),
+        }
+        unshown |= {"title": "", "published": None}
+        has_sweep = experiment.figure.x or swept_axes(manifest.cells)
+        optional = {"sweep": has_sweep, "published": experiment.published}
         codes = [bound.code for bound in experiment.bounds if bound.code]
         bound_files = {source_name(code.path, self.study.root): code for code in codes}
         places = {name: str(code.path) for name, code in bound_files.items()}
@@ -74,6 +92,7 @@ class Plan:
             },
             user_files=UserFiles(user_files(manifest.cells) | places),
             bounds_request=bounds_request(manifest.cells),
-            figures=["regret", "bounds", *(["sweep"] if swept_axes(manifest.cells) else [])],
+            figures=["regret", "bounds", *(name for name in optional if optional[name])],
+            figure_options=experiment.figure,
             fonts=fallback_fonts(manifest.shown_text)[0],
         )

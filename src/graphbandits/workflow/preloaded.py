@@ -11,6 +11,7 @@ _MODULES = [
     "graphbandits.theory.evaluation",
     "graphbandits.reporting.page",
     "graphbandits.figures.pages",
+    "graphbandits.figures.saving",
     "matplotlib.backends.backend_agg",
     "pyarrow.dataset",
     "pyarrow.parquet",

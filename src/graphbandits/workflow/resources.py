@@ -4,67 +4,30 @@ They set what it asks of a cluster, which jobs are packed and go first, and the 
 """
 
 import math
-from dataclasses import dataclass
 
-from graphbandits.algorithms import algorithm_of
 from graphbandits.problems.cell import Cell
 from graphbandits.provenance.job import Request
+from graphbandits.simulation.estimates import Estimate
 
 _SMALL_SECONDS, _SMALL_MEGABYTES = 2, 100  # of work that is not worth a scheduler's while
 _START_MINUTES, _START_MEGABYTES = 5, 1000  # for Python, its libraries and compiling
 _MARGIN = 3  # how many times slower than estimated a node may be
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """What one run of a cell takes, beyond starting up."""
+def request_for(estimate: Estimate, runs: int) -> Request:
+    seconds = runs * estimate.seconds
+    return Request(
+        minutes=math.ceil(_START_MINUTES + _MARGIN * seconds / 60),
+        megabytes=math.ceil(_START_MEGABYTES + estimate.megabytes),
+        is_small=seconds < _SMALL_SECONDS and estimate.megabytes < _SMALL_MEGABYTES,
+        seconds=seconds,
+    )
 
-    seconds: float
-    megabytes: float
 
-    @classmethod
-    def of(cls, cell: Cell) -> "Estimate":
-        problem, graph, algorithm = cell.problem, cell.problem.graph, algorithm_of(cell.policy)
-        edges = graph.expected_edges(problem)
-        each = problem.rewards.seconds_per_observation
-        if not graph.is_fixed:
-            each += 5e-9
-        elif graph.stores_edges:
-            each += 1e-9
-        observing = 2 * edges / problem.arms * each
-        slow = (
-            algorithm.why_slow(algorithm.briefing(cell.policy.parameters, problem))
-            if cell.policy.source
-            else ""
-        )
-        choosing = problem.arms * (1e-8 if algorithm.scans_arms or slow else 1e-11)
-        if not algorithm.is_compiled:  # plain Python may call any library
-            choosing = 2e-4 + 100 * choosing
-        if not graph.is_fixed and algorithm.scans_arms and algorithm.asks_about_graph:
-            choosing += edges * 1e-8
-        seconds = problem.horizon * (1e-6 + observing + choosing) + problem.arms * 1e-5 + 1e-3
-        size = 400.0 * problem.arms
-        if graph.stores_edges:
-            seconds += edges * graph.seconds_per_edge
-            size += edges * graph.bytes_per_edge
-        if algorithm.takes_matrix:  # it may well solve a programme
-            seconds += edges * 1e-6
-            size += edges * 400
-        return cls(seconds, size / 1e6)
-
-    @classmethod
-    def behind(cls, requests: list[Request]) -> "Estimate":
-        """Of these jobs, one after another."""
-        megabytes = max(request.megabytes for request in requests) - _START_MEGABYTES
-        return cls(sum(request.seconds for request in requests), megabytes)
-
-    def request(self, runs: int) -> Request:
-        return Request(
-            minutes=math.ceil(_START_MINUTES + _MARGIN * runs * self.seconds / 60),
-            megabytes=math.ceil(_START_MEGABYTES + self.megabytes),
-            is_small=runs * self.seconds < _SMALL_SECONDS and self.megabytes < _SMALL_MEGABYTES,
-            seconds=runs * self.seconds,
-        )
+def joint_request(requests: list[Request]) -> Request:
+    """For these jobs, one after another."""
+    megabytes = max(request.megabytes for request in requests) - _START_MEGABYTES
+    return request_for(Estimate(sum(request.seconds for request in requests), megabytes), 1)
 
 
 def bounds_request(cells: list[Cell]) -> Request:
@@ -75,5 +38,5 @@ def bounds_request(cells: list[Cell]) -> Request:
         for problem, seeds in problems.items()
         if problem.graph.stores_edges
     )
-    megabytes = max(Estimate.of(cell).request(1).megabytes for cell in cells)
+    megabytes = max(request_for(Estimate.of(cell), 1).megabytes for cell in cells)
     return Request(math.ceil(30 + _MARGIN * seconds / 60), megabytes)

@@ -28,6 +28,7 @@ from graphbandits.workflow.plan import Plan
 from graphbandits.workflow.replays import Replays, StoredFile
 
 _MOST_NAMED = 20
+_OPTIONAL = ["sweep.pdf", "sweep.png", "published.pdf", "published.png", "published.csv"]
 
 
 def lock_results(results: Path) -> FileLock:
@@ -205,12 +206,13 @@ class Session:
         return stale
 
     def _set_aside(self) -> Iterator[str]:
-        """Rename the figures that an experiment no longer has, since they would look current."""
+        """Rename the files that an experiment no longer has, since they would look current."""
         for name, planned in self.plan.experiments.items():
-            for path in (self.results / name / f"sweep.{suffix}" for suffix in ("pdf", "png")):
-                if path.exists() and "sweep" not in planned.figures:
+            for path in (self.results / name / file for file in _OPTIONAL):
+                if path.exists() and path.stem not in planned.figures:
                     kept = path.replace(unused_name(path.with_stem(f"{path.stem}-superseded")))
-                    yield f"{name} no longer has this figure. It is kept as {kept}"
+                    yield f"{name} no longer has {path.name}. It is kept as {kept}"
+                    path.with_name(f".{path.stem}-pages.zip").unlink(missing_ok=True)
 
     def _other_experiments(self) -> list[str]:
         marks = [*self.results.glob("*/manifest.json"), *self.results.glob("*/.provenance")]

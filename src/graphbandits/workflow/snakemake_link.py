@@ -54,6 +54,7 @@ class Outline:
     """What the rules need before Snakemake builds its graph."""
 
     experiments: list[str]
+    own_experiments: list[str]  # those that come with no paper and no config of ours
     layering: UserText  # empty if the study has no picture of layers
     config: UserText  # its `text` is what the page shows
 
@@ -76,6 +77,7 @@ class Link:
         if study:
             self.outline = Outline(
                 experiments=[experiment.name for experiment in study.experiments],
+                own_experiments=study.own_experiments,
                 layering=UserText(study.layering or {}),
                 config=UserText(text=study.config),
             )

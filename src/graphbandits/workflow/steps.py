@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from graphbandits.common.arrays import Floats
 from graphbandits.common.files import write_text
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
@@ -28,11 +27,17 @@ def simulate(simulations: list[Job], results: Path, output: Path) -> None:
 
 
 def summarise(
-    cells: dict[str, Any], manifest: Path, summary: Path, csv: Path, tex: Path, html: Path
+    cells: dict[str, Any],
+    manifest: Path,
+    summary: Path,
+    csv: Path,
+    tex: Path,
+    numbers: Path,
+    html: Path,
 ) -> None:
     """Average the runs over seeds. `cells` names their files, and becomes the manifest."""
     from graphbandits.reporting.documents import render
-    from graphbandits.reporting.latex import latex_table
+    from graphbandits.reporting.latex import latex_numbers, latex_table
     from graphbandits.reporting.tables import regret_table
     from graphbandits.results.experiment import Results
     from graphbandits.results.frames import write_frame
@@ -44,6 +49,7 @@ def summarise(
     write_frame(results.summary, summary)
     write_text(csv, results.table.to_csv(index=False, lineterminator="\n"))
     write_text(tex, latex_table(results))
+    write_text(numbers, latex_numbers(results))
     write_text(html, render("table.html", name=cells["name"], table=regret_table(results)))
     write_text(manifest, json.dumps(cells, indent=1, ensure_ascii=False) + "\n")
 
@@ -74,14 +80,13 @@ def evaluate_bounds(
     from graphbandits.results.experiment import Results
     from graphbandits.results.frames import write_frame
     from graphbandits.results.manifest import Manifest
+    from graphbandits.simulation.repeats import CellRepeats
+    from graphbandits.simulation.run_file import with_algorithm, with_file
     from graphbandits.theory.evaluation import evaluate
     from graphbandits.theory.own_bounds import bounds_from_file
 
-    def repeat(cell: Cell, times: int, number: int) -> Floats:
-        from graphbandits.simulation.run_file import with_algorithm, with_file
-        from graphbandits.simulation.seeds import repeat_instance
-
-        return repeat_instance(with_algorithm(with_file(cell, user_files)), times, number)
+    def repeats_of(cell: Cell) -> CellRepeats:
+        return CellRepeats(with_file(cell, user_files), load=with_algorithm)
 
     results = Results(Manifest.described(cells, bounds.parent))
     own, executed = [], []
@@ -91,47 +96,59 @@ def evaluate_bounds(
         if executed[-1].digest != planned:
             raise UserError(f"{executed[-1].path} {CHANGED}")
         own += [bound.as_bound() for bound in found]
-    frames = evaluate(results, [*all_bounds(), *own], repeat)
+    frames = evaluate(results, [*all_bounds(), *own], repeats_of)
     for frame, path in zip(frames, (bounds, verdicts, quantities), strict=True):
         write_frame(frame, path)
     return executed
 
 
-def draw_figure(
-    figure: str, manifest: Path, summary: Path, bounds: list[Path], pdf: Path, png: Path
-) -> None:
-    """Draw the figure called regret, bounds or sweep. Only the second has a table of `bounds`."""
-    from graphbandits.figures.pages import figure_pages, save
+def set_beside_published(manifest: Path, summary: Path, csv: Path) -> None:
     from graphbandits.results.experiment import StoredResults
     from graphbandits.results.frames import read_frame
 
     results = StoredResults(manifest.parent)
     results.summary = read_frame(summary)
-    for table in bounds:
-        results.bounds = read_frame(table)
-    save(figure_pages(results, figure, {}), pdf, png)
+    write_text(csv, results.published.to_csv(index=False, lineterminator="\n"))
 
 
-def draw_layering(layering: dict[str, Any], pdf: Path, png: Path) -> None:
+def draw_figure(
+    figure: str, manifest: Path, tables: list[Path], pdf: Path, png: Path, pictures: Path
+) -> None:
+    """Draw the figure called regret, bounds, sweep or published, from the tables that it needs."""
+    from graphbandits.figures.pages import Drawing
+    from graphbandits.figures.saving import save
+    from graphbandits.results.experiment import StoredResults
+    from graphbandits.results.frames import read_frame
+
+    results = StoredResults(manifest.parent)
+    for table in tables:
+        setattr(results, table.stem, read_frame(table))
+    save(Drawing(results, figure, results.manifest.display.figure).pages(), pdf, png, pictures)
+
+
+def draw_layering(layering: dict[str, Any], pdf: Path, png: Path, pictures: Path) -> None:
     from graphbandits.figures.layering import layering_figure
-    from graphbandits.figures.pages import save
+    from graphbandits.figures.saving import save
 
-    save([layering_figure(**layering)], pdf, png)
+    save([layering_figure(**layering)], pdf, png, pictures)
 
 
 def write_page(
     manifests: list[Path],
-    layering: list[Path],
+    pdfs: list[Path],
+    pictures: list[Path],
     config: str,
+    own: list[str],
     page: Path,
     claims: Path,
     for_report: Path,
 ) -> None:
-    """`layering` has the picture of the layers, if the study has one."""
-    from graphbandits.reporting.page import write_page
+    """Each figure has an entry in both `pdfs` and `pictures`."""
+    from graphbandits.reporting.page import ShownFigure, write_page
 
     folders = [manifest.parent for manifest in manifests]
-    write_page(page, claims, for_report, folders, next(iter(layering), None), config)
+    figures = list(map(ShownFigure.read, pdfs, pictures))
+    write_page(page, claims, for_report, folders, figures, config, own)
 
 
 def write_notebook(manifest: Path, notebook: Path) -> None:
@@ -140,9 +157,7 @@ def write_notebook(manifest: Path, notebook: Path) -> None:
     write_notebook(manifest.parent, notebook)
 
 
-def write_overview(
-    manifests: list[Path], claims: Path, layering: list[Path], notebook: Path
-) -> None:
+def write_overview(manifests: list[Path], claims: Path, notebook: Path) -> None:
     from graphbandits.reporting.notebooks import write_overview
 
-    write_overview([manifest.parent for manifest in manifests], claims, bool(layering), notebook)
+    write_overview([manifest.parent for manifest in manifests], claims, notebook)

@@ -10,9 +10,8 @@ from graphbandits.common.arrays import Floats
 from graphbandits.problems.cell import Cell
 from graphbandits.theory.bounds import bound, has_usual_delta
 from graphbandits.theory.facts import Facts
-from graphbandits.theory.quantities import EXACT
 
-_bound = partial(bound, prefix="Lykouris et al., ")
+_bound = partial(bound, authors="Lykouris et al.")
 
 
 def _about(*algorithms: str, any_delta: bool = False) -> Callable[[Cell], bool]:
@@ -28,15 +27,6 @@ def _about(*algorithms: str, any_delta: bool = False) -> Callable[[Cell], bool]:
     )
 
 
-def _inexact_weight(facts: Facts) -> str:
-    status = facts.quantities.heaviest_set_is
-    return "" if status == EXACT else f"W: {status}"
-
-
-def _inexact_alpha(facts: Facts) -> str:
-    return "" if facts.quantities.alpha_is == EXACT else f"α: {facts.quantities.alpha_is}"
-
-
 def _layered(facts: Facts, t: Floats, delta: Floats, constant: int) -> Any:
     confidence = log(2 * facts.problem.arms * t / delta)
     return constant * confidence * log2(t) * facts.quantities.heaviest_set + t * delta + 1
@@ -46,9 +36,8 @@ def _layered(facts: Facts, t: Floats, delta: Floats, constant: int) -> Any:
     "lykouris-3.3",
     "Theorem 3.3",
     _about("aae", "aae-least-observed", any_delta=True),
-    statement="AAE's regret is at most a multiple of log²T times the largest sum of 1/Δ over "
-    "an independent set.",
-    caveat=_inexact_weight,
+    statement="AAE's regret is at most a stated multiple of log²T times the largest sum of 1/Δ "
+    "over an independent set.",
 )
 def theorem_3_3(facts: Facts, t: Floats, delta: Floats) -> Any:
     return _layered(facts, t, delta, 32)
@@ -58,8 +47,8 @@ def theorem_3_3(facts: Facts, t: Floats, delta: Floats) -> Any:
     "lykouris-4.1",
     "Theorem 4.1",
     _about("ucb-n-lykouris", any_delta=True),
-    statement="UCB-N's regret is at most a multiple of log²T times the same sum.",
-    caveat=_inexact_weight,
+    statement="UCB-N's regret is at most a stated multiple of log²T times the largest sum of 1/Δ "
+    "over an independent set.",
 )
 def theorem_4_1(facts: Facts, t: Floats, delta: Floats) -> Any:
     return _layered(facts, t, delta, 8)
@@ -69,8 +58,7 @@ def theorem_4_1(facts: Facts, t: Floats, delta: Floats) -> Any:
     "lykouris-4.2",
     "Corollary 4.2",
     _about("ucb-n-lykouris"),
-    statement="UCB-N's regret is at most a multiple of √(αT)·log T.",
-    caveat=_inexact_alpha,
+    statement="UCB-N's regret is at most a stated multiple of √(αT)·log T.",
 )
 def corollary_4_2(facts: Facts, t: Floats, delta: Floats) -> Any:
     confidence = log(2 * facts.problem.arms * t**2)
@@ -83,7 +71,7 @@ def corollary_4_2(facts: Facts, t: Floats, delta: Floats) -> Any:
     _about("ts-n"),
     statement="TS-N's regret has the order of Theorem 4.1.",
     kind="shape",
-    caveat=lambda facts: f"no constant; {_inexact_weight(facts)}",
+    caveat=lambda facts: "no constant",
 )
 def theorem_5_4(facts: Facts, t: Floats, delta: Floats) -> Any:
     return log(t) * log(facts.problem.arms * t) * facts.quantities.heaviest_set
@@ -95,7 +83,7 @@ def theorem_5_4(facts: Facts, t: Floats, delta: Floats) -> Any:
     _about("ts-n"),
     statement="TS-N's regret has the order of Corollary 4.2.",
     kind="shape",
-    caveat=lambda facts: f"no constant; {_inexact_alpha(facts)}",
+    caveat=lambda facts: "no constant",
 )
 def corollary_5_5(facts: Facts, t: Floats, delta: Floats) -> Any:
     return sqrt(facts.quantities.alpha * t * log(t) * log(facts.problem.arms * t))

@@ -1,37 +1,80 @@
-"""What the paper predicts of its algorithms. Each is judged only on the problems made for it."""
+"""The paper's statements, other than its bounds."""
 
-from graphbandits.theory.evidence import Claim, Finding, Outcome, families, slope
+import math
 
+import numpy as np
 
-def _chosen(outcomes: list[Outcome], kind: str) -> list[Outcome]:
-    wanted = {"algorithm": ("ucb-n-lykouris", "ts-n"), "horizon": 20_000, "rewards": "bernoulli"}
-    chosen = [o for o in outcomes if o.has(**wanted, distribution="one-best(best=0.7, others=0.4)")]
-    return [
-        outcome
-        for outcome in chosen
-        if outcome.cell.problem.graph.kind == kind and outcome.cell.problem.graph.is_fixed
-    ]
+from graphbandits.common.text import rounded
+from graphbandits.papers.lykouris2020.layering import layers
+from graphbandits.results.comparisons import slope
+from graphbandits.theory.evidence import Finding, Outcome, above, families, holds_if
+from graphbandits.theory.paper import Claim
+from graphbandits.theory.verdicts import Verdict
+
+_PULLS = 20_000
 
 
 def follows_alpha(outcomes: list[Outcome]) -> list[Finding]:
     findings = []
-    for group in families(_chosen(outcomes, "cliques"), "graph"):
-        measured = slope(group, lambda outcome: float(outcome.quantities["alpha"].mean()))
-        text = f"on disjoint cliques, regret grows by {measured} for each unit of α"
-        findings.append(group[0].finding(measured.above(0), text, "graph"))
+    for group in families(outcomes, "graph"):
+        alphas = [outcome.quantities["alpha"].mean() for outcome in group]
+        measured = slope(alphas, [outcome.final for outcome in group])
+        text = f"On disjoint cliques, regret grows by {measured} for each unit of α."
+        findings.append(group[0].finding(above(measured, 0), text, "graph"))
     return findings
 
 
-def star(outcomes: list[Outcome]) -> list[Finding]:
+def grows_with_leaves(outcomes: list[Outcome]) -> list[Finding]:
     findings = []
-    for group in families(_chosen(outcomes, "star"), "arms"):
-        measured = slope(group, lambda outcome: outcome.cell.problem.arms)
-        text = f"regret grows by {measured} for each leaf"
-        findings.append(group[0].finding(measured.above(0), text, "arms"))
+    for group in families([each for each in outcomes if each.has(graph="star")], "arms"):
+        arms = [outcome.cell.problem.arms for outcome in group]
+        measured = slope(arms, [outcome.final for outcome in group])
+        text = f"Regret grows by {measured} for each leaf."
+        findings.append(group[0].finding(above(measured, 0), text, "arms"))
+    return findings
+
+
+def lemma_3_2(outcomes: list[Outcome]) -> list[Finding]:
+    """The lemma is about any sequence of pulls, so it is tried on one that never learns."""
+    findings = []
+    for outcome in {outcome.cell.problem: outcome for outcome in outcomes}.values():
+        instance = outcome.cell.problem.instance(outcome.cell.seed(0))
+        pulls = np.random.default_rng(0).integers(len(instance.means), size=_PULLS)
+        gaps = (instance.means.max() - instance.means)[pulls]
+        placed = np.array(layers(instance.graph.matrix(), pulls.tolist()))
+        for scale in (1, 10):  # the paper's L
+            regret = gaps[placed * gaps**2 <= scale].sum()
+            limit = 4 * math.log2(_PULLS) * scale * outcome.quantities["w"].iloc[0] + 1
+            verdict = holds_if(regret <= limit) if limit < gaps.sum() else Verdict.VACUOUS
+            text = (
+                f"Of {_PULLS:,} random pulls with a regret of {rounded(gaps.sum())}, those in "
+                f"layers up to {scale}/Δ² have {rounded(regret)}, against {rounded(limit)}."
+            )
+            findings.append(outcome.finding(verdict, text, "algorithm", "horizon"))
     return findings
 
 
 CLAIMS = [
-    Claim("Sections 4 and 5", "The regret of UCB-N and TS-N grows with α.", follows_alpha),
-    Claim("Section 6", "On a star their regret grows with the leaves, although γ = 1.", star),
+    Claim(
+        "lykouris-alpha",
+        "Section 6",
+        "The regret of UCB-N and TS-N grows with α.",
+        follows_alpha,
+        experiments=["independence-number"],
+    ),
+    Claim(
+        "lykouris-star",
+        "Section 6",
+        "On a star the regret of UCB-N and TS-N grows with the leaves, although γ = 1.",
+        grows_with_leaves,
+        experiments=["star"],
+    ),
+    Claim(
+        "lykouris-3.2",
+        "Lemma 3.2",
+        "The pulls in layers up to L/Δ² have a regret of at most 4L·log T times the largest sum of "
+        "1/Δ over an independent set, plus 1.",
+        lemma_3_2,
+        experiments=["large-gaps"],
+    ),
 ]

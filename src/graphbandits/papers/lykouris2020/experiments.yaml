@@ -1,6 +1,7 @@
 # The paper has no experiments, so these are ours.
 experiments:
   graph-families:
+    title: Five kinds of graph
     question: How do the paper's algorithms fare on different kinds of graph?
     algorithms: [ucb-n-lykouris, ts-n, aae, aae-least-observed]
     distributions: [uniform]
@@ -15,17 +16,20 @@ experiments:
     seeds: 50
 
   independence-number:
+    title: Regret against the independence number
     question: >
       At a fixed number of arms, does regret follow the independence number? One clique is the
       complete graph, and 64 cliques are the empty one.
     algorithms: [ucb-n-lykouris, ts-n]
     distributions: [{name: "0.7 (one) and 0.4", label: "one mean of 0.7, the rest 0.4", best: 0.7, others: 0.4}]
     graphs: [{name: cliques, count: [1, 4, 8, 16, 32, 64]}]
+    figure: {x: alpha}
     arms: 64
     horizon: 2e4
     seeds: 50
 
   star:
+    title: Star graphs
     question: >
       The centre of a star observes every arm, and the best arm is a leaf. Does regret still grow with
       the leaves, as it does with no edges at all?
@@ -36,7 +40,20 @@ experiments:
     horizon: 2e4
     seeds: 50
 
+  large-gaps:
+    title: The bounds of Lykouris et al. on large gaps
+    question: >
+      A bound says nothing if random play would meet it. Do Theorems 3.3 and 4.1 and Corollary 4.2
+      hold on a few arms with large gaps, where they are far below that?
+    algorithms: [ucb-n-lykouris, aae, aae-least-observed]
+    distributions: [{name: six, label: "means 0.1, 0.1, 0.2, 0.2, 0.3 and 0.9", means: [0.1, 0.1, 0.2, 0.2, 0.3, 0.9]}]
+    graphs: [star, {name: cliques, count: 2}]
+    horizon: 1e6
+    seeds: 20
+    figure: {xscale: log}
+
   correlated-rewards:
+    title: Correlated rewards
     question: Does it matter whether the rewards within a round are independent?
     algorithms: [ucb-n-lykouris, ts-n]
     distributions: [uniform]
@@ -47,6 +64,7 @@ experiments:
     seeds: 50
 
   elimination:
+    title: Forms of elimination
     question: >
       Remark 3.1 offers other forms of elimination. Does a dominating set win on a star? And how do
       the forms that never look at the graph fare when it is unknown, and changes in each round?
@@ -60,7 +78,7 @@ experiments:
         graphs: [{name: complete, edge_probability: 0.2}]
         hidden_graph: true
 
-# After the paper's Figure 1. The edges are ours, chosen to fit its caption.
+# The graph and the pulls of the paper's Figure 1.
 layering:
-  edges: [[a, b], [a, e], [c, d], [c, e]]
+  edges: [[a, e], [b, c], [b, e], [c, d], [c, e]]
   pulls: [c, e, a, c]

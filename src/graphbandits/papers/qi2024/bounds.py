@@ -1,21 +1,16 @@
 """The paper's bounds. L stands for ln(√2·T)."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
 from numpy import exp, log, pi, sqrt
 
 from graphbandits.common.arrays import Floats
-from graphbandits.common.text import rounded
 from graphbandits.papers.qi2024.arrivals import arrivals_within, lemma_a3_is_proved, log_base_b
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.means.common_laws import Normal
-from graphbandits.problems.parts import Data
 from graphbandits.theory.bounds import bound, has_usual_delta
-from graphbandits.theory.evidence import Finding, Outcome, families, slope
 from graphbandits.theory.facts import Facts, NoValue
 
 
@@ -36,43 +31,8 @@ def _too_many_arms(facts: Facts) -> str:
     return "the paper assumes K ≤ T" if facts.problem.arms > facts.problem.horizon else ""
 
 
-_stationary = partial(
-    bound,
-    caveat=_too_many_arms,
-    reason="These upper bounds are exceeded when the means are spread far more widely than the "
-    "noise, because each far-off arm must be pulled once. No run on the paper's own laws exceeds "
-    "them.",
-    reason_shown_by="wide-means",
-)
-_THREE_ARMS = Data.of(np.array([0.55, 0.5, 0.3])).name
-
-
-def _on_three_arms(outcomes: list[Outcome]) -> list[Finding]:
-    """Theorem 4.2 is about a limit, so it is set against the slope of regret in ln T."""
-    chosen = [
-        outcome
-        for outcome in outcomes
-        if outcome.has(
-            algorithm=("ucb-n", "ts-n"), rewards="gaussian", graph="similarity", epsilon=0.1
-        )
-        and outcome.cell.describe()["distribution"]["data"] == _THREE_ARMS
-        and outcome.t[-1] >= 10_000
-    ]
-    findings = []
-    for group in families(chosen, "horizon"):
-        measured, cell = slope(group, lambda outcome: math.log(outcome.t[-1])), group[0].cell
-        first, second = _two_terms(Facts(cell.problem, cell.seed(0), np.ones(1)))
-        text = f"regret grows by {measured} for each unit of ln T, against a claimed "
-        text += f"{rounded(first + second)}, of which C1/ε alone is {rounded(second)}"
-        findings.append(group[0].finding(measured.above(first + second), text, "horizon"))
-    return findings
-
-
-def _two_terms(facts: Facts) -> tuple[float, float]:
-    """2/Δmin and C1/ε."""
-    epsilon, gap_max = facts.epsilon, facts.quantities.gap_max
-    c1 = 2 * log((gap_max + epsilon) / (gap_max - (facts.quantities.gamma - 2) * epsilon))
-    return 2 * _runner_up(facts), c1 / epsilon
+_bound = partial(bound, authors="Qi et al.")
+_stationary = partial(_bound, caveat=_too_many_arms)
 
 
 def _log(t: Floats) -> Any:
@@ -90,30 +50,30 @@ def _far_arms(facts: Facts, t: Floats, constant: float) -> Any:
     return 8 * (log(2 * gamma) + constant) * _log(t) / facts.epsilon + gap_max
 
 
-@bound(
+@_bound(
     "qi-4.2",
     "Theorem 4.2",
     _about(),
     statement="Any consistent algorithm's regret grows at least as (2/Δmin + C1/ε)·ln T.",
     kind="lower",
     asymptotic=True,
-    more_evidence=_on_three_arms,
-    reason="This lower bound is too high: on three arms, the regret of UCB-N and of TS-N grows far "
-    "more slowly than it demands.",
-    reason_shown_by="three-arms",
+    is_refuted=True,
+    slope_tested_in="three-arms",
     caveat=lambda facts: f"asymptotic, and false as stated; {_too_many_arms(facts)}",
 )
 def theorem_4_2(facts: Facts, t: Floats, delta: Floats) -> Any:
     if facts.quantities.alpha == 1:
         raise NoValue("the paper sets complete graphs aside")
-    return sum(_two_terms(facts)) * log(t)
+    epsilon, gap_max = facts.epsilon, facts.quantities.gap_max
+    c1 = 2 * log((gap_max + epsilon) / (gap_max - (facts.quantities.gamma - 2) * epsilon))
+    return (2 * _runner_up(facts) + c1 / epsilon) * log(t)
 
 
 @_stationary(
     "qi-4.3",
     "Theorem 4.3",
     _about("d-ucb"),
-    statement="D-UCB's regret has an upper bound of order log²T.",
+    statement="D-UCB's regret is at most the printed expression, constants included.",
 )
 def theorem_4_3(facts: Facts, t: Floats, delta: Floats) -> Any:
     near = 32 * _log(t) ** 2 * facts.quantities.heaviest_set_near_best
@@ -124,7 +84,7 @@ def theorem_4_3(facts: Facts, t: Floats, delta: Floats) -> Any:
     "qi-eq6",
     "Equation 6",
     _about("d-ucb"),
-    statement="That bound stays true with 2/Δmin in place of its sum of 1/Δ.",
+    statement="D-UCB's regret is at most the printed expression in Δmin, constants included.",
 )
 def equation_6(facts: Facts, t: Floats, delta: Floats) -> Any:
     near = 64 * _log(t) ** 2 * _runner_up(facts)
@@ -135,7 +95,7 @@ def equation_6(facts: Facts, t: Floats, delta: Floats) -> Any:
     "qi-4.4",
     "Corollary 4.4",
     _about("d-ucb"),
-    statement="D-UCB's regret has an upper bound of order √T·log T, whatever the gaps.",
+    statement="D-UCB's regret is at most the printed gap-free expression, constants included.",
 )
 def corollary_4_4(facts: Facts, t: Floats, delta: Floats) -> Any:
     return 16 * sqrt(t) * _log(t) + _far_arms(facts, t, pi**2 / 3) + 4 * facts.epsilon + 1
@@ -145,7 +105,7 @@ def corollary_4_4(facts: Facts, t: Floats, delta: Floats) -> Any:
     "qi-4.5",
     "Theorem 4.5",
     _about("c-ucb"),
-    statement="C-UCB's regret has an upper bound of order log T.",
+    statement="C-UCB's regret is at most the printed expression, constants included.",
 )
 def theorem_4_5(facts: Facts, t: Floats, delta: Floats) -> Any:
     near = 32 * facts.epsilon * _log(t) / facts.quantities.closest_near_best**2
@@ -156,11 +116,25 @@ def theorem_4_5(facts: Facts, t: Floats, delta: Floats) -> Any:
     "qi-4.6",
     "Theorem 4.6",
     _about("ucb-n"),
-    statement="UCB-N's regret has an upper bound of order log²T.",
+    statement="UCB-N's regret is at most the printed expression, constants included.",
 )
 def theorem_4_6(facts: Facts, t: Floats, delta: Floats) -> Any:
     near = 32 * _log(t) ** 2 * _runner_up(facts)
     return near + _far_arms(facts, t, pi**2 / 6) + 2 * facts.epsilon + 1
+
+
+@_bound(
+    "qi-4.7",
+    "Remark 4.7",
+    _about("ucb-n"),
+    statement="UCB-N's regret has the order √T·log T at most, whatever the gaps.",
+    kind="shape",
+    caveat=lambda facts: f"no constant; {_too_many_arms(facts)}",
+)
+def remark_4_7(facts: Facts, t: Floats, delta: Floats) -> Any:
+    if not facts.problem.epsilon:
+        raise NoValue("it needs ε > 0")
+    return sqrt(t) * log(t)
 
 
 _D_UCB, _C_UCB = _about("d-ucb", ballooning=True), _about("c-ucb", ballooning=True)
@@ -176,11 +150,11 @@ def _far_arrivals(facts: Facts, t: Floats) -> Any:
     return 40 * log_base_b(facts) * facts.spread * _log(t) / facts.epsilon**2 + 2 * facts.spread
 
 
-@bound(
+@_bound(
     "qi-5.2",
     "Theorem 5.2",
     _D_UCB,
-    statement="With ballooning arms, D-UCB's regret has an upper bound in √(TM).",
+    statement="With ballooning arms, D-UCB's regret is at most the printed expression.",
     caveat=lambda facts: f"{_unproved(facts)}; uses each instance's own Δmax",
 )
 def theorem_5_2(facts: Facts, t: Floats, delta: Floats) -> Any:
@@ -189,11 +163,11 @@ def theorem_5_2(facts: Facts, t: Floats, delta: Floats) -> Any:
     return far + 4 * sqrt(6 * t * near * _log(t)) + 2 * epsilon + 2 * t * epsilon * exp(-near)
 
 
-@bound(
+@_bound(
     "qi-5.3",
     "Corollary 5.3",
     lambda cell: _D_UCB(cell) and isinstance(cell.problem.distribution, Normal),
-    statement="On normal means, that bound grows little faster than √T.",
+    statement="With ballooning normal means, D-UCB's regret grows little faster than √T.",
     kind="shape",
     caveat=lambda facts: f"no constant; {_unproved(facts)}",
 )
@@ -201,11 +175,11 @@ def corollary_5_3(facts: Facts, t: Floats, delta: Floats) -> Any:
     return log(t) * sqrt(t) * exp(facts.epsilon * sqrt(2 * log(t)))
 
 
-@bound(
+@_bound(
     "qi-5.4",
     "Theorem 5.4",
     _D_UCB,
-    statement="With ballooning arms, D-UCB's regret has a lower bound in B.",
+    statement="With ballooning arms, D-UCB's regret is at least the printed expression.",
     kind="lower",
     caveat=_unproved,
 )
@@ -216,11 +190,11 @@ def theorem_5_4(facts: Facts, t: Floats, delta: Floats) -> Any:
     return cost - 20 * log_base_b(facts) * _log(t) / epsilon - epsilon
 
 
-@bound(
+@_bound(
     "qi-5.5",
     "Theorem 5.5",
     _C_UCB,
-    statement="With ballooning arms, C-UCB's regret has an upper bound of order log²T.",
+    statement="With ballooning arms, C-UCB's regret is at most the printed expression.",
     caveat=lambda facts: f"{_unproved(facts)}; uses each instance's own Δmin, Δmax",
 )
 def theorem_5_5(facts: Facts, t: Floats, delta: Floats) -> Any:

@@ -24,11 +24,11 @@ ERRATA = [
         "three-arms",
     ),
     Erratum(
-        "Theorems 4.3, 4.5 and 4.6, equation 6 and Corollary 4.4",
-        "Each pays one Δmax for the first pulls, but every arm of an independent set must be "
-        "pulled once. That matters only when the means are spread far more widely than the noise, "
-        "which the paper allows but its experiments do not have.",
-        "wide-means",
+        "Theorems 4.3, 4.5, 4.6 and 5.2, equation 6 and Corollary 4.4",
+        "Each leaves out the first pulls. Every arm of an independent set must be pulled once, and "
+        "with ballooning arms so must each arm that arrives near the best. The paper allows means "
+        "that are spread far more widely than the noise, and there those pulls cost the most.",
+        "wide-means and wide-arrivals",
     ),
     Erratum(
         "Lemma A.3",
@@ -46,7 +46,7 @@ ERRATA = [
     Erratum(
         "Assumption 5.1",
         "No continuous law keeps the smallest distance between two means constant: it shrinks as "
-        "1/T². With each instance's own, Theorem 5.5 is far above the trivial bound.",
+        "1/T². The term of Theorem 5.5 that divides by its square then grows as T⁴.",
         "figure3",
     ),
 ]

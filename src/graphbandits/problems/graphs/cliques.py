@@ -39,7 +39,7 @@ class Cliques(_DisjointCliques):
             raise UserError(f"{self.full_name} has only {problem.arms} arms. Lower the count.")
 
     def axis_title(self, parameter: str) -> str:
-        return "Independence number (disjoint cliques)"
+        return "Disjoint cliques"
 
 
 class Complete(_DisjointCliques):

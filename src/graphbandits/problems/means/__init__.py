@@ -35,7 +35,7 @@ class Distribution(Part):
 
     @property
     def title(self) -> str:
-        return f"{super().title} means"
+        return super().title if self.name.lower().endswith("means") else f"{super().title} means"
 
     def parameter_caption(self, key: str) -> str:
         """Its name stands for its parameters."""
@@ -45,6 +45,13 @@ class Distribution(Part):
     def span(self) -> tuple[float, float]:
         """The lowest and the highest mean that there can be."""
         raise NotImplementedError
+
+    def widest_gap(self, arms: int) -> float:
+        """The largest difference between two means, but for a chance of one in a million."""
+        low, high = self.span
+        if not np.isfinite(high - low):
+            low, high = self.law.ppf(5e-7 / arms), self.law.isf(5e-7 / arms)
+        return float(high - low)
 
     @property
     def size(self) -> int | None:

@@ -1,0 +1,25 @@
+"""Checks that the algorithms and the bounds which `figure:` names are there."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from graphbandits.errors import UserError, suggest
+from graphbandits.problems.cell import Cell
+from graphbandits.results.display import FigureOptions
+
+
+def check_figure_names(
+    options: FigureOptions, cells: Sequence[Cell], bounds: Callable[[], Iterable[str]]
+) -> None:
+    """`bounds` lists the names of the bounds that apply. It is called only if one is asked for."""
+    algorithms = {cell.policy.name for cell in cells}
+    _check("highlight", "algorithm", [options.highlight] if options.highlight else [], algorithms)
+    _check("algorithms", "algorithm", options.algorithms, algorithms)
+    _check("bounds", "bound", options.bounds, set(bounds()) if options.bounds else set())
+
+
+def _check(key: str, what: str, names: Sequence[str], known: set[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise UserError(
+                f"{key}: there is no {what} '{name}' here. {suggest(name, sorted(known))}"
+            )

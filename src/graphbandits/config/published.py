@@ -1,0 +1,157 @@
+"""The key `published:`, whose table's rows are matched to an experiment's cells."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from graphbandits.common.text import as_label, counted, listed, parse_label
+from graphbandits.common.values import located, mapping, number, spelling
+from graphbandits.errors import UserError
+from graphbandits.inputs.published import PUBLISHED_KEYS, PublishedTable, read_published
+from graphbandits.inputs.sources import read_once
+from graphbandits.inputs.tables import folded
+from graphbandits.problems.cell import KEYS, Cell
+from graphbandits.results.published import Curve, Published
+
+_UNUSED = ["seeds", "best_share", "seconds"]  # as our own tables have them
+
+
+def parse_published(entry: Any, folder: Path, name: str, cells: Sequence[Cell]) -> Published:
+    """`name` is the experiment's, by which a table for several experiments tells them apart."""
+    entry = entry if isinstance(entry, dict) else {"file": entry}
+    options = mapping(_with_whole_source(entry), ["file", "source", *PUBLISHED_KEYS])
+    if "file" not in options:
+        raise UserError("`file` is missing. Name the table of published values.")
+    path = folder / str(options.pop("file"))
+    with located("source"):
+        source = parse_label(options.pop("source", None) or as_label(path.name))
+    table = read_once(read_published, path, options)
+    with located(path):
+        curves, left_out = _curves(table, name, cells)
+    points = counted(sum(len(curve.t) for curve in curves.values()), "published point")
+    reading = f"{path.name}: {points} on {counted(len(curves), 'curve')}."
+    return Published(source, curves, " ".join([reading, *left_out]), path)
+
+
+def _with_whole_source(entry: dict[str, Any]) -> dict[str, Any]:
+    """Between braces, YAML ends `source: Hu et al., Figure 1` at the comma, and makes a key of the
+    rest, with no value.
+    """
+    whole: dict[str, Any] = {}
+    for key, value in entry.items():
+        last = next(reversed(whole), "")
+        if last.lower() == "source" and value is None and key.lower() not in PUBLISHED_KEYS:
+            whole[last] = f"{whole[last]}, {key}"
+        else:
+            whole[key] = value
+    return whole
+
+
+def _curves(
+    table: PublishedTable, name: str, cells: Sequence[Cell]
+) -> tuple[dict[Cell, Curve], list[str]]:
+    """Return each cell's curve, and a sentence on each group of rows that is left out."""
+    words = _with_known_columns(table.words, cells)
+    if "experiment" in words and name:
+        words = words[words["experiment"].map(spelling) == spelling(name)]
+        if not len(words):
+            raise UserError(f"No row has '{name}' in its column 'experiment'.")
+    keys = [column for column in words if column not in ("experiment", "note", *_UNUSED)]
+    lines: dict[Cell, list[int]] = {}
+    left_out = []
+    groups = words.groupby(keys, sort=False) if keys else [((), words)]
+    for values, rows in groups:
+        stated = {key: value for key, value in zip(keys, values, strict=True) if value}
+        with located(f"row {rows.index[0]}"):
+            cell = _cell_with(stated, cells)
+        if cell is None:
+            left_out.append(f"no run has {_in_words(stated)}")
+            continue
+        is_reached = table.numbers.loc[rows.index, "t"] <= cell.problem.horizon
+        if not is_reached.all():
+            left_out.append(f"the runs end at round {cell.problem.horizon:,}")
+        if is_reached.any():
+            lines.setdefault(cell, []).extend(rows.index[is_reached])
+    reasons = list(dict.fromkeys(left_out))
+    reasons[6:] = [f"{len(reasons) - 6} more like these"] if len(reasons) > 6 else []
+    if not lines:
+        example = _in_words({key: cells[0].keys[key] for key in keys if key in KEYS})
+        raise UserError(
+            f"No row fits this experiment: {'; '.join(reasons)}. Its first run has {example}."
+        )
+    unused = len(words) - sum(map(len, lines.values()))
+    sentences = [f"Left out: {counted(unused, 'row')} ({'; '.join(reasons)})."] if unused else []
+    notes = words.get("note", pd.Series("", words.index))
+    found = {c: _curve(table.numbers.loc[lines[c]], notes[lines[c]]) for c in cells if c in lines}
+    return found, sentences
+
+
+def _with_known_columns(words: pd.DataFrame, cells: Sequence[Cell]) -> pd.DataFrame:
+    choices = [*KEYS, *dict.fromkeys(name for cell in cells for name in _parameters(cell))]
+    known = {folded(name): name for name in [*_UNUSED, "experiment", "note", *choices]}
+    for column in words:
+        if folded(column) not in known:
+            raise UserError(
+                f"Its column '{column}' is none of t, mean, ci_low, ci_high, note, "
+                f"{', '.join(choices)}. Rename it, or add `ignore: {column}`."
+            )
+    return words.rename(columns=lambda column: known[folded(column)])
+
+
+def _parameters(cell: Cell) -> dict[str, Any]:
+    """The parameters of a cell's parts, under each name that our tables may give their columns."""
+    found: dict[str, Any] = {}
+    for key, part in cell.parts.items():
+        for name, value in part.parameters.items():
+            found |= {name: value, f"{key}_{name}": value}
+    return found
+
+
+def _cell_with(stated: dict[str, str], cells: Sequence[Cell]) -> Cell | None:
+    """Find the one cell that fits. A full name, with its parameters, goes before a shorter one."""
+    fitting = [c for c in cells if all(_fits(c, key, text) for key, text in stated.items())]
+    for key in stated.keys() & cells[0].parts.keys():
+        exact = [cell for cell in fitting if spelling(cell.keys[key]) == spelling(stated[key])]
+        fitting = exact or fitting
+    if len(fitting) > 1:
+        differing = [key for key in KEYS if len({cell.keys[key] for cell in fitting}) > 1]
+        raise UserError(
+            f"it fits {len(fitting)} of our curves, which differ in {listed(differing)}. Say which "
+            f"in a column '{differing[0]}', as in '{fitting[0].keys[differing[0]]}'."
+        )
+    return fitting[0] if fitting else None
+
+
+def _fits(cell: Cell, column: str, text: str) -> bool:
+    if part := cell.parts.get(column):
+        names = [cell.keys[column], part.name, part.label, part.caption() or ""]
+        return spelling(text) in map(spelling, names)
+    value = (_parameters(cell) | cell.keys).get(column)
+    if value is None:
+        return column == "epsilon" or text.lower() in ("na", "nan")  # an unused ε may be anything
+    if type(value) not in (int, float):
+        return text.lower() == str(value).lower()
+    if text.lower() in ("na", "nan"):
+        return False
+    with located(column):
+        is_count = column in ("arms", "horizon")  # in which a comma groups the thousands
+        return math.isclose(number(text.replace(",", "" if is_count else ".")), value)
+
+
+def _curve(points: pd.DataFrame, notes: pd.Series) -> Curve:
+    repeated = points["t"].duplicated()
+    if repeated.any():
+        raise UserError(
+            f"row {repeated.idxmax()}: an earlier row is for the same curve and round. Delete one, "
+            "or add a column that tells them apart."
+        )
+    points = points.sort_values("t").astype(object)
+    columns = points.where(points.notna(), None).to_dict("list")
+    return Curve(**columns, note=" ".join(dict.fromkeys(filter(None, notes))))
+
+
+def _in_words(stated: dict[str, Any]) -> str:
+    return ", ".join(f"{key} {value}" for key, value in stated.items())

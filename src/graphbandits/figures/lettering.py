@@ -1,0 +1,116 @@
+"""Text that must fit: broken into lines, in a legend, or at the ends of the lines that it names."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.text import Annotation, Text
+from scipy.optimize import isotonic_regression
+
+from graphbandits.common.text import label_pieces
+
+_NAME = "name of a line"  # the id of such an annotation
+
+
+def inches(artist: Any) -> tuple[float, float]:
+    return tuple(artist.get_window_extent().size / artist.get_figure().dpi)
+
+
+def fit_text(text: Text, label: str, width: float) -> None:
+    """Set a text, broken into lines that are no wider: at commas if possible, never in maths."""
+
+    def fits(line: str) -> bool:
+        text.set_text(line)
+        return bool(Text.get_window_extent(text).width / text.figure.dpi <= width)
+
+    if not fits(label):
+        lines: list[str] = []
+        for phrase in _split(label, r"(?<=[,.])(?<!al\.) | (?=\()"):
+            for word in [phrase] if fits(phrase) else _split(phrase, "(?<!=) (?!=)"):
+                if lines and fits(f"{lines[-1]} {word}"):
+                    lines[-1] += f" {word}"
+                else:
+                    lines.append(word)
+        text.set_text("\n".join(lines))
+
+
+def _split(label: str, pattern: str) -> list[str]:
+    pieces = [""]
+    for piece in re.split(pattern, label):
+        if len(label_pieces(pieces[-1])) % 2 == 0:  # it ends inside maths
+            pieces[-1] += f" {piece}"
+        else:
+            pieces.append(piece)
+    return pieces[1:]
+
+
+def add_legend(figure: Figure, handles: list[Line2D]) -> float:
+    """Put a legend below the panels, with as many columns as fit, and return its height."""
+    labels, width = [str(handle.get_label()) for handle in handles], figure.get_figwidth()
+    for rows in range(1, len(handles) + 1):
+        columns = math.ceil(len(handles) / rows)
+        legend = figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+        if columns == 1:
+            for text, label in zip(legend.get_texts(), labels, strict=True):
+                fit_text(text, label, width - 0.6)
+        if columns == 1 or inches(legend)[0] < width - 0.1:
+            return inches(legend)[1]
+        legend.remove()
+    return 0
+
+
+def name_lines(lines: Sequence[Line2D], *, ax: Axes, width: float) -> float:
+    """Write each line's label beside its right end, and return the inches that they need."""
+    height = 0.0
+    for line in lines:
+        colour, end = line.get_color(), np.asarray(line.get_ydata())[-1]
+        name = ax.annotate(
+            "",
+            xy=(1, np.clip(end, *ax.get_ylim())),
+            xycoords=ax.get_yaxis_transform(),
+            xytext=(7, 0),
+            textcoords="offset points",
+            color=colour,
+            fontsize=7,
+            linespacing=1.05,
+            va="center",
+            gid=_NAME,
+            annotation_clip=False,
+            arrowprops={
+                "arrowstyle": "-",
+                "color": colour,
+                "linewidth": 0.5,
+                "relpos": (0, 0.5),
+                "shrinkA": 1,
+                "shrinkB": 0,
+                "patchA": None,
+            },
+        )
+        fit_text(name, str(line.get_label()), width)
+        height += _points_high(name) / 72
+    return height
+
+
+def spread_names(ax: Axes) -> None:
+    """Move the lines' names apart by as little as it takes, once the axes have their size."""
+    names = [t for t in ax.texts if isinstance(t, Annotation) and t.get_gid() == _NAME]
+    if not names:
+        return
+    names.sort(key=lambda name: name.xy[1])
+    to_points = 72 / ax.figure.dpi
+    ends = ax.get_yaxis_transform().transform([name.xy for name in names])[:, 1] * to_points
+    heights = np.array([_points_high(name) for name in names])
+    stacked = np.cumsum(heights) - heights / 2  # their centres, with no room between them
+    bottom, top = ax.bbox.intervaly * to_points
+    bases = isotonic_regression(ends - stacked).x.clip(bottom, top + 4 - heights.sum())
+    for name, shift in zip(names, bases + stacked - ends, strict=True):
+        name.xyann = name.xyann[0], shift
+
+
+def _points_high(name: Annotation) -> float:
+    return float(Text.get_window_extent(name).height * 72 / name.figure.dpi + 2.5)

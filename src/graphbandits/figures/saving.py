@@ -1,0 +1,44 @@
+"""Writes a figure's files."""
+
+import io
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import matplotlib
+from matplotlib.backends.backend_pdf import PdfPages
+from PIL import Image
+
+from graphbandits.common.files import replacing
+from graphbandits.figures.style import StyledFigure
+
+
+def save(pages: Iterable[StyledFigure], pdf: Path, png: Path, pictures: Path) -> None:
+    """Write all the pages as a PDF and the first as a PNG, with no date in either.
+
+    `pictures` is a zip of every page in few colours, from which the web page takes them.
+    """
+    with (
+        replacing(pdf) as book_file,
+        replacing(pictures) as zip_file,
+        matplotlib.rc_context(),
+        PdfPages(book_file, metadata={"CreationDate": None}) as book,
+        zipfile.ZipFile(zip_file, "w") as archive,
+    ):
+        for number, page in enumerate(pages, start=1):
+            matplotlib.rcParams["pdf.fonttype"] = page.settings["pdf.fonttype"]  # read at the end
+            book.savefig(page)
+            picture = _rendered(page)
+            if number == 1:
+                with replacing(png) as png_file:
+                    picture.save(png_file, "png", dpi=picture.info["dpi"])
+            light = io.BytesIO()
+            picture.convert("RGB").quantize(64, Image.Quantize.FASTOCTREE).save(
+                light, "png", dpi=picture.info["dpi"]
+            )
+            archive.writestr(zipfile.ZipInfo(f"{number}.png"), light.getvalue())
+
+
+def _rendered(page: StyledFigure) -> Image.Image:
+    page.savefig(file := io.BytesIO(), format="png", pil_kwargs={"compress_level": 0})
+    return Image.open(file)

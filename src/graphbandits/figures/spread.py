@@ -1,0 +1,49 @@
+"""Each seed's final regret, as a column of dots for each curve of the regret figure."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+
+from graphbandits.figures.facets import METRICS, MOST_IN_LEGEND, Facet, labelled
+from graphbandits.figures.looks import Look
+from graphbandits.figures.regret import readable_parts
+from graphbandits.results.display import FigureOptions
+from graphbandits.results.experiment import Results
+
+
+def spread_facets(results: Results, options: FigureOptions) -> list[Facet]:
+    facets = []
+    for panel in results.manifest.panels:
+        for cells in readable_parts(panel.cells):
+            frames = []
+            for cell in cells:
+                final = results.runs_of(cell).metrics[options.metric][:, -1]
+                dots = pd.DataFrame({"x": np.linspace(-0.3, 0.3, len(final)), "y": final})
+                frames.append(labelled(dots.assign(low=np.nan, high=np.nan), cell))
+            data, metric = pd.concat(frames, ignore_index=True), METRICS[options.metric]
+            facets.append(
+                Facet(data, "A dot for each seed", f"Final {metric.lower()}", panel.title)
+            )
+    return facets
+
+
+def draw_spread(data: pd.DataFrame, *, ax: Axes, looks: Mapping[str, Look]) -> None:
+    """Draw a dot for each row, which has a `curve`, a value `y` and a sideways shift `x`."""
+    columns, curves = pd.factorize(data["curve"])
+    sns.scatterplot(
+        data.assign(x=columns + data["x"]),
+        x="x",
+        y="y",
+        hue="curve",
+        style="curve",
+        palette={curve: looks[curve].colour for curve in curves},
+        markers={curve: looks[curve].marker for curve in curves},
+        linewidth=0,
+        legend=False,
+        ax=ax,
+    )
+    named = list(curves) if len(looks) > MOST_IN_LEGEND else []  # since there is then no legend
+    ax.set_xticks(range(len(named)), named, rotation=40, ha="right")

@@ -1,0 +1,50 @@
+"""A verdict as a row of verdicts.parquet, with its evidence in words."""
+
+from typing import Any
+
+import numpy as np
+
+from graphbandits.common.text import counted, rounded
+from graphbandits.results.intervals import Interval
+from graphbandits.theory.verdicts import Case, Judgement, Verdict
+
+
+def verdict_row(case: Case, judged: Judgement) -> dict[str, Any]:
+    seeds, stored = judged.seeds, int((~np.isnan(case.values)).sum())
+    regret = Interval.of_mean(judged.regret).within(0, case.worst[seeds].max())
+    was_tested = judged.verdict not in (Verdict.VACUOUS, Verdict.UNTESTABLE)
+    average = np.mean if was_tested else np.median  # one near-tie can dominate a vacuous bound
+    row = {
+        "verdict": judged.verdict.value,
+        "instances": stored,
+        "informative": int(case.informative.sum()),
+        "exceeded": int(case.exceeded.sum()),
+        "seed": int(seeds[0]) if judged.singled_out else None,
+        "value": float(average(case.values[seeds])),
+        "regret": regret.value,
+        "ci_low": regret.low,
+        "ci_high": regret.high,
+        "runs": len(seeds),
+        "repeated": judged.singled_out or len(seeds) > len(set(seeds)),
+        "random_play": float(case.random_play[seeds].mean()),
+    }
+    return row | {"evidence": _in_words(case, judged, regret, row, was_tested)}
+
+
+def _in_words(
+    case: Case, judged: Judgement, regret: Interval, row: dict[str, Any], was_tested: bool
+) -> str:
+    runs = counted(row["runs"], "further run" if judged.singled_out else "run")
+    where = f" on the instance of seed {row['seed']}" if judged.singled_out else ""
+    is_constant = len(set(case.values[judged.seeds])) == 1
+    bound = "bound" if is_constant else "mean bound" if was_tested else "median bound"
+    words = f"Over {runs}{where}, mean regret is {regret}, against a {bound} of "
+    words += f"{rounded(row['value'])}."
+    if judged.verdict == Verdict.VACUOUS and not case.is_lower:
+        words += f" Random play has a regret of {rounded(row['random_play'])}."
+    if was_tested:
+        side = "below" if case.is_lower else "above"
+        words += f" Stored runs {side} their own bound: {row['exceeded']} of {row['instances']}."
+    if judged.verdict == Verdict.INCONCLUSIVE:
+        words += " Rare extreme runs could put the expected regret on either side."
+    return words
