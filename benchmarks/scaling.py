@@ -5,9 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import matplotlib
 from matplotlib.figure import Figure
 
-from graphbandits.figures.style import line_styles, use_style
+from graphbandits.figures.looks import LOOKS, USUAL_LOOKS
+from graphbandits.figures.style import style_settings
+from graphbandits.results.display import FigureOptions
 
 RUN = """
 import resource, sys, time, numpy, graphbandits
@@ -41,18 +44,17 @@ def main():
         cells = " | ".join(f"{seconds:.2f} s, {memory:.0f} MB" for seconds, memory in found[size])
         print(f"| {size[0]:,} | {size[1]:,} | {cells} |", flush=True)
 
-    use_style()
+    matplotlib.rcParams.update(style_settings(FigureOptions()))
     figure = Figure(figsize=(7, 2.8), layout="constrained")
+    panels = figure.subplots(1, 2, sharey=True)
     labels = ["Arms K, at T = 1,000,000", "Horizon T, at K = 100,000"]
-    for axis, (axes, sizes) in enumerate(
-        zip(figure.subplots(1, 2, sharey=True), (BY_ARMS, BY_HORIZON), strict=True)
-    ):
-        for index, style in enumerate(line_styles([{"algorithm": name} for name in NAMES])):
-            axes.loglog(
-                [size[axis] for size in sizes], [found[size][index][0] for size in sizes], **style
-            )
-        axes.set(xlabel=labels[axis], ylabel="" if axis else "Seconds for one run")
-    axes.legend()
+    for axis, (ax, sizes) in enumerate(zip(panels, (BY_ARMS, BY_HORIZON), strict=True)):
+        for place, name in enumerate(NAMES):
+            colour, marker = LOOKS[USUAL_LOOKS[name]]
+            x, y = [size[axis] for size in sizes], [found[size][place][0] for size in sizes]
+            ax.loglog(x, y, color=colour, marker=marker, label=name)
+        ax.set(xlabel=labels[axis], ylabel="" if axis else "Seconds for one run")
+    ax.legend()
     figure.savefig(Path(__file__).parents[1] / "docs" / "figures" / "scaling.png", dpi=130)
 
 

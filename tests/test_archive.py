@@ -6,6 +6,7 @@ import pytest
 from support import compute, write_config
 
 from graphbandits import UserError
+from graphbandits.figures.style import StyledFigure
 from graphbandits.workflow.archive import write_archive
 
 EVERY_STEP = None
@@ -18,14 +19,15 @@ class Mine:
 """
 
 
+def blank_page():
+    return StyledFigure({"pdf.fonttype": 42}, figsize=(0.1, 0.1))
+
+
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """The study's folder. Figures take long to draw, so empty files stand in for them."""
-    monkeypatch.setattr("graphbandits.figures.pages.figure_pages", lambda *given: [])
-    monkeypatch.setattr(
-        "graphbandits.figures.pages.save", lambda pages, *paths: [path.touch() for path in paths]
-    )
-    monkeypatch.setattr("graphbandits.reporting.notebooks.executed_cells", lambda *given: [])
+    """The study's folder. Figures and notebooks take long, so blank ones stand in for them."""
+    monkeypatch.setattr("graphbandits.figures.pages.Drawing.pages", lambda self: [blank_page()])
+    monkeypatch.setattr("graphbandits.reporting.jupyter.execute", lambda *given: None)
     (tmp_path / "study").mkdir()
     return tmp_path / "study"
 
@@ -132,3 +134,10 @@ def test_results_must_be_current(folder):
     write(folder, {"mine.py": READER.format("EDITED = 1")})
     with pytest.raises(UserError, match="out of date"):
         archive(config)
+
+
+def test_a_table_of_published_values_goes_in(folder):
+    write(folder, {"data/theirs.csv": "t,mean\n5,1\n"})
+    config = write_config(folder, published="data/theirs.csv")
+    compute(config, EVERY_STEP)
+    assert "data/theirs.csv" in archive(config)[0]

@@ -1,6 +1,7 @@
 import networkx as nx
 import pytest
 
+import graphbandits
 from graphbandits.algorithms.lp import fractional_dominating_set
 from graphbandits.problems.adjacency import from_pairs, library_pairs
 
@@ -20,3 +21,23 @@ def test_fractional_domination_numbers(graph, total):
     z = fractional_dominating_set(adjacency)
     assert z.sum() == pytest.approx(total)
     assert z.min() >= 0 and (adjacency @ z).min() > 1 - 1e-6
+
+
+def test_aae_dominating_keeps_a_stars_centre_but_not_for_ever():
+    def pulls_of_the_centre(means, horizon):
+        graph = nx.star_graph(len(means) - 1)
+        run = graphbandits.simulate(
+            "aae-dominating", means, graph=graph, horizon=horizon, pulls=True
+        )
+        return (run["arm"] == 0).sum(), run["regret"].iloc[-1]
+
+    pulls, regret = pulls_of_the_centre([0.4, 0.7, *[0.6] * 127], 10**6)
+    assert regret == pytest.approx(0.3 * pulls) and regret < 4000  # without the centre: over 60,000
+    assert pulls_of_the_centre([0.4, 0.7, 0.7], 10**6)[0] < 10_000
+
+
+def test_bl_moss_needs_its_alpha_on_stationary_arms():
+    with pytest.raises(graphbandits.UserError, match="needs a value for `alpha`"):
+        graphbandits.simulate("bl-moss", [0.1, 0.9], graph="empty", horizon=9)
+    options = {"graph": "empty", "horizon": 9, "parameters": {"alpha": 1}}
+    assert graphbandits.simulate("bl-moss", [0.1, 0.9], **options)["regret"].iloc[-1] > 0

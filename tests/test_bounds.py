@@ -102,7 +102,7 @@ def test_ballooning_values(tmp_path, law, spread, log_b, upper, lower):
 @pytest.mark.parametrize(
     ("changes", "names"),
     [
-        ({}, "qi-4.2 qi-4.6 side-observation-lp"),
+        ({}, "qi-4.2 qi-4.6 qi-4.7 side-observation-lp"),
         ({"algorithms": "d-ucb"}, "qi-4.2 qi-4.3 qi-eq6 qi-4.4"),
         ({"algorithms": "d-ucb", "graphs": "shuffled"}, ""),
         ({"algorithms": {"name": "c-ucb", "delta": 0.1}}, ""),

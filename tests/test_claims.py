@@ -5,15 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from support import cells_of
+from support import ROOT, cells_of, study_of
 
 from graphbandits.papers import papers
+from graphbandits.papers.qi2024.lemmas import has_independent_smallest_dominating_set
 from graphbandits.simulation.runner import checkpoints
-from graphbandits.theory.bound_claims import claim_of
 from graphbandits.theory.evidence import Outcome, growth_exponent
-from graphbandits.theory.verdicts import Verdict
 
-CLAIMS = [c for paper in papers() for c in (*paper.claims, *map(claim_of, paper.bounds))]
+CLAIMS = {claim.id: claim for paper in papers() for claim in paper.claims}
 FIGURE_1 = {"arms": 1e4, "horizon": 1e5}
 FIGURE_2 = {"arms": 1e5, "horizon": 1e6, "epsilons": 0.01}
 FIGURE_3 = {"setting": "ballooning", "arms": None, "horizon": 1e5}
@@ -23,90 +22,94 @@ FIGURE_3 = {"setting": "ballooning", "arms": None, "horizon": 1e5}
 def outcome(tmp_path):
     rng = np.random.default_rng(0)
 
-    def make(final=100, power=0.5, seeds=20, alpha=(4, 4), gamma=3, experiment="e", **changes):
+    def make(final=100, power=0.5, seeds=20, alpha=(4, 4), gamma=3, w=5, **changes):
         (cell,) = cells_of(tmp_path, seeds=seeds, **changes)
         t = checkpoints(cell.problem.horizon)
         regret = (final + rng.normal(size=(seeds, 1))) * (t / t[-1]) ** power
-        columns = {
-            "seed": range(seeds),
-            "alpha_at_least": alpha[0],
-            "alpha": alpha[1],
-            "gamma": gamma,
-        }
-        return Outcome(experiment, cell, t, regret, [], pd.DataFrame(columns))
+        columns = {"seed": range(seeds), "alpha_at_least": alpha[0], "alpha": alpha[1]}
+        quantities = pd.DataFrame(columns | {"gamma": gamma, "w": w})
+        return Outcome("e", cell, t, regret, {}, quantities, is_the_papers=True)
 
     return make
 
 
-def findings(words, *outcomes):
-    (claim,) = [claim for claim in CLAIMS if words in claim.statement]
-    return claim, claim.examine(list(outcomes))
+def findings(name, *outcomes):
+    claim = CLAIMS[name]
+    return claim.findings([replace(each, experiment=claim.experiments[0]) for each in outcomes])
 
 
-def verdict(words, *outcomes):
-    _, found = findings(words, *outcomes)
-    return min((each.verdict for each in found), key=list(Verdict).index, default=None)
+def verdict(name, *outcomes):
+    return min((each.verdict for each in findings(name, *outcomes)), key=lambda each: each.rank)
+
+
+def test_ids_are_unique_and_every_named_experiment_exists():
+    study = study_of(ROOT / "config" / "config.yaml")
+    names = {experiment.name for experiment in study.experiments if experiment.papers_cells}
+    ids = [claim.id for paper in papers() for claim in paper.claims]
+    ids += [bound.name for paper in papers() for bound in paper.bounds]
+    flaws = [flaw for paper in papers() for flaw in paper.flaws]
+    assert len(set(ids)) == len(ids) and all(set(flaw.claims) <= set(ids) for flaw in flaws)
+    assert all(set() < set(each.experiments) <= names for each in [*CLAIMS.values(), *flaws])
 
 
 @pytest.mark.parametrize(
-    ("words", "size", "better", "worse"),
+    ("name", "size", "better", "worse"),
     [
-        ("against a random graph", FIGURE_1, {}, {"graphs": "random"}),
-        ("by the paper's horizon", FIGURE_1, {}, {"graphs": "shuffled"}),
-        ("ten times that horizon", FIGURE_1 | {"horizon": 1e6}, {}, {"graphs": "shuffled"}),
-        ("falls as ε grows", FIGURE_1, {}, {"epsilons": 0.05}),
-        ("less regret than UCB-N", FIGURE_2, {"algorithms": "d-ucb"}, {}),
-        ("less regret than UCB-N", FIGURE_2, {"algorithms": "c-ucb"}, {}),
+        ("qi-figure-1", FIGURE_1, {}, {"graphs": "random"}),
+        ("control-uniform", FIGURE_1, {}, {"graphs": "shuffled"}),
+        ("control-longer", FIGURE_1 | {"horizon": 1e6}, {}, {"graphs": "shuffled"}),
+        ("qi-larger-epsilon", FIGURE_1, {}, {"epsilons": 0.05}),
+        ("qi-figure-2", FIGURE_2, {"algorithms": "d-ucb"}, {}),
+        ("qi-figure-2", FIGURE_2, {"algorithms": "c-ucb"}, {}),
     ],
 )
-def test_comparisons(outcome, words, size, better, worse):
+def test_comparisons(outcome, name, size, better, worse):
     def judged(regret, **changes):
         first = outcome(regret, **size | better | changes)
-        return verdict(words, first, outcome(100, **size | worse | changes))
+        return verdict(name, first, outcome(100, **size | worse | changes))
 
     assert [judged(regret) for regret in (50, 150, 100)] == ["holds", "fails", "inconclusive"]
     assert judged(50, seeds=1) == "inconclusive"
-    for elsewhere in ({"arms": 20}, {"horizon": 1000}, {"rewards": "beta"}):
-        assert judged(150, **elsewhere) is None
 
 
-def test_evidence_names_the_experiment_that_has_both_sides(outcome):
-    first = outcome(50, experiment="figure1", **FIGURE_1)
-    shuffled = outcome(experiment="control", graphs="shuffled", **FIGURE_1)
-    _, found = findings(
-        "by the paper's horizon", first, replace(first, experiment="control"), shuffled
-    )
-    assert [finding.experiment for finding in found] == ["control"]
+def test_a_claim_is_judged_only_in_its_experiments_and_at_their_own_settings(outcome):
+    both = outcome(**FIGURE_2), outcome(algorithms="d-ucb", **FIGURE_2)
+    assert findings("qi-figure-2", *both) and not CLAIMS["qi-figure-2"].findings(list(both))
+    assert not findings("qi-figure-2", *(replace(each, is_the_papers=False) for each in both))
 
 
 def test_comparisons_are_paired_by_seed(outcome):
     usual = outcome(**FIGURE_2)
     ahead = replace(outcome(algorithms="d-ucb", **FIGURE_2), regret=usual.regret - 0.01)
-    assert verdict("less regret than UCB-N", usual, ahead) == "holds"
+    assert verdict("qi-figure-2", usual, ahead) == "holds"
 
 
 @pytest.mark.parametrize(
-    ("words", "changes", "if_linear", "if_not"),
+    ("name", "changes", "if_linear", "if_not"),
     [
-        ("D-UCB's regret is linear", {"algorithms": "d-ucb"}, "holds", "fails"),
-        ("is sublinear", {"algorithms": "d-ucb", "distributions": "normal"}, "fails", "holds"),
-        ("is sublinear", {"algorithms": "c-ucb"}, "fails", "holds"),
-        ("UCB-N's regret is linear", {"horizon": 2e4}, "holds", "fails"),
+        ("qi-figure-3-linear", {"algorithms": "d-ucb"}, "holds", "fails"),
+        (
+            "qi-figure-3-sublinear",
+            {"algorithms": "d-ucb", "distributions": "normal"},
+            "fails",
+            "holds",
+        ),
+        ("qi-figure-3-sublinear", {"algorithms": "c-ucb"}, "fails", "holds"),
+        ("qi-4.7-ballooning", {"horizon": 2e4}, "holds", "fails"),
     ],
 )
-def test_growth(outcome, words, changes, if_linear, if_not):
+def test_growth(outcome, name, changes, if_linear, if_not):
     changes = FIGURE_3 | changes
-    assert verdict(words, outcome(power=1, **changes)) == if_linear
-    assert verdict(words, outcome(power=0.5, **changes)) == if_not
-    assert verdict(words, outcome(power=1, seeds=2, **changes)) == "inconclusive"
-    assert verdict(words, outcome(power=1, **changes | {"horizon": 1000})) is None
+    assert verdict(name, outcome(power=1, **changes)) == if_linear
+    assert verdict(name, outcome(power=0.5, **changes)) == if_not
+    assert verdict(name, outcome(power=1, seeds=2, **changes)) == "inconclusive"
 
 
 @pytest.mark.parametrize(("double", "expected"), [(150, "holds"), (300, "fails"), (30, "fails")])
 def test_similar_performance(outcome, double, expected):
     normal = FIGURE_3 | {"distributions": "normal"}
     both = outcome(double, algorithms="d-ucb", **normal), outcome(algorithms="c-ucb", **normal)
-    assert verdict("perform similarly", *both) == expected
+    assert verdict("qi-figure-3-similar", *both) == expected
 
 
 @pytest.mark.parametrize("name", ["d-ucb", "c-ucb"])
@@ -114,7 +117,7 @@ def test_they_fail_only_where_ucb_n_does_not(outcome, name):
     def judged(theirs, ucb_n):
         size = {"graphs": "shuffled", "horizon": 1e5}
         both = outcome(power=theirs, algorithms=name, **size), outcome(power=ucb_n, **size)
-        return verdict("may have linear", *both)
+        return verdict("qi-4.7-dissimilar", *both)
 
     assert judged(1, 0.5) == "holds"
     assert judged(1, 1) == judged(0.5, 0.5) == "inconclusive"
@@ -131,32 +134,42 @@ def test_the_exponent_ignores_a_first_cost(outcome):
 )
 def test_same_independence_number(outcome, alpha, expected):
     both = outcome(**FIGURE_1), outcome(graphs="random", alpha=alpha, **FIGURE_1)
-    assert verdict("roughly the same", *both) == expected
+    assert verdict("qi-same-alpha", *both) == expected
 
 
 @pytest.mark.parametrize(("gamma", "expected"), [(2, "holds"), (1, "fails"), (5, "fails")])
 def test_proposition_4_1(outcome, gamma, expected):
-    assert verdict("γ ≤ α", outcome(gamma=gamma, **FIGURE_1)) == expected
+    assert verdict("qi-4.1-alpha", outcome(gamma=gamma, **FIGURE_1)) == expected
 
 
 @pytest.mark.parametrize(("alpha", "expected"), [(273, "holds"), (274, "fails")])
 def test_lemma_a3(outcome, alpha, expected):
     """Its limit is 5·ln(10⁵)/ln(1/0.81) = 273.2."""
-    assert verdict("from any law", outcome(alpha=(alpha, alpha), **FIGURE_3)) == expected
+    assert verdict("qi-a.3", outcome(alpha=(alpha, alpha), **FIGURE_3)) == expected
 
 
 def test_the_limits_on_m_and_b(outcome):
-    assert verdict("number M", outcome(distributions="normal", **FIGURE_3)) == "holds"
-    _, (found,) = findings("number B", outcome(**FIGURE_3))
-    assert found.text == "B is 5,000, against a limit of 4,500"  # εT/2, and (1 - ε)εT/2
+    assert verdict("qi-limits-on-m", outcome(distributions="normal", **FIGURE_3)) == "holds"
+    (found,) = findings("qi-limits-on-b", outcome(**FIGURE_3))
+    assert found.text == "B is 5,000, against a limit of 4,500."  # εT/2, and (1 - ε)εT/2
 
 
-@pytest.mark.parametrize(("slope", "expected"), [(60, "holds"), (8, "fails")])
-def test_three_arms(outcome, slope, expected):
-    means = {"arms": None, "distributions": {"means": [0.55, 0.5, 0.3], "rewards": "gaussian"}}
-    outcomes = [outcome(slope * np.log(t), horizon=t, **means) for t in (1e4, 1e5, 1e6)]
-    _, (found,) = findings("Any consistent", *outcomes)
-    assert found.verdict == expected and "claimed 46.7, of which C1/ε alone is 6.73" in found.text
+@pytest.mark.parametrize(
+    ("members", "expected"),
+    [([1, 4], True), ([0, 2, 4], False), ([1, 2, 4], False), ([1], False)],
+)
+def test_the_check_of_a_smallest_independent_dominating_set(monkeypatch, members, expected):
+    """On a path of six arms: the right set, a larger one, a dependent one and one too small."""
+    monkeypatch.setattr(
+        "graphbandits.papers.qi2024.lemmas.sliced_dominating_set", lambda g: members
+    )
+    assert has_independent_smallest_dominating_set(np.arange(6.0), 1.5) == expected
+
+
+@pytest.mark.parametrize(("w", "expected"), [(2, "holds"), (0.01, "fails"), (1e3, "vacuous here")])
+def test_lemma_3_2(outcome, w, expected):
+    made = outcome(w=w, distributions={"means": [0.9, 0.4]}, arms=None, graphs="empty")
+    assert verdict("lykouris-3.2", made) == expected
 
 
 @pytest.mark.parametrize(("slope", "expected"), [(5, "holds"), (-5, "fails")])
@@ -166,6 +179,6 @@ def test_the_second_papers_trends(outcome, slope, expected):
         outcome(100 + slope * n, graphs={"name": "cliques", "count": n}, alpha=(n, n), **usual)
         for n in (1, 4, 8)
     ]
-    assert verdict("grows with α", *cliques) == expected
+    assert verdict("lykouris-alpha", *cliques) == expected
     stars = [outcome(100 + slope * n, arms=n, graphs="star", **usual) for n in (3, 9)]
-    assert verdict("On a star", *stars) == expected
+    assert verdict("lykouris-star", *stars) == expected

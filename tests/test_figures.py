@@ -1,16 +1,20 @@
 """What figures show, read back from Matplotlib."""
 
 import io
+from itertools import pairwise
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 from support import SMALL, compute, session_of, waiting, write_config
 
 import graphbandits
 from graphbandits import UserError
 from graphbandits.figures.looks import assign_looks
-from graphbandits.figures.pages import figure_pages, save
+from graphbandits.figures.pages import Drawing
+from graphbandits.figures.saving import save
+from graphbandits.results.display import FigureOptions
 from graphbandits.results.experiment import StoredResults
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
@@ -60,7 +64,7 @@ def test_options(tmp_path):
         tmp_path, top={"figure": {"style": "mine.mplstyle"}}, figure=own, **TWO_BY_TWO
     )
     (axes,) = figure.axes
-    save([figure], tmp_path / "f.pdf", tmp_path / "f.png")
+    save([figure], tmp_path / "f.pdf", tmp_path / "f.png", tmp_path / "f.zip")
     pdf = (tmp_path / "f.pdf").read_bytes()
     assert b"/MediaBox [ 0 0 234 " in pdf and b"STIXGeneral" in pdf and b"/Type3" not in pdf
     assert (axes.get_yscale(), axes.get_facecolor()) == ("log", (1, 1, 0, 1))
@@ -98,6 +102,8 @@ def test_labels_are_typeset_names_stay_text_and_neither_reruns_a_simulation(tmp_
         ({"graphs": {"name": "star", "label": "5$"}}, "not closed"),
         ({"algorithms": ["c-ucb", {"name": "ucb-n", "label": "C-UCB"}]}, "its own `label`"),
         ({"figure": {"highlight": "ucbn"}}, "Did you mean 'ucb-n'"),
+        ({"figure": {"algorithms": ["ts-n"]}}, "no algorithm 'ts-n'"),
+        ({"figure": {"bounds": ["qi-4.3"]}}, "no bound 'qi-4.3'"),
         ({"figure": {"font": "No Such Font"}}, "no installed font"),
     ],
 )
@@ -113,7 +119,7 @@ def test_characters_with_no_font_are_named(tmp_path, monkeypatch):
 
 
 def test_an_algorithm_keeps_its_look_across_a_study(tmp_path):
-    lists = {"a": ["ts-n", "ucb-ne"], "b": ["bl-moss", "ucb-ne"]}
+    lists = {"a": ["ts-n", "ucb-ne"], "b": ["ucb-maxn", "ucb-ne"]}
     experiments = {name: SMALL | {"algorithms": names} for name, names in lists.items()}
     results = compute(write_config(tmp_path, {"experiments": experiments})).parent
     lines = [
@@ -129,7 +135,7 @@ def test_many_panels_fill_pages(tmp_path):
     folder = compute(
         write_config(tmp_path, horizon=list(range(5, 19)), seeds=1), ["simulate", "summarise"]
     )
-    pages = list(figure_pages(StoredResults(folder), "regret", {}))
+    pages = list(Drawing(StoredResults(folder), "regret", FigureOptions()).pages())
     assert [len(page.axes) for page in pages] == [12, 2] and pages[0].get_figheight() < 10
     assert not any(band.get_paths() for band in pages[0].axes[0].collections)  # one seed has none
 
@@ -143,13 +149,74 @@ def test_a_sweep_has_a_panel_for_each_number_and_levels_for_those_without_it(tmp
     assert (figure.axes[0].get_lines()[0].get_xydata() == rows[["arms", "mean"]].to_numpy()).all()
 
 
-def test_the_bounds_figure_draws_medians_and_names_only_what_it_draws(tmp_path):
+def names_on(axes):
+    """The names at the ends of the lines, none of which may cover another."""
+    boxes = sorted((Text.get_window_extent(text) for text in axes.texts), key=lambda box: box.y0)
+    assert all(lower.y1 <= upper.y0 for lower, upper in pairwise(boxes))
+    assert all(box.x1 <= axes.figure.bbox.x1 for box in boxes)
+    return [" ".join(text.get_text().split()) for text in axes.texts]
+
+
+def test_each_algorithm_has_a_panel_with_its_own_bounds_named_on_their_lines(tmp_path):
     figure, folder = drawn(tmp_path, "bounds", algorithms=["d-ucb", "c-ucb"], seeds=5, horizon=1e4)
-    bounds = graphbandits.load(folder, "bounds")
-    assert "Theorem 4.5" in set(bounds["title"]) - set(legend(figure))  # it is far off the scale
-    (line,) = [line for line in figure.axes[0].get_lines() if line.get_label() == "Corollary 4.4"]
-    assert list(line.get_ydata()) == list(bounds.query("bound == 'qi-4.4'")["median"])
-    assert {line.get_label() for line in figure.axes[0].get_lines()} == set(legend(figure))
+    double, conservative = figure.axes
+    assert not figure.legends and names_on(conservative) == ["C-UCB", "Trivial bound"]
+    lines = {line.get_label(): line for line in double.get_lines()}
+    assert names_on(double) == list(lines) and not any("4.2" in name for name in lines)
+    medians = graphbandits.load(folder, "bounds").query("bound == 'qi-4.4'")["median"]
+    assert list(lines["Qi et al., Corollary 4.4"].get_ydata()) == list(medians)
+    for which in ("bounds", "regret"):
+        asked = graphbandits.plot(folder, which, bounds=["qi-4.2"]).axes[0]
+        assert names_on(asked)[-1] == "Qi et al., Theorem 4.2 (lower, false)"
+
+
+def test_one_algorithms_curves_get_distinct_colours_and_both_panels_the_same_ticks(tmp_path):
+    changes = {"graphs": ["similarity", "random"], "epsilons": [0.1, 0.2], "arms": 2000}
+    figure, _ = drawn(tmp_path, distributions=["normal", "uniform"], horizon=2e4, **changes)
+    for axes in figure.axes:
+        assert len({line.get_color() for line in axes.get_lines()}) == 4 == len(legend(figure))
+        ticks = [label.get_text() for label in axes.get_yticklabels()]
+        assert ticks == [f"{tick:,.0f}" for tick in axes.get_yticks()]
+
+
+def test_more_than_eight_curves_are_named_on_their_lines(tmp_path):
+    figure, _ = drawn(
+        tmp_path, algorithms={"name": "ucb-n", "delta": np.linspace(0.1, 1, 10).tolist()}
+    )
+    (axes,) = figure.axes
+    assert not figure.legends and len(set(names_on(axes))) == 10
+    assert len({line.get_color() for line in axes.get_lines()}) == 10
+
+
+def test_a_heading_states_only_what_holds_in_every_panel(tmp_path):
+    panels = [{"title": "Mine $5"}, {"graphs": {"name": "random", "p": 0.5}}]
+    figure, folder = drawn(tmp_path, panels=panels)
+    assert "ε" not in figure.get_suptitle() and "K = 20" in figure.get_suptitle()
+    assert figure.axes[0].get_title() == r"Mine \$5"
+    assert graphbandits.plot(folder, title="Ours").get_suptitle() == "Ours"
+    bare = graphbandits.plot(folder, title=False, height=2, width=5)
+    assert (bare.get_suptitle(), *bare.get_size_inches()) == ("", 5, 2)
+
+
+def test_a_panel_in_the_users_own_axes(tmp_path):
+    whole, folder = drawn(tmp_path, distributions=["uniform", "normal"], **TWO_BY_TWO)
+    mine, other = Figure().subplots(1, 2)
+    with pytest.raises(UserError, match="2 panels. Give `panel`"):
+        graphbandits.plot(folder, ax=mine)
+    assert graphbandits.plot(folder, ax=mine, panel=2, algorithms=["c-ucb"]) is mine.figure
+    assert not other.get_lines() and len(mine.get_legend().get_texts()) == 2
+    for ours, theirs in zip(mine.get_lines(), whole.axes[1].get_lines()[2:], strict=True):
+        assert (ours.get_xydata() == theirs.get_xydata()).all()
+    assert mine.get_lines()[0].get_color() == graphbandits.palette(folder)["c-ucb"]
+
+
+def test_final_regret_against_a_measured_quantity(tmp_path):
+    graphs = ["empty", "complete", {"name": "cliques", "count": [2, 5]}]
+    figure, folder = drawn(tmp_path, "sweep", graphs=graphs, figure={"x": "alpha"})
+    ((line,),) = (axes.get_lines() for axes in figure.axes)
+    finals = graphbandits.load(folder, "table")["mean"][[1, 2, 3, 0]]
+    assert line.get_xydata().T.tolist() == [[1, 2, 5, 20], list(finals)]
+    assert "e/sweep.pdf" in {job.outputs[0] for job in session_of(tmp_path / "study.yaml").jobs}
 
 
 @pytest.mark.parametrize(

@@ -83,3 +83,65 @@ def test_an_instance_that_another_networkx_would_draw_differently_is_refused(tmp
     monkeypatch.setattr("graphbandits.simulation.stored.version", lambda library: "9")
     with pytest.raises(UserError, match="another version"):
         graphbandits.repeat(file, seed=1)
+
+
+def verdicts_on(formula, *, graph, algorithm="ucb-n-lykouris", arms=None, horizon=2000, **options):
+    """On one best arm among equals."""
+
+    def mine(instance, t):
+        return formula(instance, t)
+
+    study = graphbandits.compare(
+        algorithms=[algorithm],
+        distributions={"best": 0.9, "others": 0.1},
+        graphs=[graph],
+        arms=arms,
+        horizon=horizon,
+        seeds=10,
+        bounds=graphbandits.bound(mine, **options),
+    )
+    return study.verdicts.set_index("bound").loc["mine"]
+
+
+def test_gamma_is_exact_on_a_complete_bipartite_graph():
+    graph = nx.complete_bipartite_graph(21, 21)
+    row = verdicts_on(lambda instance, t: 20 * instance.gamma, graph=graph)
+    assert (row["value"], row["verdict"]) == (40, "fails")
+
+
+def test_a_bound_is_judged_at_both_limits_of_an_unknown_alpha():
+    graph = nx.gnp_random_graph(150, 0.5, seed=0)
+    regret = verdicts_on(lambda instance, t: 1e9, graph=graph)["regret"]
+    limits = graphbandits.compare(
+        algorithms="ucb-n", distributions="uniform", graphs=graph, horizon=1, seeds=1
+    ).quantities.loc[0, ["alpha_at_least", "alpha"]]
+
+    def verdict(alpha):
+        """On the bound that would be tight for that α."""
+        return verdicts_on(lambda i, t: regret * i.alpha / alpha, graph=graph)["verdict"]
+
+    alphas = limits.min() / 1.5, limits.mean(), 1.5 * limits.max()
+    assert list(map(verdict, alphas)) == ["holds", "inconclusive", "fails"]
+
+
+def test_a_bound_is_given_the_graph_that_the_run_had():
+    def by_alpha(instance, t):
+        assert instance.graph.sum() == 20**2 / instance.alpha
+        return 40 * instance.alpha
+
+    alone = {"name": "ucb-n-lykouris", "side_observations": False}
+    row = verdicts_on(by_alpha, graph="complete", arms=20, algorithm=alone)
+    assert (row["value"], row["verdict"]) == (800, "holds")
+    seldom = {"name": "complete", "edge_probability": 0.01}
+    assert verdicts_on(by_alpha, graph=seldom, arms=20)["verdict"] == "inconclusive"
+    row = verdicts_on(lambda i, t: i.edge_probabilities.sum(), graph=seldom, arms=20)
+    assert (row["value"], row["verdict"]) == (pytest.approx(20 + 3.8), "fails")
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [({}, "fails"), ({"asymptotic": True}, "not testable"), ({"minimax": True}, "not testable")],
+)
+def test_lower_bounds_that_are_not_about_this_run(options, expected):
+    row = verdicts_on(lambda instance, t: t / 2, graph="empty", arms=3, kind="lower", **options)
+    assert row["verdict"] == expected

@@ -61,7 +61,7 @@ def test_similarity_graphs(cents, epsilon):
 
 
 @given(CENTS, st.integers(0, 999), st.booleans())
-def test_other_graphs_exactly_and_by_certified_bounds(cents, seed, sliced):
+def test_other_graphs_exactly(cents, seed, sliced):
     means, rng = np.array(cents) / 100, np.random.default_rng(seed)
     pairs = np.argwhere(rng.random((len(cents), len(cents))) < 0.25)
     graph = graphs.shuffled(means, 0.1, rng) if sliced else graphs.from_pairs(len(cents), pairs)
@@ -69,17 +69,48 @@ def test_other_graphs_exactly_and_by_certified_bounds(cents, seed, sliced):
     found = quantities.of_graph(means, graph)
     assert (found.alpha, found.gamma, found.heaviest_set) == pytest.approx((alpha, gamma, w))
     assert {found.alpha_is, found.gamma_is, found.heaviest_set_is} == {"exact"}
-    if not sliced:
-        loose = quantities._bounded(means, graph, None)
-        assert loose.alpha_at_least <= alpha <= loose.alpha
-        assert gamma <= loose.gamma and w <= loose.heaviest_set + 1e-9
 
 
-def test_a_large_graph_is_labelled_as_bounded():
-    graph = graphs.from_pairs(*graphs.library_pairs(nx.ring_of_cliques(40, 6)))
-    found = quantities.of_graph(np.linspace(0, 1, 240), graph)
-    assert found.alpha_at_least <= 40 <= found.alpha
-    assert {found.alpha_is, found.heaviest_set_is} == {"certified upper bound"}
+@given(CENTS, st.integers(0, 999))
+def test_directed_graphs_exactly(cents, seed):
+    near = np.random.default_rng(seed).random((len(cents), len(cents))) < 0.3
+    np.fill_diagonal(near, True)
+    graph = graphs.from_pairs(len(cents), np.argwhere(near), directed=True)
+    found = quantities.of_graph(np.array(cents) / 100, graph)
+    assert found.alpha == enumerated(cents, near | near.T)[0]
+    assert found.gamma == found.gamma_at_least == enumerated(cents, near.T)[1]
+
+
+def measured(graph):
+    arms, pairs = graphs.library_pairs(graph)
+    sparse = graphs.from_pairs(arms, pairs, graph.is_directed())
+    return quantities.of_graph(np.linspace(0, 1, arms), sparse)
+
+
+@pytest.mark.parametrize(
+    ("graph", "alpha", "gamma"),
+    [
+        (nx.complete_bipartite_graph(21, 21), 21, 2),
+        (nx.cycle_graph(61), 30, 21),
+        (nx.cycle_graph(61, nx.DiGraph), 30, 31),
+        (nx.hypercube_graph(6), 32, 12),
+        (nx.paley_graph(61).to_undirected(), 5, 4),
+    ],
+)
+def test_known_graphs_of_some_fifty_arms(graph, alpha, gamma):
+    found = measured(graph)
+    assert (found.alpha, found.gamma, found.other_extremes()) == (alpha, gamma, [])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_large_graph_lies_between_its_limits(seed):
+    """Each quantity is the sum of those of its parts, which are small enough to be exact."""
+    part = nx.gnp_random_graph(30, 0.4, seed=seed)
+    found, exact = measured(nx.disjoint_union_all([part] * 8)), measured(part)
+    assert found.alpha_at_least <= 8 * exact.alpha < found.alpha
+    assert found.gamma_at_least < 8 * exact.gamma <= found.gamma
+    assert found.heaviest_set_at_least < found.heaviest_set
+    assert {found.alpha_is, found.gamma_is, found.heaviest_set_is} == {"certified upper bound"}
 
 
 def test_first_moment_bound():

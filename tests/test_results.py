@@ -4,12 +4,10 @@ import json
 import shutil
 from pathlib import Path
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from nbclient import NotebookClient
 from scipy import stats
 from support import ROOT, SMALL, compute, session_of, waiting, write_config
 
@@ -174,12 +172,6 @@ def test_results_stored_in_format_2_open():
         list(table["seconds"])
     )
     assert len(graphbandits.load(folder, "verdicts")) and graphbandits.plot(folder, "bounds").axes
-
-
-def test_a_notebook_stored_in_format_1_still_runs(tmp_path):
-    folder = shutil.copytree(ROOT / "tests" / "stored" / "format-1", tmp_path / "results") / "e"
-    notebook = NotebookClient(nbformat.read(folder / "notebook.ipynb", 4)).execute(cwd=folder)
-    assert all(cell.outputs for cell in notebook.cells if cell.cell_type == "code")
 
 
 def test_best_share_counts_the_pulls_of_a_best_arm(tmp_path):

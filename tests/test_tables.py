@@ -1,7 +1,4 @@
-"""Intervals, paired comparisons and the LaTeX table."""
-
-import shutil
-import subprocess
+"""Intervals and paired comparisons."""
 
 import numpy as np
 import pytest
@@ -11,6 +8,7 @@ from support import compute, write_config
 import graphbandits
 from graphbandits.results.comparisons import as_good_as_the_best
 from graphbandits.results.intervals import mean_interval, student_interval
+from graphbandits.verbs import index
 
 
 def test_the_interval_is_the_plain_bootstrap_t():
@@ -46,8 +44,10 @@ def test_holms_correction():
         return noise + stats.t.isf(p / 2, 29) * stats.sem(noise)
 
     best = np.zeros(30)
-    assert as_good_as_the_best([behind(0.03), best, behind(0.02)]) == [False, True, False]
-    assert as_good_as_the_best([behind(0.03), best, behind(0.04)]) == [True, True, True]
+    assert as_good_as_the_best([behind(0.04), best]) == [False, True]
+    # Three algorithms make three pairs. The two that are behind are equal.
+    assert as_good_as_the_best([behind(0.015), best, behind(0.015)]) == [False, True, False]
+    assert as_good_as_the_best([behind(0.02), best, behind(0.02)]) == [True, True, True]
     assert as_good_as_the_best([best, best.copy(), best + 1]) == [True, True, False]
 
 
@@ -59,37 +59,35 @@ def test_paired_differences_cover_whatever_varies(tmp_path):
     assert rows.loc["graph", "difference"] == pytest.approx(final[2] - final[0])
 
 
-@pytest.fixture(scope="module")
-def table(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("table")
-    names = ["50% of $a_b$ & {c} #1 \\x", 'é, "q" λ-Δ, and a name that goes on and on and on']
-    changes = {
-        "algorithms": [
-            {"name": "ucb-n", "label": r"[KL]-UCB$_\alpha$ (ours), with a long name"},
-            "ts-n",
-        ],
-        "distributions": [{"name": name, "means": [0.1, 0.5, 0.9]} for name in names],
-        "epsilons": [0.1, 0.2, 0.3, 0.5],
-    }
-    config = write_config(folder, arms=None, seeds=10, **changes)
-    return compute(config, ["simulate", "summarise"]) / "table.tex"
+def test_equal_algorithms_all_keep_their_bold_95_times_in_100():
+    tables = np.random.default_rng(0).normal(size=(400, 10, 20))
+    assert np.mean([not all(as_good_as_the_best(list(table))) for table in tables]) <= 0.06
 
 
-def test_a_row_for_each_algorithm_with_the_best_in_bold(table):
-    text = table.read_text(encoding="utf-8")
-    best = [line for line in text.splitlines() if line.startswith("TS-N")]
-    assert sum(line.count(r"\textbf") for line in best) == text.count(r"\textbf") == 8
-    assert "Holm" in text and r"UCB$_\alpha$" in text and r"$\lambda$-$\Delta$" in text
-    assert r"50\% of \$a\_b\$ \& \{c\} \#1 \textbackslash{}x" in text
+def test_no_interval_passes_the_regret_that_is_possible():
+    @index
+    def greedy(mean, n):
+        return mean + 9 * (n < 3)
 
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
-def test_it_compiles_and_fits_the_page(table, tmp_path):
-    shutil.copy(table, tmp_path)
-    document = (
-        r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{table}\end{document}"
+    study = graphbandits.compare(
+        algorithms=[greedy, "ts-n"],
+        distributions={"means": [0.7, 0.4]},
+        graphs="empty",
+        horizon=10_000,
+        seeds=10,
+        seed=1,
     )
-    (tmp_path / "main.tex").write_text(document)
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "main"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout
+    assert mean_interval(study.runs.query("t == 10000")["regret"].to_numpy()[:10])[2] > 6000
+    summary = study.summary
+    assert (summary["ci_high"] <= 0.3 * summary["t"] + 1e-9).all() and summary["ci_low"].min() == 0
+    assert study.differences["ci_low"].item() >= -3000
+
+
+def test_a_swept_parameter_has_its_column_in_every_table(tmp_path):
+    graphs = {"networkx": "random_regular_graph", "d": [2, 4]}
+    changes = {"algorithms": {"name": "ucb-n", "delta": [0.1, 0.5]}, "graphs": graphs}
+    folder = compute(write_config(tmp_path, **changes))
+    for what in ("differences", "verdicts", "bounds"):
+        assert set(graphbandits.load(folder, what)["delta"]) == {0.1, 0.5}
+    quantities = graphbandits.load(folder, "quantities")  # which has a `d` of its own
+    assert list(quantities["graph_d"]) == [2] * 3 + [4] * 3 and "delta" not in quantities

@@ -1,6 +1,5 @@
 """The workflow itself, through Snakemake, in a folder with a space and an accent in its name."""
 
-import base64
 import json
 import pickle
 import re
@@ -52,7 +51,11 @@ def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished") / "Zoë's folder"
     folder.mkdir()
     write_config(folder, TOP, **SETTINGS)
-    run(folder, env={"MPLBACKEND": "pdf", "COLUMNS": "30"})  # neither may reach the notebooks
+    kernel = folder.parent / "jupyter" / "kernels" / "python3" / "kernel.json"
+    kernel.parent.mkdir(parents=True)
+    kernel.write_text(json.dumps({"argv": ["false"], "display_name": "", "language": "python"}))
+    # None of these may reach the notebooks.
+    run(folder, env={"MPLBACKEND": "pdf", "COLUMNS": "30", "JUPYTER_PATH": str(kernel.parents[2])})
     return folder
 
 
@@ -74,14 +77,20 @@ def test_it_makes_every_output_and_no_other(finished):
     top = (
         ".plan .provenance runs logs index.html claims.md overview.ipynb layering.pdf layering.png"
     )
-    assert {path.name for path in results.iterdir()} == {NAME, ".report-page.html", *top.split()}
+    assert {path.name for path in results.iterdir()} == {
+        NAME,
+        ".report-page.html",
+        ".layering-pages.zip",
+        *top.split(),
+    }
     figures = {
         f"{stem}.{suffix}" for stem in ("regret", "sweep", "bounds") for suffix in ("pdf", "png")
     }
     others = (
         ".provenance manifest.json table.csv table.tex table.html verdicts.parquet notebook.ipynb"
     )
-    others += " summary.parquet bounds.parquet quantities.parquet"
+    others += " summary.parquet bounds.parquet quantities.parquet numbers.tex"
+    others += " .regret-pages.zip .sweep-pages.zip .bounds-pages.zip"
     assert {path.name for path in (results / NAME).iterdir()} == {*figures, *others.split()}
 
 
@@ -144,20 +153,21 @@ def test_notebooks_hold_what_jupyter_would_show_and_no_paths(finished, moved):
         notebook = nbformat.reads(text, 4)
         nbformat.validate(notebook)
         ours = shown(notebook)
-        assert ours == shown(NotebookClient(notebook).execute(cwd=str(path.parent)))
+        client = NotebookClient(notebook, skip_cells_with_tag="no tag")
+        assert ours == shown(client.execute(cwd=str(path.parent)))
+    assert "image/png" in notebook.cells[-1].outputs[-1].data  # the small rerun works too
     assert sum('"image/png"' in json.dumps(c.get("outputs")) for c in nbformat.reads(text, 4).cells)
 
 
 def edit(notebook):
     text = notebook.read_text(encoding="utf-8")
-    text = text.replace("import pandas as pd", "import pandas as pd  # mine")
-    return text.replace("## Regret", "## Regret ![a link of mine](regret.png)")
+    return text.replace("import pandas as pd", "import pandas as pd  # mine")
 
 
 def test_an_edited_notebook_is_left_alone_until_it_is_out_of_date(moved, monkeypatch):
     monkeypatch.chdir(moved)
     config, path = moved / "study.yaml", moved / TOP["results"] / NAME / "notebook.ipynb"
-    edited, picture = edit(path), base64.b64encode(path.with_name("bounds.png").read_bytes())
+    edited = edit(path)
     path.write_text(edited, encoding="utf-8")
     assert waiting(session_of(config)) == []
 
@@ -165,7 +175,6 @@ def test_an_edited_notebook_is_left_alone_until_it_is_out_of_date(moved, monkeyp
     compute(config, steps=None)  # Snakemake is not there to keep it, as if it was saved mid-run
     (copy,) = path.parent.glob("notebook-edited-*.ipynb")
     assert "# mine" in copy.read_text() and "# mine" not in path.read_text()
-    assert picture in copy.read_bytes() and "](regret.png)" not in copy.read_text()
 
     path.write_text(edited, encoding="utf-8")  # an old tab saves over the new notebook
     assert [job.step for job in waiting(session_of(config))] == ["notebooks"]

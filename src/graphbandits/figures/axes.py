@@ -74,7 +74,8 @@ def _shown_values(facet: Facet) -> np.ndarray:
     values = [data["y"], data["high"].dropna()]
     if facet.bounds is not None:
         in_view = facet.bounds[facet.bounds["x"] >= data["x"].min()]
-        values += [in_view["y"].clip(lower=data["y"].min()), in_view.groupby("bound")["y"].last()]
+        ends = in_view.groupby("bound")["y"].last()
+        values += [in_view["y"].clip(lower=min(data["y"].min(), ends.min() / 2)), ends]
     return np.concatenate(values)
 
 

@@ -1,6 +1,6 @@
 """An algorithm's regret under its own bounds, each at its median over the instances."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 
 from graphbandits.common.grouping import grouped
 from graphbandits.figures.facets import Facet, by_round, final_points, labelled
-from graphbandits.figures.looks import DASHES
+from graphbandits.figures.looks import DASHES, Look, assign_looks
 from graphbandits.papers import all_bounds
 from graphbandits.problems.cell import Cell
 from graphbandits.results.captions import captions, joined, varying
@@ -23,7 +23,8 @@ from graphbandits.theory.bounds import Bound
 
 _HEADROOM = 100  # how far above the trivial bound, or below the regret, a bound is still drawn
 _SHOWN_ROUNDS = 100  # the factor by which the horizon exceeds the first round that is shown
-_COLOURS = ["#332288", "#882255", "#117733", "#994F00", "#444444"]
+_COLOURS = ["#332288", "#882255", "#117733", "#994F00", "#222222", "#006B73"]
+_TRIVIAL = Look("#707070", "")
 _KINDS = {"upper": "", "lower": " (lower)", "shape": " (no constant)"}
 
 
@@ -129,21 +130,29 @@ def _near_the_scale(bounds: pd.DataFrame, regret: float) -> pd.DataFrame:
     return bounds[bounds["name"].isin(last.index[is_near | ~last.index.isin(_built_in())])]
 
 
-def draw_bounds(bounds: pd.DataFrame, *, ax: Axes) -> None:
+def bound_looks(panels: Sequence[pd.DataFrame]) -> dict[str, Look]:
+    """Give each bound one colour and one kind of dashes in all the panels of a figure."""
+    places = assign_looks(
+        [bounds.query("name != 'trivial'")["bound"].unique() for bounds in panels]
+    )
+    looks = {
+        label: Look(_COLOURS[place % len(_COLOURS)], "", DASHES[1 + place % (len(DASHES) - 1)])
+        for label, place in places.items()
+    }
+    return {label: looks.get(label, _TRIVIAL) for bounds in panels for label in bounds["bound"]}
+
+
+def draw_bounds(bounds: pd.DataFrame, *, ax: Axes, looks: Mapping[str, Look]) -> None:
     """Draw a thin line for each `bound`, through its points `x` and `y`."""
     labels = list(bounds["bound"].unique())
-    trivial = set(bounds.loc[bounds["name"] == "trivial", "bound"])
-    others = [label for label in labels if label not in trivial]
-    colours = {label: _COLOURS[place % len(_COLOURS)] for place, label in enumerate(others)}
-    dashes = {label: DASHES[1 + place % (len(DASHES) - 1)] for place, label in enumerate(others)}
     sns.lineplot(
         bounds,
         x="x",
         y="y",
         hue="bound",
         style="bound",
-        palette=colours | dict.fromkeys(trivial, "0.5"),
-        dashes=dashes | dict.fromkeys(trivial, ()),
+        palette={label: looks[label].colour for label in labels},
+        dashes={label: looks[label].dashes for label in labels},
         linewidth=0.9,
         estimator=None,
         legend=False,

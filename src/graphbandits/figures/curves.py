@@ -27,7 +27,7 @@ def draw_curves(data: pd.DataFrame, *, ax: Axes, looks: Mapping[str, Look]) -> N
         palette={curve: looks[curve].colour for curve in curves},
         dashes={curve: looks[curve].dashes for curve in curves},
         markers={curve: looks[curve].marker for curve in curves},
-        markeredgewidth=0,
+        markeredgewidth=0.7,
         estimator=None,  # the means and the intervals are computed already
         legend=False,
         ax=ax,
@@ -35,7 +35,8 @@ def draw_curves(data: pd.DataFrame, *, ax: Axes, looks: Mapping[str, Look]) -> N
     lines = ax.get_lines()[-len(curves) :]
     for place, (curve, points) in enumerate(data.groupby("curve", sort=False)):
         line, look = lines[place], looks[str(curve)]
-        line.set(label=curve, linewidth=look.weight * line.get_linewidth(), zorder=2 + look.weight)
+        line.set_label(curve)
+        look.finish(line)
         if len(points) >= 20:  # a few markers, staggered so that they show on lines that coincide
             line.set_markevery((0.03 + 0.2 * place / len(curves), 0.2))
         band = points["low"], points["high"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from graphbandits.results.experiment import Results
 from graphbandits.results.frames import rows_of
 from graphbandits.results.intervals import clipped, mean_interval
 
+# The columns of labels, in the order in which they are read out.
+KEYS = ["algorithm", "setting", "distribution", "rewards", "graph", "epsilon", "arms", "horizon"]
 MOST_IN_LEGEND = 8
 QUANTILES = 0.1, 0.9
 METRICS = {"regret": "Regret", "best_share": "Share of pulls to a best arm"}
@@ -36,6 +39,11 @@ class Facet:
     yscale: str | None = None  # None leaves it to the data
     bounds: pd.DataFrame | None = None  # to draw over it, with the columns `bound`, `x` and `y`
     family: object = None  # the facets of one family are there to be compared, and share a y axis
+
+    @cached_property
+    def curves(self) -> pd.DataFrame:
+        """A row of labels for each curve."""
+        return self.data.filter([*KEYS, "name", "seeds", "curve"]).drop_duplicates(KEYS)
 
 
 def labelled(

@@ -14,6 +14,8 @@ from scipy.optimize import isotonic_regression
 
 from graphbandits.common.text import label_pieces
 
+# Where a text is broken, by preference: after sentences, around phrases, and between words.
+_BREAKS = [r"(?<=\.)(?<!al\.) ", r"(?<=,) | (?=\()", "(?<!=) (?!=)"]
 _NAME = "name of a line"  # the id of such an annotation
 
 
@@ -22,21 +24,25 @@ def inches(artist: Any) -> tuple[float, float]:
 
 
 def fit_text(text: Text, label: str, width: float) -> None:
-    """Set a text, broken into lines that are no wider: at commas if possible, never in maths."""
+    """Set a text, broken into lines that are no wider, but never inside maths."""
 
     def fits(line: str) -> bool:
         text.set_text(line)
         return bool(Text.get_window_extent(text).width / text.figure.dpi <= width)
 
-    if not fits(label):
+    def broken(words: str, breaks: list[str]) -> list[str]:
+        if fits(words) or not breaks:
+            return [words]
         lines: list[str] = []
-        for phrase in _split(label, r"(?<=[,.])(?<!al\.) | (?=\()"):
-            for word in [phrase] if fits(phrase) else _split(phrase, "(?<!=) (?!=)"):
-                if lines and fits(f"{lines[-1]} {word}"):
-                    lines[-1] += f" {word}"
-                else:
-                    lines.append(word)
-        text.set_text("\n".join(lines))
+        for piece in _split(words, breaks[0]):
+            first, *rest = broken(piece, breaks[1:])
+            if lines and not rest and fits(f"{lines[-1]} {first}"):
+                lines[-1] += f" {first}"
+            else:
+                lines += [first, *rest]
+        return lines
+
+    text.set_text("\n".join(broken(label, _BREAKS)))
 
 
 def _split(label: str, pattern: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 # From Okabe and Ito's and from Paul Tol's sets, which suit colour-blind readers.
 LOOKS = [
@@ -28,6 +29,7 @@ DASHES = [
     (2, 3),
     (8, 1, 1, 1, 1, 1),
 ]
+FILLS = ["full", "none", "left", "top"]
 USUAL_LOOKS = {"ucb-n": 0, "d-ucb": 1, "c-ucb": 2, "aae": 4, "ts-n": 5, "ucb-n-lykouris": 6}
 
 
@@ -36,7 +38,19 @@ class Look:
     colour: str
     marker: str
     dashes: tuple[float, ...] = ()
+    fill: str = "full"  # of its markers
     weight: float = 1  # its line's width, over the usual one
+
+    def finish(self, line: Any) -> None:
+        """Give a Matplotlib line the parts of this look for which seaborn has no argument."""
+        line.set(
+            fillstyle="full" if self.fill == "none" else self.fill,
+            markerfacecolor="white" if self.fill == "none" else self.colour,
+            markerfacecoloralt="white",
+            markeredgecolor=self.colour,
+            linewidth=self.weight * line.get_linewidth(),
+            zorder=2 + self.weight,
+        )
 
 
 def assign_looks(

@@ -9,17 +9,12 @@ from dataclasses import replace
 import pandas as pd
 
 from graphbandits.common.text import as_label
-from graphbandits.figures.facets import Facet
-from graphbandits.figures.looks import DASHES, LOOKS, Look, assign_looks
-
-# The columns of labels, in the order in which they are read out.
-KEYS = ["algorithm", "setting", "distribution", "rewards", "graph", "epsilon", "arms", "horizon"]
+from graphbandits.figures.facets import KEYS, Facet
+from graphbandits.figures.looks import DASHES, FILLS, LOOKS, Look, assign_looks
 
 
 def curves_in(*facets: Facet) -> pd.DataFrame:
-    """A row of labels for each curve."""
-    frames = [facet.data.filter([*KEYS, "name", "seeds", "curve"]) for facet in facets]
-    return pd.concat([frame.drop_duplicates(KEYS) for frame in frames], ignore_index=True)
+    return pd.concat([facet.curves for facet in facets], ignore_index=True)
 
 
 def varying_keys(curves: pd.DataFrame) -> list[str]:
@@ -34,7 +29,7 @@ def words(curves: pd.DataFrame, keys: Sequence[str]) -> list[str]:
 
 def with_curve_names(facets: list[Facet]) -> list[Facet]:
     """Add the column `curve`, from the keys that differ within any one of the facets."""
-    keys = {key for facet in facets for key in varying_keys(curves_in(facet))}
+    keys = {key for facet in facets for key in varying_keys(facet.curves)}
     every = curves_in(*facets)
     if "algorithm" in varying_keys(every) or "" in words(every, list(keys)):
         keys.add("algorithm")
@@ -56,11 +51,11 @@ def panel_words(facets: list[Facet]) -> list[tuple[str, str]]:
 
     A user's title stands alone. Where it heads several panels, the notes tell them apart.
     """
-    found = []
+    found, every = [], curves_in(*facets)
     for place, facet in enumerate(facets):
-        peers = [f for f in facets if f.title == facet.title] if facet.title else facets
-        curves = curves_in(facet)
-        keys = set(varying_keys(curves_in(*peers))) - set(varying_keys(curves))
+        peers = curves_in(*(f for f in facets if f.title == facet.title)) if facet.title else every
+        curves = facet.curves
+        keys = set(varying_keys(peers)) - set(varying_keys(curves))
         own = words(curves, list(keys))[0]
         letter = f"({chr(ord('a') + place % 26)}) " if len(facets) > 1 else ""
         found.append((as_label(facet.title), own) if facet.title else ((letter + own).strip(), ""))
@@ -72,10 +67,11 @@ def curve_looks(
 ) -> dict[str, Look]:
     """Choose each curve's look. `algorithms` has the place in `LOOKS` of each one in the study.
 
-    Where a panel compares algorithms, each has a colour, and dashes show what else differs. Where
-    it has one algorithm, each curve has a colour. An algorithm's first is the same in all figures.
+    Where a panel compares algorithms, each has a colour, and dashes and hollow markers show what
+    else differs. Where it has one algorithm, each curve has a colour. An algorithm's first colour
+    is the same in all figures.
     """
-    panels = [curves_in(facet) for facet in facets]
+    panels = [facet.curves for facet in facets]
     coloured_by: dict[str, str] = {}  # for each curve, the label that has its colour
     for curves in sorted(panels, key=lambda curves: "algorithm" not in varying_keys(curves)):
         column = "algorithm" if "algorithm" in varying_keys(curves) else "curve"
@@ -88,12 +84,16 @@ def curve_looks(
     factors = [k for k in KEYS[1:] if any(k in varying_keys(curves) for curves in panels)]
     has_own_colours = len(places) == len(every)
     variants = pd.factorize(pd.Series(words(every, factors[:1] if has_own_colours else factors)))[0]
+    fills = every.groupby(every["curve"].map(coloured_by)).cumcount()  # among those of one colour
     is_highlighting = highlight in set(every["name"])
     return {
         curve: Look(
             *LOOKS[places[coloured_by[curve]]],
             dashes=DASHES[variant % len(DASHES)],
+            fill=FILLS[fill % len(FILLS)],
             weight=1 if not is_highlighting else 1.85 if name == highlight else 0.75,
         )
-        for curve, name, variant in zip(every["curve"], every["name"], variants, strict=True)
+        for curve, name, variant, fill in zip(
+            every["curve"], every["name"], variants, fills, strict=True
+        )
     }

@@ -14,7 +14,7 @@ from graphbandits.common.values import one_of
 from graphbandits.errors import UserError
 from graphbandits.figures import naming
 from graphbandits.figures.axes import set_axes, with_y_scale
-from graphbandits.figures.bounds import bounds_facets, draw_bounds
+from graphbandits.figures.bounds import bound_looks, bounds_facets, draw_bounds
 from graphbandits.figures.curves import draw_curves
 from graphbandits.figures.facets import MOST_IN_LEGEND, QUANTILES, Facet
 from graphbandits.figures.lettering import add_legend, fit_text, inches, name_lines, spread_names
@@ -63,6 +63,7 @@ class Drawing:
             [[cell.policy.name for cell in self._manifest.cells]]
         )
         self._looks = naming.curve_looks(facets, algorithms, options.highlight)
+        self._bound_looks = bound_looks([f.bounds for f in facets if f.bounds is not None])
         if panel is not None:
             if not 1 <= panel <= len(facets):
                 raise UserError(f"There is no panel {panel}: the panels are 1 to {len(facets)}.")
@@ -159,18 +160,20 @@ class Drawing:
             colours = [self._looks[curve].colour for curve in limits["curve"]]
             ax.hlines(limits["y"], limits["x_low"], limits["x_high"], colors=colours, linewidth=0.6)
         if facet.bounds is not None and len(facet.bounds):
-            draw_bounds(facet.bounds, ax=ax)
+            draw_bounds(facet.bounds, ax=ax, looks=self._bound_looks)
         family = [f for f in self._facets if f is facet or (f.family and f.family == facet.family)]
         set_axes(facet, family, ax=ax)
         named = ax.get_lines()[curves if self._has_legend else earlier :]
+        named = [line for line in named if line.get_linestyle() != "None"]
         return name_lines(named, ax=ax, width=room_for_names)
 
     def _handles(self, facets: list[Facet]) -> list[Line2D]:
         handles = []
-        for curve in naming.curves_in(*facets)["curve"].unique():
+        curves = naming.curves_in(*facets).drop_duplicates("curve")
+        for curve in curves["curve"].iloc[curves["algorithm"].factorize()[0].argsort(stable=True)]:
             look = self._looks[curve]
             handle = Line2D([], [], color=look.colour, marker=look.marker, label=curve)
-            handle.set(markeredgewidth=0, linewidth=look.weight * handle.get_linewidth())
+            look.finish(handle)
             handle.set_linestyle((0, look.dashes) if self._kind.has_lines else "none")
             handles.append(handle)
         return handles

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 
 from graphbandits.errors import UserError
@@ -49,22 +49,14 @@ def published_facets(results: Results, options: FigureOptions) -> list[Facet]:
 def draw_published(data: pd.DataFrame, *, ax: Axes, looks: Mapping[str, Look]) -> None:
     """Draw our rows as curves, and those marked `is_published` as points with bars."""
     ours, theirs = data[~data["is_published"]], data[data["is_published"]]
+    earlier = len(ax.get_lines())
     draw_curves(ours, ax=ax, looks=looks)
-    for line in ax.get_lines()[-ours["curve"].nunique() :]:
+    for line in ax.get_lines()[earlier:]:
         line.set_marker("")  # so that every marker is a published point
     colours = [looks[curve].colour for curve in theirs["curve"]]
-    ax.vlines(theirs["x"], theirs["low"], theirs["high"], colors=colours, linewidth=0.6)
-    sns.scatterplot(
-        theirs,
-        x="x",
-        y="y",
-        hue="curve",
-        style="curve",
-        palette={curve: look.colour for curve, look in looks.items()},
-        markers={curve: look.marker for curve, look in looks.items()},
-        linewidth=0.3,
-        legend=False,
-        clip_on=False,
-        zorder=4,
-        ax=ax,
-    )
+    ax.vlines(theirs["x"], theirs["low"], theirs["high"], colors=colours, linewidth=0.5)
+    earlier = len(ax.get_lines())
+    draw_curves(theirs.assign(low=np.nan, high=np.nan), ax=ax, looks=looks)
+    size = 3 if len(theirs) > 3 * theirs["curve"].nunique() else 5
+    for line in ax.get_lines()[earlier:]:
+        line.set(linestyle="none", markevery=None, markersize=size, clip_on=False, zorder=5)

@@ -45,5 +45,9 @@ def draw_spread(data: pd.DataFrame, *, ax: Axes, looks: Mapping[str, Look]) -> N
         legend=False,
         ax=ax,
     )
-    named = list(curves) if len(looks) > MOST_IN_LEGEND else []  # since there is then no legend
+    named = (
+        list(curves)
+        if len(looks) > MOST_IN_LEGEND or len({looks[c].colour for c in curves}) < len(curves)
+        else []
+    )  # where no legend can tell them apart
     ax.set_xticks(range(len(named)), named, rotation=40, ha="right")

@@ -78,7 +78,7 @@ def latex_numbers(results: Results) -> str:
             for column, value in values.items()
         ]
     about = [
-        "Input this file in the preamble. Each comment below is a command that gives a mean regret.",
+        "Input this file in the preamble. Each comment below is a command for one mean regret.",
         r"\result[ci_low]{...}{...} gives another number: ci_low, ci_high, best_share, seeds or",
         "seconds, or entry for the mean with its interval as table.tex has it.",
     ]

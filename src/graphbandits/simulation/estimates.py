@@ -14,9 +14,10 @@ class Estimate:
     megabytes: float
 
     @classmethod
-    def of(cls, cell: Cell) -> "Estimate":
+    def of(cls, cell: Cell, edges: float | None = None) -> "Estimate":
+        """The graph model is asked for the number of `edges`, if that is not known."""
         problem, graph, algorithm = cell.problem, cell.problem.graph, algorithm_of(cell.policy)
-        edges = graph.expected_edges(problem)
+        edges = graph.expected_edges(problem) if edges is None else edges
         each = problem.rewards.seconds_per_observation
         if not graph.is_fixed:
             each += 5e-9

@@ -27,4 +27,9 @@ class CellRepeats:
         return self._played[seed, repeat]
 
     def affordable(self, seconds: float) -> int:
-        return int(seconds / Estimate.of(self._cell).seconds)
+        return int(seconds / self._estimate.seconds)
+
+    @cached_property
+    def _estimate(self) -> Estimate:
+        degrees = self._cell.problem.instance(self._cell.seed(0)).graph.degrees()
+        return Estimate.of(self._cell, edges=(degrees - 1).sum() / 2)

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import sys
 import warnings
 
 _MODULES = [
@@ -10,6 +11,7 @@ _MODULES = [
     "graphbandits.verbs",
     "graphbandits.theory.evaluation",
     "graphbandits.reporting.page",
+    "graphbandits.reporting.notebooks",
     "graphbandits.figures.pages",
     "graphbandits.figures.saving",
     "matplotlib.backends.backend_agg",
@@ -18,6 +20,8 @@ _MODULES = [
 ]
 
 warnings.filterwarnings("ignore", "This process")  # has a thread, PyArrow's, that can be forked
+# jsonschema does without this checker of URLs, which takes a second to import. No job needs it.
+sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
 gc.disable()
 for name in _MODULES:
     importlib.import_module(name)

@@ -95,6 +95,7 @@ def _call(function: Callable[[], object], log: Path, answer: Any) -> None:
     sys.stdout.flush()
     print(f"\n{last_words}", file=sys.stderr, flush=True)
     answer.send(succeeded)
+    stop_all()  # or this process would wait for any idle worker that the job has left
     gc.freeze()  # spares the interpreter a last collection
 
 

@@ -47,7 +47,7 @@ experiments:
       hold on a few arms with large gaps, where they are far below that?
     algorithms: [ucb-n-lykouris, aae, aae-least-observed]
     distributions: [{name: six, label: "means 0.1, 0.1, 0.2, 0.2, 0.3 and 0.9", means: [0.1, 0.1, 0.2, 0.2, 0.3, 0.9]}]
-    graphs: [star, {name: cliques, count: 2}]
+    graphs: [{name: ring, networkx: cycle_graph}]
     horizon: 1e6
     seeds: 20
     figure: {xscale: log}

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from graphbandits.common.text import listed, rounded
 from graphbandits.papers.qi2024 import bounds
@@ -79,7 +80,7 @@ def lemma_too_general(outcomes: list[Outcome]) -> Account:
     rows = [
         [
             _words(outcome, "distribution", "epsilon", "horizon"),
-            f"{outcome.quantities['alpha'].min()} to {outcome.quantities['alpha'].max()}",
+            " to ".join(map(str, dict.fromkeys(outcome.quantities["alpha"].agg(["min", "max"])))),
             rounded(lemma_a3_limit(outcome.cell.problem)),
         ]
         for outcome in [peaked, *usual]
@@ -98,6 +99,7 @@ def first_pulls_dropped(outcomes: list[Outcome]) -> Account:
                 sources[bound.source] = None
                 ratios.append(row["regret"] / row["value"])
                 case = _words(outcome, "algorithm", "setting", "horizon")
+                case += "" if pd.isna(row["seed"]) else f", the instance of seed {row['seed']}"
                 rows.append([bound.source, case, rounded(row["regret"]), rounded(row["value"])])
     text = (
         "Where the means are spread far more widely than the noise, regret is "
