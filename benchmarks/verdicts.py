@@ -1,7 +1,7 @@
 """How often a verdict on a bound is wrong, where the truth is known.
 
-Each instance's expected regret is the mean of many runs, and a study draws its runs from those. Each
-bound is a multiple of that expected regret. The last table is about bold type.
+Each instance's expected regret is the mean of many runs, and a study draws its runs from those.
+Each bound is a multiple of that expected regret. The last table is about bold type.
 """
 
 from collections import Counter
@@ -13,7 +13,7 @@ from graphbandits.results.comparisons import as_good_as_the_best
 from graphbandits.theory.verdicts import Case, Verdict, judge
 from graphbandits.verbs import index
 
-STUDIES, SEEDS, HORIZON, INSTANCES, RUNS = 400, 20, 3000, 10, 4000
+STUDIES, SEEDS, HORIZON, INSTANCES, RUNS = 200, 20, 3000, 10, 4000
 
 
 @index

@@ -8,31 +8,17 @@ from pathlib import Path
 
 from PIL import Image
 
-from graphbandits.common.text import with_interval
+from graphbandits.reporting.agreement import agreement_table, comparisons
 from graphbandits.reporting.tables import regret_table
-from graphbandits.results.captions import captions
 from graphbandits.results.experiment import StoredResults
 
 ROOT = Path(__file__).parents[1]
 PICTURES = {
-    **{name: f"{name}/regret" for name in ("figure1", "figure1-control", "figure2", "figure3")},
+    **{name: f"{name}/published" for name in ("figure1", "figure2", "figure3")},
+    "figure1-control": "figure1-control/regret",
     **{name: f"{name}/sweep" for name in ("independence-number", "noisy-similarity")},
     "horizon-sweep": "horizon-sweep/bounds",
     "layering": "layering",
-}
-PUBLISHED = {  # by the algorithm's label, and for Mannor and Shamir by p too
-    "russo-van-roy": {
-        "Thompson sampling": "28.50 ± 0.46",
-        "UCB1": "131.3 ± 0.6",
-        "Bayes-UCB": "23.09 ± 0.43",
-    },
-    "garivier-cappe": {"KL-UCB": "17.55", "UCB (Hoeffding)": "36.2"},
-    "follow-up": {"D-UCB": "660 ± 19", "U-DUCB": "693 ± 22", "U-CUCB": "425 ± 11"},
-    "mannor-shamir": {
-        f"{name}, p = {p}": value
-        for p, elp in [(0.05, "0.504"), (0.35, "0.649"), (0.65, "0.655"), (0.95, "0.690")]
-        for name, value in [("Exp3", "about 0.51"), ("ELP", elp)]
-    },
 }
 
 
@@ -54,8 +40,12 @@ def findings():
     return claims("runs show\n", "\n## ")
 
 
+def flaws():
+    return claims(r"\n## What fails[^\n]*", "\n## ")
+
+
 def verdicts():
-    return "## Verdicts\n\n" + claims("\n## Verdicts\n", "\n## ")
+    return claims("\n## Verdicts\n", "\n## ")
 
 
 def errata():
@@ -72,14 +62,9 @@ def table(name):
 
 
 def published(name):
-    results, rows = results_of(name), []
-    for cell, row in zip(results.manifest.cells, results.table.itertuples(), strict=True):
-        label, numbers = captions(cell)["algorithm"], (row.mean, row.ci_low, row.ci_high)
-        if name == "mannor-shamir":
-            label += f", p = {cell.problem.graph.parameters['p']}"
-            numbers = [0.75 - numbers[place] / row.horizon for place in (0, 2, 1)]
-        rows.append([label, with_interval(*numbers), PUBLISHED[name].get(label, "")])
-    return markdown(["Algorithm", "Ours", "Published"], rows)
+    content = agreement_table(comparisons(results_of(name)))
+    notes = "\n".join(f"- {note}" for note in content.notes)
+    return f"{content.caption}\n\n{markdown(content.header, content.rows)}\n\n{notes}".strip()
 
 
 def filled(match):

@@ -288,7 +288,7 @@ def test_each_path_starts_from_the_config_that_gives_it(tmp_path):
             (folder / "rates.csv").write_text(f"a,b\n0.{number}1,0.{number}2\n0.9,0.9\n")
             files.append(folder / "study.yaml")
             files[-1].write_text(text)
-        cell = read_study(files, {}, None).experiments[-1].cells[0]
+        cell = read_study(files, {}, tmp_path / "unused.yaml").experiments[-1].cells[0]
         return cell.problem.means(cell.seed(0))[0]
 
     rest = "algorithms: ucb-n, epsilons: 0.1, horizon: 9"

@@ -144,7 +144,9 @@ def test_a_sweep_has_a_panel_for_each_number_and_levels_for_those_without_it(tmp
     algorithms = [{"name": "ucb-n", "delta": [0.1, 0.5]}, "ucb-n", "ts-n"]
     figure, folder = drawn(tmp_path, "sweep", algorithms=algorithms, arms=[30, 10])
     assert [axes.get_xlabel() for axes in figure.axes] == ["Arms K", "δ (algorithm)"]
-    assert {"UCB-N (default)", "TS-N"} <= set(legend(figure))
+    assert {"UCB-N (default)", "TS-N"} <= {
+        line.get_label().split(", ")[0] for line in figure.axes[1].get_lines()
+    }
     rows = graphbandits.load(folder, "table").query("delta == 0.1").sort_values("arms")
     assert (figure.axes[0].get_lines()[0].get_xydata() == rows[["arms", "mean"]].to_numpy()).all()
 
@@ -201,7 +203,7 @@ def test_a_heading_states_only_what_holds_in_every_panel(tmp_path):
 def test_a_panel_in_the_users_own_axes(tmp_path):
     whole, folder = drawn(tmp_path, distributions=["uniform", "normal"], **TWO_BY_TWO)
     mine, other = Figure().subplots(1, 2)
-    with pytest.raises(UserError, match="2 panels. Give `panel`"):
+    with pytest.raises(UserError, match=r"2 panels\. Give `panel`"):
         graphbandits.plot(folder, ax=mine)
     assert graphbandits.plot(folder, ax=mine, panel=2, algorithms=["c-ucb"]) is mine.figure
     assert not other.get_lines() and len(mine.get_legend().get_texts()) == 2

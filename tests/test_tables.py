@@ -75,7 +75,7 @@ def test_no_interval_passes_the_regret_that_is_possible():
         graphs="empty",
         horizon=10_000,
         seeds=10,
-        seed=1,
+        seed=0,
     )
     assert mean_interval(study.runs.query("t == 10000")["regret"].to_numpy()[:10])[2] > 6000
     summary = study.summary

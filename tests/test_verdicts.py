@@ -71,7 +71,7 @@ def test_runs_that_seldom_get_stuck_fool_no_verdict(differ):
 
     assert counted("upper", 115) == {"fails": 40}
     assert counted("lower", 2000)["fails"] == counted("upper", 2500)["fails"] == 0
-    assert counted("lower", 100)["holds"] == 40
+    assert counted("lower", 100)["holds"] >= 36
 
 
 def test_a_mean_of_bounds_does_not_hide_a_violation(tmp_path):

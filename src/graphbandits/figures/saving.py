@@ -32,11 +32,14 @@ def save(pages: Iterable[StyledFigure], pdf: Path, png: Path, pictures: Path) ->
             if number == 1:
                 with replacing(png) as png_file:
                     picture.save(png_file, "png", dpi=picture.info["dpi"])
-            light = io.BytesIO()
-            picture.convert("RGB").quantize(64, Image.Quantize.FASTOCTREE).save(
-                light, "png", dpi=picture.info["dpi"]
-            )
-            archive.writestr(zipfile.ZipInfo(f"{number}.png"), light.getvalue())
+            archive.writestr(zipfile.ZipInfo(f"{number}.png"), _in_few_colours(picture))
+
+
+def _in_few_colours(picture: Image.Image) -> bytes:
+    light = picture.convert("RGB").quantize(64, Image.Quantize.FASTOCTREE)
+    light.putpalette([255 if level > 250 else level for level in light.getpalette() or []])
+    light.save(file := io.BytesIO(), "png", dpi=picture.info["dpi"])
+    return file.getvalue()
 
 
 def _rendered(page: StyledFigure) -> Image.Image:

@@ -43,7 +43,10 @@ def comparisons(results: Results) -> list[Comparison]:
     published = results.manifest.published
     if published is None:
         return []
-    keys = varying([captions(cell) for cell in results.manifest.cells]) or ["algorithm"]
+    labels = [captions(cell) for cell in results.manifest.cells]
+    keys = varying(labels) or ["algorithm"]
+    shorter = [key for key in keys if key != "rewards"]  # which often follow from the distribution
+    keys = shorter if len({joined(row, shorter) for row in labels}) == len(labels) else keys
     found = []
     for cell, curve in published.curves.items():
         last = published.beside(cell, results.summary).iloc[-1]
@@ -72,21 +75,14 @@ def agreement_in_words(compared: Sequence[Comparison]) -> str:
 
 def agreement_table(compared: Sequence[Comparison]) -> Table:
     """A row for each curve, with what is known of each disagreement."""
-    rows = []
+    rows, notes = [], []
     for each in compared:
-        is_apart = not each.overlaps or abs(each.difference) > CLOSE
-        rows.append(
-            [
-                "yes" if each.overlaps else "no",
-                each.curve,
-                f"{each.t:,}",
-                str(each.theirs),
-                str(each.ours),
-                f"{each.difference:+.1%}",
-                as_label(each.note) if is_apart else "",
-            ]
-        )
-    header = ["Overlap", "Curve", "Round", "Published", "Ours", "Difference", "What is known"]
-    width = len(header) if any(row[-1] for row in rows) else len(header) - 1
+        numbers = [str(each.theirs), str(each.ours), f"{each.difference:+.1%}", f"{each.t:,}"]
+        rows.append(["yes" if each.overlaps else "no", each.curve, *numbers])
+        if each.note and (not each.overlaps or abs(each.difference) > CLOSE):
+            notes.append(
+                f"{each.curve}: ours differs by {each.difference:+.0%}. {as_label(each.note)}"
+            )
+    header = ["Overlap", "Curve", "Published", "Ours", "Difference", "Round"]
     bold = frozenset((row, 0) for row, each in enumerate(compared) if not each.overlaps)
-    return Table(header[:width], [row[:width] for row in rows], agreement_in_words(compared), bold)
+    return Table(header, rows, agreement_in_words(compared), bold, notes)

@@ -1,6 +1,6 @@
 """An experiment's tables, as rows of labels that any kind of document can set."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +23,7 @@ class Table:
     rows: list[list[str]]
     caption: str = ""
     bold: frozenset[tuple[int, int]] = field(default_factory=frozenset)  # (row, column)
+    notes: Sequence[str] = ()  # below it
 
 
 def best_cells(results: Results) -> set[Cell]:

@@ -173,16 +173,18 @@ def _runs_to_confirm(case: Case, seeds: Ints, excess: Floats, repeats: Repeats) 
     if slack <= 0:  # every run meets the bound exactly
         return 0
     overturning_share = slack / (slack + case.room_beyond[seeds].mean())
-    most, seconds = _TO_CONFIRM
-    wanted = min(math.ceil(math.log(100) / overturning_share), most)
-    return wanted if wanted <= len(seeds) else min(wanted, repeats.affordable(seconds))
+    wanted = math.ceil(math.log(100) / overturning_share)
+    return wanted if wanted <= len(seeds) else min(wanted, _allowed(_TO_CONFIRM, repeats))
 
 
 def _runs_to_settle(case: Case, seeds: Ints, excess: Floats, repeats: Repeats) -> int:
-    """Allow all the runs that are affordable, unless so many like these could decide nothing."""
-    most, seconds = _TO_SETTLE
-    allowed = max(min(most, repeats.affordable(seconds)), _FIRST_RUNS + 1)
+    """Allow all the runs that are affordable, unless so many like these could refute nothing."""
     gains = excess / case.room_within[seeds]
-    is_one_sided = len(seeds) > _FIRST_RUNS and gains.min() > 0
-    is_hopeless = is_one_sided and allowed * math.log1p(gains.max()) < math.log(_ODDS)
-    return 0 if is_hopeless else allowed
+    allowed = max(_allowed(_TO_SETTLE, repeats), _FIRST_RUNS + 1)
+    is_hopeless = gains.min() > 0 and allowed * math.log1p(gains.max()) < math.log(_ODDS)
+    return max(_allowed(_TO_CONFIRM, repeats), _FIRST_RUNS + 1) if is_hopeless else allowed
+
+
+def _allowed(limits: tuple[int, int], repeats: Repeats) -> int:
+    runs, seconds = limits
+    return min(runs, repeats.affordable(seconds))
