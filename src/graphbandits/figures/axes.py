@@ -21,15 +21,19 @@ _DENSE = 20  # points, from which on a curve runs from edge to edge of its panel
 
 def with_y_scale(facets: list[Facet], options: FigureOptions) -> list[Facet]:
     """A log scale is the default where a linear one would press a curve flat in any panel."""
-    is_flattened = options.metric == "regret" and any(map(_is_flattened, facets))
+    families = (family_of(facet, facets) for facet in facets)
+    is_flattened = options.metric == "regret" and any(map(_is_flattened, families))
     scale = options.yscale or ("log" if is_flattened else "linear")
     return [replace(facet, yscale=facet.yscale or scale) for facet in facets]
 
 
-def _is_flattened(facet: Facet) -> bool:
-    last = facet.data.groupby("curve")["y"].last().tolist()
-    last += [] if facet.bounds is None else facet.bounds.groupby("bound")["y"].last().tolist()
-    return 0 < 20 * min(last) < max(last)
+def family_of(facet: Facet, facets: list[Facet]) -> list[Facet]:
+    return [f for f in facets if f.family == facet.family] if facet.family else [facet]
+
+
+def _is_flattened(family: list[Facet]) -> bool:
+    ends = np.concatenate([facet.ends for facet in family])
+    return bool(0 < 20 * ends.min() < ends.max())
 
 
 def set_axes(facet: Facet, family: list[Facet], *, ax: Axes) -> None:
@@ -84,7 +88,7 @@ def _set_ticks(axis: Axis, values: np.ndarray, abbreviate: bool) -> None:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         axis.set_major_formatter(FuncFormatter(_abbreviated if abbreviate else _in_full))
         return
-    is_short = len(values) and values.max() < 30 * values.min()
+    is_short = len(values) and values.max() < 100 * values.min()
     axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if is_short else LogLocator(numticks=8))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(_abbreviated))

@@ -45,6 +45,14 @@ class Facet:
         """A row of labels for each curve."""
         return self.data.filter([*KEYS, "name", "seeds", "curve"]).drop_duplicates(KEYS)
 
+    @cached_property
+    def ends(self) -> list[float]:
+        """The last value of each curve and of each bound."""
+        ends = self.data.groupby("curve")["y"].last().tolist()
+        return ends + (
+            [] if self.bounds is None else self.bounds.groupby("bound")["y"].last().tolist()
+        )
+
 
 def labelled(
     points: pd.DataFrame, cell: Cell, labels: Mapping[str, Any] | None = None

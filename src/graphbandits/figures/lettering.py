@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.text import Annotation, Text
@@ -58,7 +59,9 @@ def _split(label: str, pattern: str) -> list[str]:
 def add_legend(figure: Figure, handles: list[Line2D]) -> float:
     """Put a legend below the panels, with as many columns as fit, and return its height."""
     labels, width = [str(handle.get_label()) for handle in handles], figure.get_figwidth()
-    for rows in range(1, len(handles) + 1):
+    colours = len({handle.get_color() for handle in handles})
+    alike = 1 if len(handles) % colours else len(handles) // colours  # those share a column
+    for rows in (1, *range(alike, len(handles) + 1, alike)):
         columns = math.ceil(len(handles) / rows)
         legend = figure.legend(handles, labels, loc="outside lower center", ncols=columns)
         if columns == 1:
@@ -81,7 +84,7 @@ def name_lines(lines: Sequence[Line2D], *, ax: Axes, width: float) -> float:
             xycoords=ax.get_yaxis_transform(),
             xytext=(7, 0),
             textcoords="offset points",
-            color=colour,
+            color=tuple(0.78 * np.array(to_rgb(colour))),  # a pale colour is hard to read
             fontsize=7,
             linespacing=1.05,
             va="center",

@@ -82,6 +82,8 @@ def curve_looks(
     places = assign_looks([curves["curve"].map(coloured_by).tolist() for curves in panels], fixed)
 
     factors = [k for k in KEYS[1:] if any(k in varying_keys(curves) for curves in panels)]
+    if not factors and "is_published" in facets[0].data:  # where the lines have no markers
+        factors = ["algorithm"]
     has_own_colours = len(places) == len(every)
     variants = pd.factorize(pd.Series(words(every, factors[:1] if has_own_colours else factors)))[0]
     fills = every.groupby(every["curve"].map(coloured_by)).cumcount()  # among those of one colour

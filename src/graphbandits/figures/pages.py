@@ -13,7 +13,7 @@ from graphbandits.common.text import as_label
 from graphbandits.common.values import one_of
 from graphbandits.errors import UserError
 from graphbandits.figures import naming
-from graphbandits.figures.axes import set_axes, with_y_scale
+from graphbandits.figures.axes import family_of, set_axes, with_y_scale
 from graphbandits.figures.bounds import bound_looks, bounds_facets, draw_bounds
 from graphbandits.figures.curves import draw_curves
 from graphbandits.figures.facets import MOST_IN_LEGEND, QUANTILES, Facet
@@ -161,8 +161,7 @@ class Drawing:
             ax.hlines(limits["y"], limits["x_low"], limits["x_high"], colors=colours, linewidth=0.6)
         if facet.bounds is not None and len(facet.bounds):
             draw_bounds(facet.bounds, ax=ax, looks=self._bound_looks)
-        family = [f for f in self._facets if f is facet or (f.family and f.family == facet.family)]
-        set_axes(facet, family, ax=ax)
+        set_axes(facet, family_of(facet, self._facets), ax=ax)
         named = ax.get_lines()[curves if self._has_legend else earlier :]
         named = [line for line in named if line.get_linestyle() != "None"]
         return name_lines(named, ax=ax, width=room_for_names)

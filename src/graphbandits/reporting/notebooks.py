@@ -38,7 +38,7 @@ def write_notebook(folder: Path, notebook: Path) -> None:
     keys = list(dict.fromkeys(["algorithm", *_varying(cells)]))
     shared = common([captions(cell) for cell in cells]) | dict.fromkeys(["arms", "horizon"])
     fonts = fallback_fonts("".join(str(cell.keys[key]) for cell in cells for key in keys))[0]
-    settings = {"text.parse_math": False} | (
+    settings = {"text.parse_math": False, "axes.formatter.limits": (-3, 4)} | (
         {"font.family": ["DejaVu Sans", *fonts]} if fonts else {}
     )
     values = {

@@ -55,7 +55,7 @@ experiments:
   correlated-rewards:
     title: Correlated rewards
     question: Does it matter whether the rewards within a round are independent?
-    algorithms: [ucb-n-lykouris, ts-n]
+    panels: [{algorithms: [ucb-n-lykouris]}, {algorithms: [ts-n]}]
     distributions: [uniform]
     rewards: [bernoulli, correlated, beta]
     graphs: [{name: cliques, count: 4}]

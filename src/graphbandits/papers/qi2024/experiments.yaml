@@ -93,7 +93,7 @@ experiments:
     epsilons: [5]
     horizon: [1e4, 1e6]
     seeds: 10
-    figure: {xscale: log}
+    figure: {xscale: log, bounds: [qi-4.3, qi-eq6, qi-4.4, qi-4.5, qi-4.6]}
 
   wide-arrivals:
     title: Widely spread ballooning means
@@ -101,6 +101,7 @@ experiments:
     setting: ballooning
     algorithms: [d-ucb]
     distributions: [{name: "U(0, 10000)", scipy: uniform, scale: 1e4, rewards: gaussian}]
+    figure: {bounds: [qi-5.2]}
     epsilons: [1000]
     horizon: 1e4
     seeds: 10
