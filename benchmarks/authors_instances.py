@@ -14,6 +14,7 @@ CURVES = {
     "Figure 1(b), similarity, ε = 0.05": ("ucb-n", "uniform", 0.05, 10**4, 10**5, 50),
     "Figure 2(b), C-UCB": ("c-ucb", "normal", 0.01, 10**5, 10**6, 10),
     "Figure 3(b), C-UCB, ε = 0.05": ("c-ucb", "uniform", 0.05, 10**5, 10**5, 10),
+    "Figure 3(b), C-UCB, ε = 0.1": ("c-ucb", "uniform", 0.1, 10**5, 10**5, 10),
     "Figure 3(c), D-UCB, ε = 0.05": ("d-ucb", "half-triangle", 0.05, 10**5, 10**5, 10),
     "Figure 3(c), D-UCB, ε = 0.1": ("d-ucb", "half-triangle", 0.1, 10**5, 10**5, 10),
 }

@@ -5,6 +5,7 @@ Each bound is a multiple of that expected regret. The last table is about bold t
 """
 
 from collections import Counter
+from multiprocessing import get_context
 
 import numpy as np
 
@@ -43,24 +44,24 @@ def population(algorithm):
 
 
 class Resampled:
-    def __init__(self, regrets, stream):
-        self.regrets, self.stream = regrets, stream
+    def __init__(self, regrets, stream, seconds):
+        self.regrets, self.stream, self.seconds = regrets, stream, seconds
 
     def regret(self, seed, repeat):
         return self.regrets[seed][self.stream.integers(RUNS)]
 
     def affordable(self, seconds):
-        return int(seconds / (HORIZON * 1e-6 + 1e-3))  # as for a compiled algorithm
+        return int(seconds / self.seconds)
 
 
-def verdicts(gaps, regrets, kind, multiple):
+def verdicts(gaps, regrets, seconds, kind, multiple):
     """Half of the studies have one instance for all seeds, and half draw one for each."""
     stream, found = np.random.default_rng(0), Counter()
     for study in range(STUDIES):
         instances_differ = study % 2
         drawn = stream.integers(INSTANCES, size=SEEDS if instances_differ else 1)
         drawn = np.resize(drawn, SEEDS)
-        repeats = Resampled([regrets[instance] for instance in drawn], stream)
+        repeats = Resampled([regrets[instance] for instance in drawn], stream, seconds)
         case = Case(
             is_lower=kind == "lower",
             values=multiple * regrets.mean(axis=1)[drawn],
@@ -88,11 +89,16 @@ if __name__ == "__main__":
         print(
             f"{name}: mean {regrets.mean():.3g}, median {np.median(regrets):.3g}, {stuck:.1%} stuck"
         )
-    print(f"\n| Bound | It is | {' | '.join(ALGORITHMS)} |\n|---|---|---|---|---|")
-    for kind, multiple in BOUNDS:
-        truth = "true" if (multiple >= 1 if kind == "upper" else multiple <= 1) else "false"
-        shares = [verdicts(*each, kind, multiple) for each in populations.values()]
-        print(f"| {kind}, {multiple} × the regret | {truth} | {' | '.join(shares)} |", flush=True)
+    # The estimated seconds of a run decide how many further runs a verdict may make.
+    columns = {name: (*each, 0.004) for name, each in populations.items()}
+    columns["Greedy, if a run took 10 s"] = (*populations["Greedy"], 10)
+    print(f"\n| Bound | It is | {' | '.join(columns)} |\n|---|---|---|---|---|---|")
+    with get_context("spawn").Pool() as pool:
+        for kind, multiple in BOUNDS:
+            truth = "true" if (multiple >= 1 if kind == "upper" else multiple <= 1) else "false"
+            tasks = [(*each, kind, multiple) for each in columns.values()]
+            shares = " | ".join(pool.starmap(verdicts, tasks))
+            print(f"| {kind}, {multiple} × the regret | {truth} | {shares} |", flush=True)
     print(f"\n| Equal algorithms | {' | '.join(ALGORITHMS)} |\n|---|---|---|---|")
     for algorithms in (2, 10):
         shares = [lost_bold(regrets[0], algorithms) for _, regrets in populations.values()]

@@ -251,3 +251,37 @@ def test_awkward_bounds_have_a_note_and_a_figure(tmp_path, changes, expected):
     assert bounds["note"].str.contains(expected).any()
     assert bounds["note"][bounds["value"].isna()].str.contains("no value").all()
     assert np.isfinite(figure.axes[0].get_ylim()).all()
+
+
+def test_a_bound_over_the_regret_says_whose_it_is_and_goes_with_its_algorithm():
+    study = graphbandits.compare(**SMALL | {"algorithms": ["ucb-n", "d-ucb"]})
+    assert names_on(study.plot(bounds="qi-4.3").axes[0]) == ["Qi et al., Theorem 4.3, for D-UCB"]
+    assert len(study.plot(bounds="qi-4.3", algorithms="ucb-n").axes[0].get_lines()) == 1
+
+
+def test_a_variant_keeps_its_colour_and_the_heading_counts_all_seeds():
+    algorithms = [{"name": "ucb-n", "delta": [0.1, 0.01]}, "d-ucb"]
+    panels = [{"horizon": 200, "seeds": 5}, {"horizon": 400, "seeds": 2}]
+    study = graphbandits.compare(**SMALL | {"algorithms": algorithms, "panels": panels})
+    (line,) = study.plot(algorithms="ucb-n(delta=0.01)", panel=1).axes[0].get_lines()
+    assert line.get_color() == graphbandits.palette(study)["ucb-n(delta=0.01)"]
+    assert "2 to 5 seeds" in study.plot("bounds").get_suptitle()
+
+
+def test_a_small_height_makes_more_pages_or_is_refused():
+    study = graphbandits.compare(**SMALL | TWO_BY_TWO)
+    page = study.plot("bounds", height=2, title=False, page=2)
+    assert [axes.get_title()[4:9] for axes in page.axes] == ["UCB-N", "C-UCB"]
+    assert all(axes.bbox.height > 0.8 * page.dpi for axes in page.axes)
+    with pytest.raises(UserError, match="leave no room"):
+        study.plot(height=1)
+
+
+def test_what_the_users_axes_showed_stays_in_view():
+    left, right = Figure().subplots(1, 2, sharey=True)
+    high, low = (graphbandits.compare(**SMALL | {"horizon": horizon}) for horizon in (3000, 10))
+    high.plot(ax=left)
+    low.plot(ax=right)
+    low.plot(ax=left)
+    assert left.get_ylim()[1] > high.table["mean"].item() and left.get_xlim()[1] == 3000
+    assert len(left.get_legend().get_texts()) == 2

@@ -14,12 +14,13 @@ from graphbandits.reporting.findings import Findings, Section
 from graphbandits.results.experiment import StoredResults
 from graphbandits.results.intervals import Interval
 from graphbandits.theory.evidence import load_outcomes
+from graphbandits.theory.paper import Paper
 
 THREE = [{"algorithms": "ucb-n", "horizon": [1e4, 1e5], "seeds": 8}]
 CHANGES = {
     "three-arms": {"panels": THREE},
     "wide-means": {"seeds": 3},
-    "wide-arrivals": {"seeds": 3},
+    "wide-arrivals": {},
     "lemma-a3": {"seeds": 2},
     "large-gaps": {"seeds": 2},
     "noisy-similarity": {"graphs": "similarity", "horizon": 300, "seeds": 2},
@@ -88,6 +89,8 @@ def test_the_headline_depends_on_the_curves():
     close = Comparison("", 9, Interval(100, 90, 110), Interval(105, 95, 115), "")
     apart = replace(close, ours=Interval(150, 140, 160))
     assert Section("", [], curves=[close] * 4).headline == "The published figures reproduce."
+    few = Section("", [], paper=Paper("", published_curves=26), curves=[close])
+    assert "only 1 of the 26" in few.headline
     mixed = Section("", [], curves=[close, apart, apart])
     assert (
         "do not" in mixed.headline

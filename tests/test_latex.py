@@ -52,10 +52,11 @@ def results(tmp_path_factory):
     return compute(config, ["simulate", "summarise"]).parent
 
 
-def test_a_row_for_each_algorithm_with_the_best_in_bold(results):
+def test_the_best_are_in_bold_and_names_stay_text(results):
     text = (results / "a_b é" / "table.tex").read_text(encoding="utf-8")
-    best = [line for line in text.splitlines() if line.startswith("TS-N")]
-    assert sum(line.count(r"\textbf") for line in best) == text.count(r"\textbf") == 4
+    best = graphbandits.load(results / "a_b é", "table").query("algorithm == 'ts-n'")["mean"]
+    bold = re.findall(r"\\textbf\{(.*?)\}", text)
+    assert sorted(map(float, bold)) == pytest.approx(sorted(best), rel=0.01)
     assert "Holm" in text and r"50\% of \$a\_b\$ \& \{c\} \#1 \textbackslash{}x" in text
 
 
@@ -65,7 +66,8 @@ def test_it_fits_a_column_with_the_packages_that_it_names(results, tmp_path, nam
     packages = re.findall(r"^% (\\usepackage.*)", text, re.MULTILINE)
     log = compiled(tmp_path, text, "".join(packages))
     assert "It failed" not in log and r"Overfull \hbox" not in log, log
-    assert name != "usual" or packages == [r"\usepackage{booktabs}"]
+    if name == "usual":  # six problems and two algorithms, which make one table
+        assert packages == [r"\usepackage{booktabs}"] and text.count("toprule") == 1
 
 
 def test_every_label_that_is_accepted_compiles(tmp_path):

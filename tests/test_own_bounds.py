@@ -145,3 +145,37 @@ def test_a_bound_is_given_the_graph_that_the_run_had():
 def test_lower_bounds_that_are_not_about_this_run(options, expected):
     row = verdicts_on(lambda instance, t: t / 2, graph="empty", arms=3, kind="lower", **options)
     assert row["verdict"] == expected
+
+
+def test_a_bound_with_no_value_at_one_end_of_its_range_does_not_fail():
+    def only_with_edges(instance, t):
+        return 40 * instance.alpha if instance.alpha < 20 else np.nan
+
+    seldom = {"name": "complete", "edge_probability": 0.01}
+    assert verdicts_on(only_with_edges, graph=seldom, arms=20)["verdict"] == "inconclusive"
+    often = {"name": "complete", "edge_probability": 0.9}  # here random play meets the weak end
+    assert verdicts_on(lambda i, t: 200 * i.alpha, graph=often, arms=20)["verdict"] == "holds"
+
+
+def test_a_bayesian_bound_is_on_the_mean_over_instances():
+    keys = {"algorithms": "ts-n", "distributions": "uniform", "graphs": "empty", "arms": 2}
+    keys |= {"horizon": 1000, "seeds": 200}
+    regret = graphbandits.compare(**keys).table["mean"].item()
+
+    def verdict(multiple, bayesian):
+        mine = graphbandits.bound(lambda instance, t: multiple * regret, bayesian=bayesian)
+        return graphbandits.compare(**keys, bounds=mine).verdicts["verdict"].iloc[-1]
+
+    assert [verdict(1.5, True), verdict(0.5, True), verdict(1.5, False)] == [
+        "holds",
+        "fails",
+        "fails",
+    ]
+
+
+def test_a_bound_that_mixes_horizons_with_arms_is_refused_and_one_with_no_value_is_reported():
+    with pytest.raises((UserError, ValueError)):  # 25 gaps would pair off with 25 horizons
+        verdicts_on(lambda i, t: np.sum(t / i.gaps[i.gaps > 0]), graph="empty", arms=26)
+    with pytest.raises(UserError, match="for the same horizon"):
+        verdicts_on(lambda instance, t: t.sum(), graph="empty", arms=3)
+    assert "NaN" in verdicts_on(lambda instance, t: np.nan, graph="empty", arms=3)["evidence"]

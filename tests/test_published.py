@@ -1,6 +1,9 @@
 """Published values: how their table is read, and the examples against their sources."""
 
 import math
+import re
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -9,6 +12,7 @@ from support import ROOT, compute, session_of, study_of, waiting, write_config
 
 import graphbandits
 from graphbandits import UserError
+from graphbandits.papers import qi2024
 from graphbandits.problems.cell import KEYS
 
 EXAMPLES = ROOT / "config" / "examples"
@@ -84,6 +88,8 @@ def test_rows_that_fit_no_run_are_named(tmp_path):
     [
         ("algorithm,t,mean\nucb-n,9,9\n", "row 2: it fits 2 of our curves.*'epsilon'"),
         (TABLE + "ucb-n,0.10,1000,7,,\n", "row 5: an earlier row"),
+        (TABLE + ",0.2,500,7,,\n", "row 5: its algorithm is empty"),
+        (TABLE + "c-ucb,,500,7,,\n", "row 5: its epsilon is empty"),
         (TABLE.replace("epsilon", "eps"), "column 'eps' is none of"),
         (TABLE.replace(",t,", ",round,"), "no column 't'"),
         (TABLE.replace("80,99", "3,3"), "row 2: ci_low and ci_high"),
@@ -119,3 +125,24 @@ def test_a_papers_curves_are_compared_only_at_its_own_settings(tmp_path, changes
     found = {experiment.name: experiment.published for experiment in study_of(config).experiments}
     assert len(found["figure2"].curves if found["figure2"] else ()) == curves
     assert [len(found[name].curves) for name in ("figure1", "figure3")] == [8, 12]
+    assert qi2024.PAPER.published_curves == 8 + 6 + 12
+
+
+def test_a_name_that_is_another_curves_label_is_refused_and_defaults_count(tmp_path):
+    both = [{"name": "ucb-n", "label": "Qi"}, {"name": "ucb-n-lykouris", "label": "UCB-N"}]
+    with pytest.raises(UserError, match="fits 2 of our curves"):
+        published(tmp_path, "algorithm,t,mean\nUcb-N,9,9\n", algorithms=both, epsilons=0.1)
+    text = "algorithm,delta,side_observations,t,mean\nucb-n,0.001,true,9,9\n"
+    (cell,) = published(tmp_path, text, algorithms=both, epsilons=0.1).curves
+    assert cell.policy.name == "ucb-n"
+    with pytest.raises(UserError, match="another ε"):
+        published(tmp_path, TABLE.replace("c-ucb,0.2,1000", "ucb-n,0.2,9"), graphs="empty")
+
+
+@pytest.mark.long
+def test_the_numbers_in_the_notes_are_those_on_the_authors_instances():
+    script = [sys.executable, ROOT / "benchmarks" / "authors_instances.py"]
+    measured = re.findall(r": (.*\])", subprocess.check_output(script, text=True))
+    tables = sorted(ROOT.glob("src/graphbandits/papers/qi2024/published/*.csv"))
+    notes = "".join(table.read_text(encoding="utf-8") for table in tables)
+    assert re.findall(r"we get (.*?\])", notes) == measured and len(measured) == 6

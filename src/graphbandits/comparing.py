@@ -1,5 +1,6 @@
 """`graphbandits.compare`: one experiment, run from Python."""
 
+import warnings
 from collections.abc import Mapping
 from contextlib import closing
 from copy import copy
@@ -91,6 +92,8 @@ def compare(*, cores: int | None = None, progress: bool = True, **keys: Any) -> 
     experiment = parse_experiment("", with_lists(keys), Context())
     with located("figure"):
         check_figure_names(experiment.figure, experiment.cells, experiment.bound_names)
+    if experiment.published and experiment.published.left_out:
+        warnings.warn(experiment.published.reading, stacklevel=2)
     return play_experiment(experiment, cores, progress)
 
 

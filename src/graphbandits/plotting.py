@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphbandits.common.values import located, whole
 from graphbandits.errors import UserError
-from graphbandits.figures.looks import LOOKS, assign_looks
+from graphbandits.figures.looks import LOOKS, policy_looks
 from graphbandits.provenance.notices import warn_if_listed
 from graphbandits.results.experiment import Results, StoredResults
 
@@ -56,6 +56,8 @@ def plot(
     )
     with located("panel"):
         panel = None if panel is None else whole(panel)
+    with located("page"):
+        page = whole(page)
     drawing = Drawing(results, figure, chosen, panel)
     for file in results.files_read:
         warn_if_listed(file)
@@ -75,9 +77,4 @@ def palette(results: str | Path | Results) -> dict[str, str]:
         A colour for each value of the column `algorithm`, as seaborn's `palette` takes them.
     """
     manifest = (results if isinstance(results, Results) else StoredResults(Path(results))).manifest
-    policies = [cell.policy for cell in manifest.cells]
-    looks = manifest.display.looks or assign_looks([[policy.name for policy in policies]])
-    firsts = {policy.name: policy.full_name for policy in reversed(policies)}
-    fixed = {full_name: looks[name] for name, full_name in firsts.items()}
-    places = assign_looks([[policy.full_name for policy in policies]], fixed)
-    return {name: LOOKS[place][0] for name, place in places.items()}
+    return {name: LOOKS[place][0] for name, place in policy_looks(manifest).items()}

@@ -66,8 +66,9 @@ def rerun(
         cells += [replace(cell, policy=policy) for policy in added for cell in cells]
         for cell in cells:
             check_fit(algorithm_of(cell.policy), cell.policy.parameters, cell.problem, False)
-        panels.append(Panel(panel.title, list(dict.fromkeys(cells))))
-    options = replace(manifest.display.figure, algorithms=(), bounds=())
+        panels.append(Panel("", list(dict.fromkeys(cells))))
+    # A title of the user's might state the sizes that have changed.
+    options = replace(manifest.display.figure, algorithms=(), bounds=(), title=None, height=None)
     experiment = Experiment(manifest.name, manifest.question, panels, 1, options)
     check_names(experiment)
     return play_experiment(experiment, cores, progress, manifest.display.looks)

@@ -110,8 +110,8 @@ def test_a_figure_and_its_table_can_be_saved_from_the_page_alone(folder, page, t
 
 def test_a_second_page_opens_and_no_figure_is_smaller_than_in_print(index):
     figure = index.locator("#experiment-tall figure").first
-    figure.get_by_text("Page 2 of 2").click()
-    second = figure.locator("img").last
+    figure.get_by_text("Page 2 of ").click()
+    second = figure.locator("img").nth(1)
     assert second.is_visible() and second.get_attribute("src") != figure.locator(
         "img"
     ).first.get_attribute("src")

@@ -34,6 +34,8 @@ _RENAMED = {
     **{"mathregular": "mathrm", "mathdefault": "mathrm"},
     **{'"': "ddot", "'": "acute", "`": "grave", "~": "tilde", ".": "dot", "^": "hat"},
 }
+# These fonts have other symbols in place of small letters and digits.
+_CAPITALS_ONLY = {"mathbb": "mathbf", "mathcal": "mathit"}
 _IN_MATHS = {"'": "{'}", "%": r"\%", "#": r"\#", "&": r"\&", r"\[": "[", r"\]": "]"}
 _AMS_COMMANDS = "mathbb mathfrak boldsymbol operatorname substack dfrac binom overset underset text"
 _TOKEN = re.compile(r"\\text *\{(?:\\.|[^{}]|\{[^{}]*\})*\}|\\hspace *\{[^}]*\}|\\[a-zA-Z]+|\\.|.")
@@ -127,6 +129,8 @@ def _atom(tokens: deque[str]) -> str:
         tokens.popleft()
         root = "[{" + _until("]", tokens) + "}]"
     arguments = "".join(_argument(tokens) for _ in range(_ARGUMENTS[name]))
+    if name in _CAPITALS_ONLY and not re.fullmatch(r"\{[A-Z ]*\}", arguments):
+        name = _CAPITALS_ONLY[name]
     return f"\\{name}{root}{arguments}" + (
         " " if tokens and tokens[0].isalpha() and not arguments else ""
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from graphbandits.errors import UserError, suggest
 from graphbandits.problems.cell import Cell
-from graphbandits.results.display import FigureOptions
+from graphbandits.results.display import FigureOptions, names_of
 
 
 def check_figure_names(
@@ -13,7 +13,12 @@ def check_figure_names(
     """`bounds` lists the names of the bounds that apply. It is called only if one is asked for."""
     algorithms = {cell.policy.name for cell in cells}
     _check("highlight", "algorithm", [options.highlight] if options.highlight else [], algorithms)
-    _check("algorithms", "algorithm", options.algorithms, algorithms)
+    _check(
+        "algorithms",
+        "algorithm",
+        options.algorithms,
+        {n for cell in cells for n in names_of(cell.policy)},
+    )
     _check("bounds", "bound", options.bounds, set(bounds()) if options.bounds else set())
 
 

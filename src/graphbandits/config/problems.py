@@ -53,9 +53,7 @@ def check_fit(
 ) -> None:
     """Refuse an algorithm that makes no sense on a problem."""
     if reason := algorithm.refusal(algorithm.briefing(parameters, problem)):
-        raise UserError(
-            f"algorithms: {algorithm.name} {reason}. Take it out, or change the problem."
-        )
+        raise UserError(f"algorithms: {algorithm.name} {reason}. Change its entry, or the problem.")
     if not parameters.get(SIDE_OBSERVATIONS, True):  # it is shown a graph with no edges
         return
     if hidden_graph and (way := algorithm.asks_about_graph):

@@ -7,13 +7,15 @@ from typing import Any
 
 import pandas as pd
 
+from graphbandits.algorithms import algorithm_of
 from graphbandits.common.text import as_label, counted, listed, parse_label
 from graphbandits.common.values import located, mapping, number, spelling
 from graphbandits.errors import UserError
+from graphbandits.inputs.numbers import NO_VALUE
 from graphbandits.inputs.published import PUBLISHED_KEYS, PublishedTable, read_published
 from graphbandits.inputs.sources import read_once
 from graphbandits.inputs.tables import folded
-from graphbandits.problems.cell import KEYS, Cell
+from graphbandits.problems.cell import KEYS, SIDE_OBSERVATIONS, Cell, own_parameters
 from graphbandits.results.published import Curve, Published
 
 _UNUSED = ["seeds", "best_share", "seconds"]  # as our own tables have them
@@ -33,7 +35,7 @@ def parse_published(entry: Any, folder: Path, name: str, cells: Sequence[Cell]) 
         curves, left_out = _curves(table, name, cells)
     points = counted(sum(len(curve.t) for curve in curves.values()), "published point")
     reading = f"{path.name}: {points} on {counted(len(curves), 'curve')}."
-    return Published(source, curves, " ".join([reading, *left_out]), path)
+    return Published(source, curves, " ".join([reading, *left_out]), path, bool(left_out))
 
 
 def _with_whole_source(entry: dict[str, Any]) -> dict[str, Any]:
@@ -59,17 +61,25 @@ def _curves(
         words = words[words["experiment"].map(spelling) == spelling(name)]
         if not len(words):
             raise UserError(f"No row has '{name}' in its column 'experiment'.")
+    words = words.replace(f"^({NO_VALUE})$", "", regex=True)
     keys = [column for column in words if column not in ("experiment", "note", *_UNUSED)]
     lines: dict[Cell, list[int]] = {}
+    epsilons: dict[Cell, str | None] = {}
     left_out = []
     groups = words.groupby(keys, sort=False) if keys else [((), words)]
     for values, rows in groups:
-        stated = {key: value for key, value in zip(keys, values, strict=True) if value}
+        stated = dict(zip(keys, values, strict=True))
         with located(f"row {rows.index[0]}"):
             cell = _cell_with(stated, cells)
-        if cell is None:
-            left_out.append(f"no run has {_in_words(stated)}")
-            continue
+            if cell is None:
+                left_out.append(f"no run has {_in_words(stated)}")
+                continue
+            if cell.problem.epsilon is None and epsilons.setdefault(
+                cell, stated.get("epsilon")
+            ) != stated.get("epsilon"):
+                raise UserError(
+                    "an earlier row has another ε for a graph that uses none. Delete one."
+                )
         is_reached = table.numbers.loc[rows.index, "t"] <= cell.problem.horizon
         if not is_reached.all():
             left_out.append(f"the runs end at round {cell.problem.horizon:,}")
@@ -103,19 +113,35 @@ def _with_known_columns(words: pd.DataFrame, cells: Sequence[Cell]) -> pd.DataFr
 
 def _parameters(cell: Cell) -> dict[str, Any]:
     """The parameters of a cell's parts, under each name that our tables may give their columns."""
+    policy, problem = cell.policy, cell.problem
+    defaults: dict[str, dict[str, Any]] = {
+        "algorithm": {
+            **algorithm_of(policy).arguments(own_parameters(policy.parameters), problem.horizon),
+            SIDE_OBSERVATIONS: True,
+        },
+        "graph": {"edge_probability": 1},
+    }
     found: dict[str, Any] = {}
     for key, part in cell.parts.items():
-        for name, value in part.parameters.items():
-            found |= {name: value, f"{key}_{name}": value}
+        for name, value in (defaults.get(key, {}) | dict(part.parameters)).items():
+            found[f"{key}_{name}"] = value
+            if name in part.parameters or name not in found:
+                found[name] = value
     return found
 
 
 def _cell_with(stated: dict[str, str], cells: Sequence[Cell]) -> Cell | None:
-    """Find the one cell that fits. A full name, with its parameters, goes before a shorter one."""
-    fitting = [c for c in cells if all(_fits(c, key, text) for key, text in stated.items())]
-    for key in stated.keys() & cells[0].parts.keys():
-        exact = [cell for cell in fitting if spelling(cell.keys[key]) == spelling(stated[key])]
-        fitting = exact or fitting
+    """Find the one cell that fits. A bare name means the one with no parameters, if any."""
+    fitting = [c for c in cells if all(_fits(c, key, text) for key, text in stated.items() if text)]
+    for key, text in stated.items():
+        if key in cells[0].parts and text:
+            is_one_name = len({cell.parts[key].name for cell in fitting}) == 1
+            same = spelling if is_one_name else str
+            fitting = [c for c in fitting if same(c.keys[key]) == same(text)] or fitting
+        elif not text and fitting:  # as below a merged cell of a spreadsheet
+            fitting = [cell for cell in fitting if not _needs(cell, key)]
+            if not fitting:
+                raise UserError(f"its {key} is empty. Write it in every row.")
     if len(fitting) > 1:
         differing = [key for key in KEYS if len({cell.keys[key] for cell in fitting}) > 1]
         raise UserError(
@@ -125,17 +151,23 @@ def _cell_with(stated: dict[str, str], cells: Sequence[Cell]) -> Cell | None:
     return fitting[0] if fitting else None
 
 
+def _needs(cell: Cell, column: str) -> bool:
+    """Say whether our own tables would have a value in this column for the cell."""
+    given = [
+        (name, f"{key}_{name}") for key, part in cell.parts.items() for name in part.parameters
+    ]
+    return cell.keys.get(column) is not None or any(column in names for names in given)
+
+
 def _fits(cell: Cell, column: str, text: str) -> bool:
     if part := cell.parts.get(column):
         names = [cell.keys[column], part.name, part.label, part.caption() or ""]
         return spelling(text) in map(spelling, names)
     value = (_parameters(cell) | cell.keys).get(column)
     if value is None:
-        return column == "epsilon" or text.lower() in ("na", "nan")  # an unused ε may be anything
+        return column == "epsilon"  # a graph that uses no ε is the same at any
     if type(value) not in (int, float):
         return text.lower() == str(value).lower()
-    if text.lower() in ("na", "nan"):
-        return False
     with located(column):
         is_count = column in ("arms", "horizon")  # in which a comma groups the thousands
         return math.isclose(number(text.replace(",", "" if is_count else ".")), value)
@@ -154,4 +186,4 @@ def _curve(points: pd.DataFrame, notes: pd.Series) -> Curve:
 
 
 def _in_words(stated: dict[str, Any]) -> str:
-    return ", ".join(f"{key} {value}" for key, value in stated.items())
+    return ", ".join(f"{key} {value}" for key, value in stated.items() if value)

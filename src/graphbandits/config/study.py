@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -138,7 +138,7 @@ def read_study(
     ours = {*originals, *(layers[0][1].get("experiments", ()) if starts_with_default else ())}
     own = [each.name for each in experiments.values() if each.name not in ours]
     study = Study(results, list(experiments.values()), layering, root, config, includes, own)
-    _check_figures(study.experiments)
+    _check_figures(study)
     check_size("jobs", sum(math.ceil(c.seeds / size) for c, size in study.seeds_per_job.items()))
     return study
 
@@ -206,19 +206,23 @@ def _to_show(value: Any) -> Any:
     return f"…/{Path(value).name}" if is_path else value
 
 
-def _check_figures(experiments: list[Experiment]) -> None:
+def _check_figures(study: Study) -> None:
     """A name need only be somewhere in the study, since all experiments may share `figure:`."""
-    cells = [cell for experiment in experiments for cell in experiment.cells]
-    bounds = cache(lambda: [name for each in experiments for name in each.bound_names()])
-    for experiment in experiments:
+    cells = [cell for experiment in study.experiments for cell in experiment.cells]
+    bounds = cache(lambda: [name for each in study.experiments for name in each.bound_names()])
+    for experiment in study.experiments:
         options = experiment.figure
+        # A paper's experiment may name a bound on an algorithm that the config has taken out.
+        is_own = experiment.name in study.own_experiments
         with located(f"experiment {experiment.name}: figure"):
-            check_figure_names(options, cells, bounds)
-            own = {cell.policy.name for cell in experiment.cells}
-            if options.algorithms and not own & set(options.algorithms):
+            check_figure_names(options if is_own else replace(options, bounds=()), cells, bounds)
+            if experiment.published and not options.drawn(list(experiment.published.curves)):
+                raise UserError("algorithms: none of these has published values. Add one that has.")
+            if not options.drawn(experiment.cells):
+                own = ", ".join(dict.fromkeys(cell.policy.name for cell in experiment.cells))
                 raise UserError(
-                    f"algorithms: it has none of these, but {', '.join(sorted(own))}. Give it its "
-                    "own list, or `algorithms: null`."
+                    f"algorithms: it has none of these, but {own}. Give it its own list, or "
+                    "`algorithms: null`."
                 )
 
 

@@ -1,12 +1,13 @@
 """The scales, limits and ticks of a figure's panels, which are alike in all of them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import (
-    FixedLocator,
     FuncFormatter,
     LogLocator,
     MaxNLocator,
@@ -15,8 +16,6 @@ from matplotlib.ticker import (
 
 from graphbandits.figures.facets import Facet
 from graphbandits.results.display import FigureOptions
-
-_DENSE = 20  # points, from which on a curve runs from edge to edge of its panel
 
 
 def with_y_scale(facets: list[Facet], options: FigureOptions) -> list[Facet]:
@@ -39,17 +38,8 @@ def _is_flattened(family: list[Facet]) -> bool:
 def set_axes(facet: Facet, family: list[Facet], *, ax: Axes) -> None:
     """Scale and name the axes. The y axis has room for all the facets of the `family`."""
     ax.set(xlabel=facet.xlabel, ylabel=facet.ylabel)
-    x = np.unique(facet.data["x"])
-    if not isinstance(ax.xaxis.get_major_locator(), FixedLocator):  # it has named its own ticks
-        ax.set_xscale(facet.xscale)
-        _set_ticks(ax.xaxis, x[x > 0], abbreviate=True)
-        if len(x) >= _DENSE and "Round" in facet.xlabel:
-            ax.set_xlim(x[x > 0][0] if facet.xscale == "log" else 0, x[-1])
-        elif len(x) > 1:
-            ax.update_datalim([(x[0], 0), (x[-1], 0)], updatey=False)
-            ax.set_xlim(_with_margin(facet, x))
-        if facet.xscale == "linear" and len(x) <= 4 and "x_low" not in facet.data:
-            ax.set_xticks(x)
+    if facet.xscale:
+        _set_x_axis(facet, ax)
     shown = np.concatenate([_shown_values(each) for each in family])
     top = shown.max(initial=0) or 1
     if facet.yscale == "log":
@@ -60,20 +50,45 @@ def set_axes(facet: Facet, family: list[Facet], *, ax: Axes) -> None:
     _set_ticks(ax.yaxis, np.array(ax.get_ylim()), abbreviate=False)
 
 
-def _with_margin(facet: Facet, x: np.ndarray) -> tuple[float, float]:
-    low, high = x[0], x[-1]
-    if "x_low" in facet.data:
-        low, high = facet.data["x_low"].min(), facet.data["x_high"].max()
-    if facet.xscale == "linear":
-        return low - 0.04 * (high - low), high + 0.04 * (high - low)
-    low = low if low > 0 else x[x > 0][0]
-    return low / (high / low) ** 0.04 / 1.01, high * (high / low) ** 0.04 * 1.01
+def _set_x_axis(facet: Facet, ax: Axes) -> None:
+    is_log = facet.xscale == "log"
+    x = np.unique(facet.data.filter(["x", "x_low", "x_high"]))
+    x = x[x > 0] if is_log else x
+    ax.set_xscale("log" if is_log else "linear")
+    _set_ticks(ax.xaxis, x, abbreviate=True)
+    if len(x) < 2:
+        return
+    if facet.is_by_round:
+        ax.set_xlim(x[0] if is_log else 0, x[-1])
+    elif is_log:
+        margin = (x[-1] / x[0]) ** 0.04
+        ax.set_xlim(x[0] / margin, x[-1] * margin)
+    else:
+        span = x[-1] - x[0]
+        ax.set_xlim(x[0] - 0.04 * span, x[-1] + 0.04 * span)
+        if len(x) <= 4 and np.diff(x).min() > span / 7 and "x_low" not in facet.data:
+            ax.set_xticks(x)
+
+
+@contextmanager
+def keeping_in_view(ax: Axes) -> Iterator[None]:
+    """Whatever these axes showed before, or any that share an axis with them, stays in view."""
+    before = [
+        (axis, tuple(axis.get_view_interval()))
+        for axis, shared in [(ax.xaxis, ax.get_shared_x_axes()), (ax.yaxis, ax.get_shared_y_axes())]
+        if any(other.has_data() for other in shared.get_siblings(ax))
+    ]
+    yield
+    for axis, limits in before:
+        ends = np.r_[limits, axis.get_view_interval()]
+        ends = ends[ends > 0] if axis.get_scale() == "log" else ends
+        (ax.set_xlim if axis is ax.xaxis else ax.set_ylim)(ends.min(), ends.max())
 
 
 def _shown_values(facet: Facet) -> np.ndarray:
     """The values that must be in view. The first rounds of a long run may be below a log axis."""
     data = facet.data
-    if len(data) >= _DENSE and "Round" in facet.xlabel and facet.xscale == "linear":
+    if facet.is_by_round and facet.xscale == "linear":
         data = data[data["x"] >= data["x"].max() / 100]
     values = [data["y"], data["high"].dropna()]
     if facet.bounds is not None:

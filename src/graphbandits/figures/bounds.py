@@ -1,5 +1,6 @@
 """An algorithm's regret under its own bounds, each at its median over the instances."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -9,12 +10,12 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 
-from graphbandits.common.grouping import grouped
+from graphbandits.common.text import listed
 from graphbandits.figures.facets import Facet, by_round, final_points, labelled
 from graphbandits.figures.looks import DASHES, Look, assign_looks
 from graphbandits.papers import all_bounds
 from graphbandits.problems.cell import Cell
-from graphbandits.results.captions import captions, joined, varying
+from graphbandits.results.captions import Captions, captions, common, joined, varying
 from graphbandits.results.display import FigureOptions
 from graphbandits.results.experiment import Results
 from graphbandits.results.frames import rows_of
@@ -25,7 +26,7 @@ _HEADROOM = 100  # how far above the trivial bound, or below the regret, a bound
 _SHOWN_ROUNDS = 100  # the factor by which the horizon exceeds the first round that is shown
 _COLOURS = ["#332288", "#882255", "#117733", "#994F00", "#222222", "#006B73"]
 _TRIVIAL = Look("#707070", "")
-_KINDS = {"upper": "", "lower": " (lower)", "shape": " (no constant)"}
+_KINDS = {"upper": "", "lower": "lower", "shape": "no constant"}
 
 
 def bounds_facets(results: Results, options: FigureOptions) -> list[Facet]:
@@ -33,31 +34,33 @@ def bounds_facets(results: Results, options: FigureOptions) -> list[Facet]:
     manifest, options = results.manifest, replace(options, metric="regret")
     titles = {cell: panel.title for panel in reversed(manifest.panels) for cell in panel.cells}
     order = {cell: place for place, same in enumerate(manifest.by_problem) for cell in same}
-    facets = []
-    for cells in sorted(series(manifest.cells, HORIZON), key=lambda cells: order[cells[0]]):
-        horizons = [cell.problem.horizon for cell in cells]
-        if len(cells) > 1:
-            points = final_points(results, cells, horizons, options)
-            data = labelled(points, cells[0], _without_horizon(cells[0]))
-        else:
-            points = by_round(results, cells[0], options)
-            data = labelled(points[points["x"] >= horizons[0] / _SHOWN_ROUNDS], cells[0])
-        bounds = _bounds_of(results, cells, horizons, options)
-        facet = Facet(
-            data,
-            xlabel="Horizon (separate runs)" if len(cells) > 1 else "Round, or a bound's horizon",
-            ylabel="Regret",
-            title=titles[cells[0]],
-            xscale="log",
-            yscale="log",
-            bounds=bounds if options.bounds else _near_the_scale(bounds, data["y"].iloc[-1]),
-        )
-        facets.append(facet)
-    return facets
+    curves = series(options.drawn(manifest.cells), HORIZON)
+    curves.sort(key=lambda cells: order[cells[0]])
+    return [_facet(results, cells, titles[cells[0]], options) for cells in curves]
 
 
-def _without_horizon(cell: Cell) -> dict[str, str | None]:
-    return captions(cell, without=HORIZON)
+def _facet(results: Results, cells: list[Cell], title: str, options: FigureOptions) -> Facet:
+    first, horizons = cells[0], [cell.problem.horizon for cell in cells]
+    is_by_round = len(cells) == 1
+    if is_by_round:
+        points = by_round(results, first, options)
+        data = labelled(points[points["x"] >= horizons[0] / _SHOWN_ROUNDS], first)
+    else:
+        points = final_points(results, cells, horizons, options)
+        data = labelled(points, first, captions(first, without=HORIZON))
+    every = _bounds_of(results, cells, None if is_by_round else horizons, options)
+    shown = every if options.bounds else _near_the_scale(every, data["y"].iloc[-1])
+    return Facet(
+        data,
+        xlabel="Round, or a bound's horizon" if is_by_round else "Horizon (separate runs)",
+        ylabel="Regret",
+        title=title,
+        xscale="log",
+        yscale="log",
+        bounds=shown,
+        is_by_round=is_by_round,
+        remark="Those far off the scale are left out" if len(shown) < len(every) else "",
+    )
 
 
 def requested_bounds(
@@ -68,31 +71,36 @@ def requested_bounds(
 ) -> pd.DataFrame | None:
     """The bounds that the key `bounds` names, for the curves of a regret or a sweep figure.
 
-    Each curve is a list of cells. In a sweep, `places` has their values on the x axis.
+    Each curve is a list of cells. In a sweep, `places` has their values on the x axis. Curves on
+    which a bound has the same values share its line, whose name says which curves those are.
     """
     if not options.bounds or options.metric != "regret":
         return None
-    lines = []
+    lines, covered = {}, defaultdict(list)  # both by a bound's name and values
     for place, cells in enumerate(curves):
-        rows = _bounds_of(results, cells, places[place] if places else [], options)
-        lines += [(cells[0], line) for _, line in rows.groupby("bound", sort=False)]
+        bounds = _bounds_of(results, cells, places[place] if places else None, options)
+        for name, line in bounds.groupby("bound", sort=False):
+            lines[name, tuple(line["y"])] = line
+            covered[name, tuple(line["y"])].append(captions(cells[0]))
+    keys = varying([captions(cells[0]) for cells in curves])
     frames = []
-    for same_bound in grouped(lines, lambda pair: pair[1]["bound"].iloc[0]):
-        distinct = grouped(same_bound, lambda pair: pair[1]["y"].tolist())
-        keys = varying([captions(alike[0][0]) for alike in distinct])
-        for alike in distinct:  # curves on which a bound has the same values share its line
-            shared = [key for key in keys if key not in varying([captions(c) for c, _ in alike])]
-            cell, line = alike[0]
-            case = joined(captions(cell), shared)
-            frames.append(line.assign(bound=line["bound"] + (f", {case}" if case else "")))
+    for which, line in lines.items():
+        case = _which_curves(covered[which], keys) if len(covered[which]) < len(curves) else ""
+        frames.append(line.assign(bound=line["bound"] + case))
     return pd.concat(frames, ignore_index=True) if frames else None
 
 
+def _which_curves(curves: Sequence[Captions], keys: list[str]) -> str:
+    """Name them by what they share or, if they share nothing, one by one."""
+    shared = joined(common(curves), keys)
+    return f", for {shared or listed([joined(curve, keys) for curve in curves])}"
+
+
 def _bounds_of(
-    results: Results, cells: list[Cell], places: Sequence[float], options: FigureOptions
+    results: Results, cells: list[Cell], places: Sequence[float] | None, options: FigureOptions
 ) -> pd.DataFrame:
-    """One cell's bounds by round, or those of several at their horizons, set at these places."""
-    if len(cells) == 1 and len(places) <= 1 and list(places) in ([], [cells[0].problem.horizon]):
+    """The cells' bounds at their horizons, set at these places. With none, one cell's by round."""
+    if places is None:
         rows = rows_of(cells[0], results.bounds).rename(columns={"t": "x"})
     else:
         frames = [
@@ -104,9 +112,8 @@ def _bounds_of(
     elif not set(cells) <= set(results.manifest.papers_cells):
         rows = rows[~rows["bound"].isin([b.name for b in _built_in().values() if b.is_refuted])]
     # Results in format 1 have neither medians nor titles.
-    values = rows.get("median", rows["value"])
-    titles = zip(rows["bound"], rows.get("title", rows["bound"]), rows["kind"], strict=True)
-    labels = [_label(*each) for each in titles]
+    values, titles = rows.get("median", rows["value"]), rows.get("title", rows["bound"])
+    labels = list(map(_label, rows["bound"], titles, rows["kind"], rows["note"]))
     frame = pd.DataFrame({"name": rows["bound"], "bound": labels, "x": rows["x"], "y": values})
     return frame[np.isfinite(values) & (values > 0)].reset_index(drop=True)
 
@@ -116,11 +123,13 @@ def _built_in() -> dict[str, Bound]:
     return {bound.name: bound for bound in all_bounds()}
 
 
-def _label(name: str, stored_title: str, kind: str) -> str:
+def _label(name: str, stored_title: str, kind: str, note: str) -> str:
     bound = _built_in().get(name)
+    remarks = [_KINDS[kind], *(word for word in ("asymptotic", "minimax") if word in note)]
     if bound and bound.is_refuted:
-        return f"{bound.title} ({kind}, false)"
-    return (bound.title if bound else stored_title) + _KINDS[kind]
+        remarks = [kind, "false"]
+    title, remark = bound.title if bound else stored_title, ", ".join(filter(None, remarks))
+    return f"{title} ({remark})" if remark else title
 
 
 def _near_the_scale(bounds: pd.DataFrame, regret: float) -> pd.DataFrame:

@@ -1,23 +1,25 @@
 """Mean curves with their bands, which most figures are made of."""
 
 from collections.abc import Mapping
+from itertools import cycle
 
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 
-from graphbandits.figures.looks import Look
+from graphbandits.figures.looks import LOOKS, Look
 
 
-def draw_curves(data: pd.DataFrame, *, ax: Axes, looks: Mapping[str, Look]) -> None:
+def draw_curves(data: pd.DataFrame, *, ax: Axes, looks: Mapping[str, Look] | None = None) -> None:
     """Draw a line and a band for each curve.
 
     Args:
         data: a row for each point, with `curve`, `x`, `y`, and the band's `low` and `high`.
         ax: where to draw.
-        looks: each curve's colour, marker and dashes.
+        looks: each curve's colour, marker and dashes, if it is not to take the next usual ones.
     """
     curves = list(data["curve"].unique())
+    looks = looks or {curve: Look(*look) for curve, look in zip(curves, cycle(LOOKS))}
     sns.lineplot(
         data,
         x="x",

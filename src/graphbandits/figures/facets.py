@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from graphbandits.common.arrays import Floats
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.results.captions import captions
@@ -15,6 +16,7 @@ from graphbandits.results.display import FigureOptions
 from graphbandits.results.experiment import Results
 from graphbandits.results.frames import rows_of
 from graphbandits.results.intervals import clipped, mean_interval
+from graphbandits.results.manifest import Panel
 
 # The columns of labels, in the order in which they are read out.
 KEYS = ["algorithm", "setting", "distribution", "rewards", "graph", "epsilon", "arms", "horizon"]
@@ -27,23 +29,25 @@ METRICS = {"regret": "Regret", "best_share": "Share of pulls to a best arm"}
 class Facet:
     """Its `data` has a row for each point, with `x`, `y` and the edges `low` and `high` of a band.
 
-    The other columns say whose point it is: a label for each key of a cell, `name` for the
-    algorithm's name, `seeds`, and at last `curve` for the label that a legend shows.
+    The other columns say whose point it is: a label for each key of a cell, the `name` and the
+    `full_name` of its algorithm, `seeds`, and at last `curve` for the label that a legend shows.
     """
 
     data: pd.DataFrame
     xlabel: str
     ylabel: str
     title: str = ""  # the user's
-    xscale: str = "linear"
+    xscale: str | None = "linear"  # None if the x axis has no numbers
     yscale: str | None = None  # None leaves it to the data
     bounds: pd.DataFrame | None = None  # to draw over it, with the columns `bound`, `x` and `y`
+    is_by_round: bool = False  # whether x is the round, so that the curves run from edge to edge
+    remark: str = ""  # for the heading of its page
     family: object = None  # the facets of one family are there to be compared, and share a y axis
 
     @cached_property
     def curves(self) -> pd.DataFrame:
         """A row of labels for each curve."""
-        return self.data.filter([*KEYS, "name", "seeds", "curve"]).drop_duplicates(KEYS)
+        return self.data.filter([*KEYS, "name", "full_name", "curve"]).drop_duplicates(KEYS)
 
     @cached_property
     def ends(self) -> list[float]:
@@ -54,13 +58,27 @@ class Facet:
         )
 
 
+def drawn_panels(results: Results, options: FigureOptions) -> list[Panel]:
+    """The experiment's panels, with only the algorithms that are to be drawn."""
+    panels = (Panel(panel.title, options.drawn(panel.cells)) for panel in results.manifest.panels)
+    return [panel for panel in panels if panel.cells]
+
+
 def labelled(
     points: pd.DataFrame, cell: Cell, labels: Mapping[str, Any] | None = None
 ) -> pd.DataFrame:
     """Add the columns that say whose points these are. The labels default to the cell's own."""
     columns = {key: label or "" for key, label in (labels or captions(cell)).items()}
-    columns |= {"name": cell.policy.name, "seeds": cell.seeds}
+    columns |= {"name": cell.policy.name, "full_name": cell.policy.full_name}
     return pd.DataFrame(dict(points.items()) | columns, index=points.index)
+
+
+def metric_of(results: Results, cell: Cell, options: FigureOptions) -> Floats:
+    """The metric's value for each seed and recorded round."""
+    metrics = results.runs_of(cell).metrics
+    if options.metric not in metrics:
+        raise UserError(f"These results are from before `{options.metric}`. Run them again.")
+    return metrics[options.metric]
 
 
 def by_round(results: Results, cell: Cell, options: FigureOptions) -> pd.DataFrame:
@@ -69,15 +87,14 @@ def by_round(results: Results, cell: Cell, options: FigureOptions) -> pd.DataFra
         rows = rows_of(cell, results.summary)
         x, y, low, high = (rows[name].to_numpy() for name in ("t", "mean", "ci_low", "ci_high"))
     else:
-        runs = results.runs_of(cell)
-        if options.metric not in runs.metrics:
-            raise UserError(f"These results are from before `{options.metric}`. Run them again.")
-        x, values = runs.t, runs.metrics[options.metric]
+        x, values = results.runs_of(cell).t, metric_of(results, cell, options)
         if options.band == "quantiles":
             y, (low, high) = values.mean(axis=0), np.quantile(values, QUANTILES, axis=0)
         else:
             y, low, high = clipped(mean_interval(values), 0, 1)
-    points = pd.DataFrame({"x": x, "y": y, "low": low.clip(min=0), "high": high})
+    points = pd.DataFrame(
+        {"x": x, "y": y, "low": low.clip(min=0), "high": high, "seeds": cell.seeds}
+    )
     return points.assign(low=np.nan, high=np.nan) if options.band == "none" else points
 
 

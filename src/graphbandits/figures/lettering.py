@@ -56,6 +56,14 @@ def _split(label: str, pattern: str) -> list[str]:
     return pieces[1:]
 
 
+def add_titles(title: str, note: str, *, ax: Axes, width: float) -> None:
+    """Put a title above a panel, and a note into its corner."""
+    fit_text(ax.set_title(""), title, width)
+    if note:
+        corner = ax.text(0.03, 0.98, "", transform=ax.transAxes, va="top", fontsize=7)
+        fit_text(corner, note, 0.65 * width)
+
+
 def add_legend(figure: Figure, handles: list[Line2D]) -> float:
     """Put a legend below the panels, with as many columns as fit, and return its height."""
     labels, width = [str(handle.get_label()) for handle in handles], figure.get_figwidth()
@@ -100,7 +108,8 @@ def name_lines(lines: Sequence[Line2D], *, ax: Axes, width: float) -> float:
                 "patchA": None,
             },
         )
-        fit_text(name, str(line.get_label()), width)
+        is_off_scale = end <= 0 and ax.get_yscale() == "log"
+        fit_text(name, f"{line.get_label()}{' (at 0)' if is_off_scale else ''}", width)
         height += _points_high(name) / 72
     return height
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from graphbandits.results.manifest import Manifest
+
 # From Okabe and Ito's and from Paul Tol's sets, which suit colour-blind readers.
 LOOKS = [
     ("#0072B2", "o"),
@@ -67,3 +69,15 @@ def assign_looks(
         used = list(found.values())
         found[name] = min(range(len(LOOKS)), key=lambda p: (beside.count(p), used.count(p)))
     return found
+
+
+def policy_looks(manifest: Manifest) -> dict[str, int]:
+    """A place in `LOOKS` for each algorithm of an experiment, by its full name with parameters.
+
+    The first with each name has the look that the name has in the whole study.
+    """
+    policies = [cell.policy for cell in manifest.cells]
+    by_name = manifest.display.looks or assign_looks([[policy.name for policy in policies]])
+    firsts = {policy.name: policy.full_name for policy in reversed(policies)}
+    fixed = {full_name: by_name[name] for name, full_name in firsts.items()}
+    return assign_looks([[policy.full_name for policy in policies]], fixed)

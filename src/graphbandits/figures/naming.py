@@ -39,21 +39,21 @@ def with_curve_names(facets: list[Facet]) -> list[Facet]:
 def heading(facets: list[Facet]) -> str:
     """What holds in every panel."""
     curves = curves_in(*facets)
-    fewest, most = curves["seeds"].min(), curves["seeds"].max()
+    fewest, most = pd.concat(facet.data["seeds"] for facet in facets).agg(["min", "max"])
     seeds = "1 seed" if most == 1 else f"{most:,} seeds"
     seeds = seeds if fewest == most else f"{fewest:,} to {seeds}"
     shared = words(curves, [key for key in KEYS if key not in varying_keys(curves)])[0]
     return ", ".join(filter(None, [shared, seeds]))
 
 
-def panel_words(facets: list[Facet]) -> list[tuple[str, str]]:
-    """Give each panel a title, and a note for its corner.
+def panel_words(facets: list[Facet], among: list[Facet]) -> list[tuple[str, str]]:
+    """Give each panel a title, and a note for its corner, which tell it from those `among`.
 
     A user's title stands alone. Where it heads several panels, the notes tell them apart.
     """
-    found, every = [], curves_in(*facets)
+    found, every = [], curves_in(*among)
     for place, facet in enumerate(facets):
-        peers = curves_in(*(f for f in facets if f.title == facet.title)) if facet.title else every
+        peers = curves_in(*(f for f in among if f.title == facet.title)) if facet.title else every
         curves = facet.curves
         keys = set(varying_keys(peers)) - set(varying_keys(curves))
         own = words(curves, list(keys))[0]
@@ -65,37 +65,46 @@ def panel_words(facets: list[Facet]) -> list[tuple[str, str]]:
 def curve_looks(
     facets: list[Facet], algorithms: Mapping[str, int], highlight: str | None
 ) -> dict[str, Look]:
-    """Choose each curve's look. `algorithms` has the place in `LOOKS` of each one in the study.
-
-    Where a panel compares algorithms, each has a colour, and dashes and hollow markers show what
-    else differs. Where it has one algorithm, each curve has a colour. An algorithm's first colour
-    is the same in all figures.
-    """
-    panels = [facet.curves for facet in facets]
-    coloured_by: dict[str, str] = {}  # for each curve, the label that has its colour
-    for curves in sorted(panels, key=lambda curves: "algorithm" not in varying_keys(curves)):
-        column = "algorithm" if "algorithm" in varying_keys(curves) else "curve"
-        coloured_by = dict(zip(curves["curve"], curves[column], strict=True)) | coloured_by
-    every = pd.concat(panels).drop_duplicates("curve")
-    firsts = every.drop_duplicates("name")
-    fixed = {coloured_by[first.curve]: algorithms[first.name] for first in firsts.itertuples()}
-    places = assign_looks([curves["curve"].map(coloured_by).tolist() for curves in panels], fixed)
-
-    factors = [k for k in KEYS[1:] if any(k in varying_keys(curves) for curves in panels)]
-    if not factors and "is_published" in facets[0].data:  # where the lines have no markers
-        factors = ["algorithm"]
-    has_own_colours = len(places) == len(every)
-    variants = pd.factorize(pd.Series(words(every, factors[:1] if has_own_colours else factors)))[0]
-    fills = every.groupby(every["curve"].map(coloured_by)).cumcount()  # among those of one colour
-    is_highlighting = highlight in set(every["name"])
+    """Choose each curve's look. `algorithms` has each one's place in `LOOKS`, by its full name."""
+    curves = curves_in(*facets).drop_duplicates("curve").set_index("curve")
+    curves["colour"] = pd.Series(_colour_groups(facets))
+    firsts = curves.drop_duplicates("full_name")
+    fixed = dict(zip(firsts["colour"], firsts["full_name"].map(algorithms), strict=True))
+    together = [curves.loc[facet.curves["curve"], "colour"].tolist() for facet in facets]
+    curves["place"] = curves["colour"].map(assign_looks(together, fixed))
+    curves["fill"] = curves.groupby("colour").cumcount()
+    dashed_by = _dashed_keys(facets, has_own_colours=curves["colour"].is_unique)
+    curves["dashes"] = pd.Series(words(curves, dashed_by)).factorize()[0]
+    is_highlighted = curves["name"] == highlight
+    curves["weight"] = is_highlighted.map({True: 1.85, False: 0.75}) if is_highlighted.any() else 1
     return {
-        curve: Look(
-            *LOOKS[places[coloured_by[curve]]],
-            dashes=DASHES[variant % len(DASHES)],
-            fill=FILLS[fill % len(FILLS)],
-            weight=1 if not is_highlighting else 1.85 if name == highlight else 0.75,
+        curve.Index: Look(
+            colour=LOOKS[curve.place][0],
+            marker=LOOKS[curve.place][1],
+            dashes=DASHES[curve.dashes % len(DASHES)],
+            fill=FILLS[curve.fill % len(FILLS)],
+            weight=curve.weight,
         )
-        for curve, name, variant, fill in zip(
-            every["curve"], every["name"], variants, fills, strict=True
-        )
+        for curve in curves.itertuples()
     }
+
+
+def _colour_groups(facets: list[Facet]) -> dict[str, str]:
+    """Name, for each curve, the group of curves that have its colour.
+
+    Where a panel compares algorithms, that is its algorithm. Elsewhere each curve is alone.
+    """
+    groups = {curve: curve for facet in facets for curve in facet.curves["curve"]}
+    for curves in (facet.curves for facet in facets):
+        if "algorithm" in varying_keys(curves):
+            groups.update(zip(curves["curve"], curves["algorithm"], strict=True))
+    return groups
+
+
+def _dashed_keys(facets: list[Facet], has_own_colours: bool) -> list[str]:
+    """Dashes show what differs within a panel but the algorithm, so that it shows in grey too."""
+    differing = {key for facet in facets for key in varying_keys(facet.curves)}
+    keys = [key for key in KEYS if key in differing - {"algorithm"}]
+    if not keys and "is_published" in facets[0].data:  # where our lines have no markers
+        return ["algorithm"]
+    return keys[:1] if has_own_colours else keys

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -13,12 +13,19 @@ from graphbandits.common.text import as_label
 from graphbandits.common.values import one_of
 from graphbandits.errors import UserError
 from graphbandits.figures import naming
-from graphbandits.figures.axes import family_of, set_axes, with_y_scale
+from graphbandits.figures.axes import family_of, keeping_in_view, set_axes, with_y_scale
 from graphbandits.figures.bounds import bound_looks, bounds_facets, draw_bounds
 from graphbandits.figures.curves import draw_curves
 from graphbandits.figures.facets import MOST_IN_LEGEND, QUANTILES, Facet
-from graphbandits.figures.lettering import add_legend, fit_text, inches, name_lines, spread_names
-from graphbandits.figures.looks import assign_looks
+from graphbandits.figures.lettering import (
+    add_legend,
+    add_titles,
+    fit_text,
+    inches,
+    name_lines,
+    spread_names,
+)
+from graphbandits.figures.looks import policy_looks
 from graphbandits.figures.published import draw_published, published_facets
 from graphbandits.figures.regret import regret_facets
 from graphbandits.figures.spread import draw_spread, spread_facets
@@ -28,6 +35,7 @@ from graphbandits.results.display import FigureOptions
 from graphbandits.results.experiment import Results
 
 _COLUMN, _PAGE = 3.25, 6.75  # inches: the usual widths of a column and of a page of text
+_PAGE_HEIGHT, _LEAST_PLOT = 9, 0.35  # inches too
 _AXIS_ROOM = 0.6  # inches beside and below a panel, for its ticks and their titles
 
 
@@ -56,13 +64,8 @@ class Drawing:
     ) -> None:
         self._manifest, self._options = results.manifest, options
         self._kind = KINDS[one_of(name, KINDS, "figure")]
-        facets = naming.with_curve_names(
-            _of_algorithms(self._kind.facets(results, options), options)
-        )
-        algorithms = self._manifest.display.looks or assign_looks(
-            [[cell.policy.name for cell in self._manifest.cells]]
-        )
-        self._looks = naming.curve_looks(facets, algorithms, options.highlight)
+        facets = naming.with_curve_names(self._kind.facets(results, options))
+        self._looks = naming.curve_looks(facets, policy_looks(self._manifest), options.highlight)
         self._bound_looks = bound_looks([f.bounds for f in facets if f.bounds is not None])
         if panel is not None:
             if not 1 <= panel <= len(facets):
@@ -75,22 +78,27 @@ class Drawing:
     def into(self, ax: Axes) -> None:
         """Draw the only panel, in the style that the axes have."""
         if len(self._facets) > 1:
-            titles = [" ".join(words).strip() for words in naming.panel_words(self._facets)]
+            titles = [
+                " ".join(words).strip() for words in naming.panel_words(self._facets, self._facets)
+            ]
             choices = "; ".join(f"{number} for {t}" for number, t in enumerate(titles[:12], 1))
             raise UserError(f"This figure has {len(titles)} panels. Give `panel`: {choices}.")
         (facet,) = self._facets
-        self._draw(facet, ax, room_for_names=1.3)
+        with keeping_in_view(ax):
+            self._draw(facet, ax, room_for_names=1.3)
         if self._has_legend:
-            handles = self._handles([facet])
-            ax.legend(handles, [str(handle.get_label()) for handle in handles])
-        if heading := self._heading([facet], ""):
-            fit_text(ax.set_title(""), heading, inches(ax)[0])
+            earlier = getattr(ax.get_legend(), "legend_handles", [])
+            handles = [*earlier, *self._handles([facet])]
+            labels = [str(handle.get_label()) for handle in handles]
+            ax.legend(handles, labels, fontsize="x-small", labelspacing=0.2, frameon=False)
+        if title := as_label(facet.title) if self._options.title is None else self._options.title:
+            ax.set_title(title)
         spread_names(ax)
 
     def pages(self, first: int = 1) -> Iterator[StyledFigure]:
         """The pages from the `first` on, each drawn only when it is asked for."""
         width, columns = self._shape()
-        size = columns * max(4, math.ceil(6 / columns))
+        size = columns * self._most_rows(width, columns)
         pages = [self._facets[start : start + size] for start in range(0, len(self._facets), size)]
         if not 1 <= first <= len(pages):
             raise UserError(f"There is no page {first}: the pages are 1 to {len(pages)}.")
@@ -115,6 +123,17 @@ class Drawing:
         most = max(int(width / (3.2 if has_names else 2.1)), 1)
         return width, min(options.columns or (min(most, 2) if panels == 4 else most), panels)
 
+    def _plot_size(self, width: float, columns: int) -> tuple[float, float]:
+        """The inches of a panel that are left for its curves and their names."""
+        across = width / columns - _AXIS_ROOM
+        shape = 0.72 if self._kind.has_legend else 0.55
+        return across, max(min(shape * across, 3.2 if columns == 1 else 2.6), 1)
+
+    def _most_rows(self, width: float, columns: int) -> int:
+        if self._options.height:
+            return max(int((self._options.height - 1) / 1.5), 1)
+        return max(int(_PAGE_HEIGHT / (self._plot_size(width, columns)[1] + 0.7)), 1)
+
     def _lay_out(self, figure: Figure, facets: list[Facet], columns: int, place: str) -> None:
         width, rows = figure.get_figwidth(), math.ceil(len(facets) / columns)
         margins = 0.15  # the inches above and below the panels
@@ -123,32 +142,35 @@ class Drawing:
             margins += inches(above)[1]
         if self._has_legend:
             margins += add_legend(figure, self._handles(facets))
-        plot_width = width / columns - _AXIS_ROOM
-        plot_height = min(0.72 * plot_width, 3.2 if columns == 1 else 2.6)
-        if not self._kind.has_legend:
-            plot_height = min(plot_height, 0.55 * plot_width)
-        heights = []
-        words = (
-            naming.panel_words(facets)
-            if len(facets) > 1 or heading != as_label(facets[0].title)
-            else [("", "")]
-        )
-        for number, (facet, (title, note)) in enumerate(zip(facets, words, strict=True), start=1):
-            ax = figure.add_subplot(rows, columns, number)
-            names = self._draw(facet, ax, room_for_names=min(0.42 * plot_width, 2))
-            is_named = any(text.get_gid() for text in ax.texts)
-            fit_text(ax.set_title("", loc="center"), title, plot_width * (0.8 if is_named else 1))
-            if note:
-                corner = ax.text(0.03, 0.98, "", transform=ax.transAxes, va="top", fontsize=7)
-                fit_text(corner, note, plot_width * (0.5 if is_named else 0.9))
-            heights.append(max(plot_height, 1, names) + _AXIS_ROOM - 0.1 + inches(ax.title)[1])
-        figure.set_figheight(self._options.height or margins + rows * max(heights))
+        across, plot_height = self._plot_size(width, columns)
+        lettering = 0.0  # the inches above and below a panel
+        for number, (facet, words) in enumerate(
+            zip(facets, self._panel_words(facets), strict=True)
+        ):
+            ax = figure.add_subplot(rows, columns, number + 1)
+            names = self._draw(facet, ax, room_for_names=min(0.42 * across, 2))
+            add_titles(*words, ax=ax, width=0.8 * across if names else across)
+            plot_height = max(plot_height, names)
+            lettering = max(lettering, _AXIS_ROOM - 0.1 + inches(ax.title)[1])
+        least = margins + rows * (_LEAST_PLOT + lettering)
+        if self._options.height and self._options.height < least:
+            raise UserError(
+                f"figure: height: {self._options.height:g} inches leave no room for the curves. "
+                f"Give {math.ceil(10 * least) / 10} or more, or widen it, or set `title: false`."
+            )
+        figure.set_figheight(self._options.height or margins + rows * (plot_height + lettering))
         for ax in figure.axes:
             spread_names(ax)
         figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
         figure.set_layout_engine("none")  # so that saving it renders it only once
         for ax in figure.axes:
             spread_names(ax)
+
+    def _panel_words(self, facets: list[Facet]) -> list[tuple[str, str]]:
+        """Without our heading, the panels must say all that differs over the figure's pages."""
+        if len(self._facets) == 1:
+            return [("" if self._options.title is None else as_label(facets[0].title), "")]
+        return naming.panel_words(facets, facets if self._options.title is None else self._facets)
 
     def _draw(self, facet: Facet, ax: Axes, room_for_names: float) -> float:
         """Draw a panel, and return the inches of height that the names of its lines need."""
@@ -179,23 +201,15 @@ class Drawing:
 
     def _heading(self, facets: list[Facet], place: str) -> str:
         """A title of the user's stands alone, as does that of a figure's only panel."""
-        options, published = self._options, self._manifest.published
+        options = self._options
         if options.title is not None:
             return options.title
         if len(self._facets) == 1 and facets[0].title:
             return as_label(facets[0].title)
         notes = [naming.heading(facets)]
-        if published and "is_published" in facets[0].data:
-            notes.append(f"Lines are ours, and points are from {published.source}")
         if any(facet.bounds is not None for facet in facets):
             notes.append("Bounds: the median over instances")
+        notes += dict.fromkeys(facet.remark for facet in facets)
         if options.band == "quantiles" and self._kind.has_lines:
             notes.append("Bands: {:.0%} to {:.0%} of the seeds".format(*QUANTILES))
         return ". ".join(filter(None, [*notes, place]))
-
-
-def _of_algorithms(facets: list[Facet], options: FigureOptions) -> list[Facet]:
-    if not options.algorithms:
-        return facets
-    kept = [replace(f, data=f.data[f.data["name"].isin(options.algorithms)]) for f in facets]
-    return [facet for facet in kept if len(facet.data)]

@@ -9,11 +9,13 @@ from matplotlib.axes import Axes
 
 from graphbandits.errors import UserError
 from graphbandits.figures.curves import draw_curves
-from graphbandits.figures.facets import Facet, by_round, labelled
+from graphbandits.figures.facets import Facet, by_round, drawn_panels, labelled
 from graphbandits.figures.looks import Look
 from graphbandits.figures.regret import readable_parts
+from graphbandits.problems.cell import Cell
 from graphbandits.results.display import FigureOptions
 from graphbandits.results.experiment import Results
+from graphbandits.results.published import Curve
 
 
 def published_facets(results: Results, options: FigureOptions) -> list[Facet]:
@@ -22,28 +24,30 @@ def published_facets(results: Results, options: FigureOptions) -> list[Facet]:
     if published is None:
         raise UserError("This experiment has no published values. Name a table under `published`.")
     facets = []
-    for panel in results.manifest.panels:
+    for panel in drawn_panels(results, options):
         for cells in readable_parts(panel.cells):
-            frames = []
-            for cell in cells:
-                frames.append(
-                    labelled(by_round(results, cell, options).assign(is_published=False), cell)
-                )
-                if curve := published.curves.get(cell):
-                    columns = {
-                        "x": curve.t,
-                        "y": curve.mean,
-                        "low": curve.ci_low,
-                        "high": curve.ci_high,
-                    }
-                    theirs = pd.DataFrame(columns, dtype=float).assign(is_published=True)
-                    frames.append(labelled(theirs, cell))
-            if len(frames) > len(cells):
-                data = pd.concat(frames, ignore_index=True)
-                facets.append(
-                    Facet(data, "Round", "Regret", panel.title, options.xscale or "linear")
-                )
+            ours = [labelled(by_round(results, cell, options), cell) for cell in cells]
+            theirs = [_points(published.curves[c], c) for c in cells if c in published.curves]
+            frames = [frame.assign(is_published=False) for frame in ours] + theirs
+            facet = Facet(
+                pd.concat(frames, ignore_index=True),
+                xlabel="Round",
+                ylabel="Regret",
+                title=panel.title,
+                xscale=options.xscale or "linear",
+                is_by_round=True,
+                remark=f"Lines are ours, and points are from {published.source}",
+            )
+            facets += [facet] if theirs else []
+    if not facets:
+        raise UserError("algorithms: none of these has published values. Add one that has.")
     return facets
+
+
+def _points(curve: Curve, cell: Cell) -> pd.DataFrame:
+    columns = {"x": curve.t, "y": curve.mean, "low": curve.ci_low, "high": curve.ci_high}
+    points = pd.DataFrame(columns, dtype=float).assign(is_published=True, seeds=cell.seeds)
+    return labelled(points, cell)
 
 
 def draw_published(data: pd.DataFrame, *, ax: Axes, looks: Mapping[str, Look]) -> None:

@@ -4,7 +4,14 @@ import pandas as pd
 
 from graphbandits.common.grouping import grouped
 from graphbandits.figures.bounds import requested_bounds
-from graphbandits.figures.facets import METRICS, MOST_IN_LEGEND, Facet, by_round, labelled
+from graphbandits.figures.facets import (
+    METRICS,
+    MOST_IN_LEGEND,
+    Facet,
+    by_round,
+    drawn_panels,
+    labelled,
+)
 from graphbandits.problems.cell import Cell
 from graphbandits.results.captions import captions, varying
 from graphbandits.results.display import FigureOptions
@@ -23,9 +30,10 @@ def regret_facets(results: Results, options: FigureOptions) -> list[Facet]:
             title=panel.title,
             xscale=options.xscale or "linear",
             bounds=requested_bounds(results, [[cell] for cell in cells], options),
+            is_by_round=True,
             family=(place, cells[0].problem.horizon),
         )
-        for place, panel in enumerate(results.manifest.panels)
+        for place, panel in enumerate(drawn_panels(results, options))
         for cells in readable_parts(panel.cells)
     ]
 

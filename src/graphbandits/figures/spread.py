@@ -7,7 +7,14 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 
-from graphbandits.figures.facets import METRICS, MOST_IN_LEGEND, Facet, labelled
+from graphbandits.figures.facets import (
+    METRICS,
+    MOST_IN_LEGEND,
+    Facet,
+    drawn_panels,
+    labelled,
+    metric_of,
+)
 from graphbandits.figures.looks import Look
 from graphbandits.figures.regret import readable_parts
 from graphbandits.results.display import FigureOptions
@@ -16,16 +23,20 @@ from graphbandits.results.experiment import Results
 
 def spread_facets(results: Results, options: FigureOptions) -> list[Facet]:
     facets = []
-    for panel in results.manifest.panels:
+    for panel in drawn_panels(results, options):
         for cells in readable_parts(panel.cells):
             frames = []
             for cell in cells:
-                final = results.runs_of(cell).metrics[options.metric][:, -1]
+                final = metric_of(results, cell, options)[:, -1]
                 dots = pd.DataFrame({"x": np.linspace(-0.3, 0.3, len(final)), "y": final})
-                frames.append(labelled(dots.assign(low=np.nan, high=np.nan), cell))
+                frames.append(
+                    labelled(dots.assign(low=np.nan, high=np.nan, seeds=cell.seeds), cell)
+                )
             data, metric = pd.concat(frames, ignore_index=True), METRICS[options.metric]
             facets.append(
-                Facet(data, "A dot for each seed", f"Final {metric.lower()}", panel.title)
+                Facet(
+                    data, "A dot for each seed", f"Final {metric.lower()}", panel.title, xscale=None
+                )
             )
     return facets
 

@@ -9,7 +9,14 @@ from graphbandits.common.grouping import grouped
 from graphbandits.common.text import as_label
 from graphbandits.errors import UserError
 from graphbandits.figures.bounds import requested_bounds
-from graphbandits.figures.facets import METRICS, MOST_IN_LEGEND, Facet, final_points, labelled
+from graphbandits.figures.facets import (
+    METRICS,
+    MOST_IN_LEGEND,
+    Facet,
+    drawn_panels,
+    final_points,
+    labelled,
+)
 from graphbandits.problems.cell import Cell
 from graphbandits.results.captions import captions, varying
 from graphbandits.results.display import QUANTITIES, FigureOptions
@@ -31,13 +38,14 @@ def sweep_facets(results: Results, options: FigureOptions) -> list[Facet]:
     """A parameter that changes only between panels gets one panel over them all."""
     if options.x:
         return _against_quantity(results, options)
-    manifest, facets = results.manifest, []
-    for axis in swept_axes(manifest.cells):
-        within = [(p.title, p.cells) for p in manifest.panels if axis in swept_axes(p.cells)]
-        for title, cells in within or [("", manifest.cells)]:
+    every, panels = options.drawn(results.manifest.cells), drawn_panels(results, options)
+    facets = []
+    for axis in swept_axes(every):
+        within = [(p.title, p.cells) for p in panels if axis in swept_axes(p.cells)]
+        for title, cells in within or [("", every)]:
             facets += [_along(axis, part, title, results, options) for part in _parts(cells, axis)]
     if not facets:
-        raise UserError("This experiment sweeps no number, so it has no sweep figure.")
+        raise UserError("No number is swept for these algorithms, so there is no sweep figure.")
     return facets
 
 
@@ -81,7 +89,7 @@ def _against_quantity(results: Results, options: FigureOptions) -> list[Facet]:
 
     Where the quantity is not known exactly, it stands midway between the limits, on a bar.
     """
-    cells, column = results.manifest.cells, str(options.x)
+    cells, column = options.drawn(results.manifest.cells), str(options.x)
     least, most = {}, {}
     for cell in cells:
         rows = rows_of(cell, results.quantities)

@@ -32,11 +32,15 @@ def read_published(source: Source, options: Mapping[str, Any]) -> PublishedTable
     table = read_table(source, keys, names_all(["t", "mean"]) or bool, split_text)
     for name, meaning in [("t", "the round"), ("mean", "the published regret")]:
         if not table.named(name):
-            raise table.ask(f"It has no column '{name}'.", f"Give {meaning} under that heading.")
+            raise table.ask(
+                f"It has no column '{name}'.",
+                f"Give {meaning} under that heading.",
+                "Each row is one point, and a column such as `algorithm` names its curve.",
+            )
     table.check_widths(least=table.width if table.separator == SPACES else 1)
     numbers = pd.DataFrame(
         {
-            "t": counts(table.rows, table.place_of("t"), "'t'").astype(int),
+            "t": _rounds(table),
             "mean": finite_numbers(table.rows, table.place_of("mean"), "'mean'"),
             **{name: _optional_numbers(table, name) for name in _ENDS},
         },
@@ -54,11 +58,19 @@ def read_published(source: Source, options: Mapping[str, Any]) -> PublishedTable
     return PublishedTable(numbers, pd.DataFrame(words, index=numbers.index))
 
 
+def _rounds(table: Table) -> Any:
+    """Points that were read off a figure fall between rounds, and go to the nearest."""
+    place = table.place_of("t")
+    has_fractions = matches(table.rows.column(place), r"\d+[.,](\d{1,2}|\d{4,})").any()
+    rounds = (finite_numbers if has_fractions else counts)(table.rows, place, "'t'")
+    return np.round(rounds).astype(int)
+
+
 def _optional_numbers(table: Table, name: str) -> Any:
     values = np.full(len(table.rows), np.nan)
     if table.named(name):
         place = table.place_of(name)
-        present = ~matches(table.rows.column(place), NO_VALUE)
+        present = ~matches(table.rows.column(place), f"-+|{NO_VALUE}")
         if present.any():
             values[present] = finite_numbers(table.rows[present], place, f"'{name}'")
     return values

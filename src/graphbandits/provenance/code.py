@@ -33,7 +33,7 @@ _STEPS = {
         f"{_SHARED} loading.py plotting.py figures theory papers reporting",
         "matplotlib seaborn",
     ),
-    "overview": (f"{_SHARED} figures/__init__.py figures/fonts.py reporting", ""),
+    "overview": (f"{_SHARED} figures/__init__.py figures/fonts.py theory papers reporting", ""),
 }
 
 

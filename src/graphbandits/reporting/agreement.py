@@ -8,7 +8,7 @@ import numpy as np
 
 from graphbandits.common.text import as_label, counted
 from graphbandits.reporting.tables import Table
-from graphbandits.results.captions import captions, joined, varying
+from graphbandits.results.captions import captions, joined, telling_keys
 from graphbandits.results.experiment import Results
 from graphbandits.results.intervals import Interval
 
@@ -43,10 +43,7 @@ def comparisons(results: Results) -> list[Comparison]:
     published = results.manifest.published
     if published is None:
         return []
-    labels = [captions(cell) for cell in results.manifest.cells]
-    keys = varying(labels) or ["algorithm"]
-    shorter = [key for key in keys if key != "rewards"]  # which often follow from the distribution
-    keys = shorter if len({joined(row, shorter) for row in labels}) == len(labels) else keys
+    keys = telling_keys([captions(cell) for cell in results.manifest.cells]) or ["algorithm"]
     found = []
     for cell, curve in published.curves.items():
         last = published.beside(cell, results.summary).iloc[-1]
@@ -68,8 +65,9 @@ def agreement_in_words(compared: Sequence[Comparison]) -> str:
     meets = "overlaps the published one" if has_intervals else "reaches the published result"
     return (
         f"At the last published round, {ours} {meets} on {sum(c.overlaps for c in compared)} of "
-        f"{counted(len(compared), 'curve')}, and the means differ by "
-        f"{median_difference(compared):.0%} in the median."
+        f"{counted(len(compared), 'curve')}. The means differ by "
+        f"{median_difference(compared):.0%} in the median and by "
+        f"{max(abs(each.difference) for each in compared):.0%} at most."
     )
 
 

@@ -101,6 +101,11 @@ class Section:
         """Whether the paper's figures reproduce. It is empty if none was compared."""
         if not self.curves:
             return ""
+        if self.paper and len(self.curves) < self.paper.published_curves:
+            return (
+                f"This config runs only {len(self.curves)} of the {self.paper.published_curves} "
+                "published curves at the paper's settings."
+            )
         overlapping = sum(curve.overlaps for curve in self.curves) / len(self.curves)
         is_close = overlapping >= _MOST_CURVES and median_difference(self.curves) <= CLOSE
         if is_close and all(each.verdict == Verdict.HOLDS for each in self._conclusions):
@@ -120,7 +125,7 @@ class Section:
 
     @property
     def _conclusions(self) -> list[Judged]:
-        return [each for each in self.statements if each.claim.source.startswith("Figure")]
+        return [each for each in self.statements if each.claim.is_from_a_figure]
 
     @property
     def tally(self) -> str:

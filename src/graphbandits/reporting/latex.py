@@ -3,17 +3,19 @@
 import math
 import re
 import textwrap
+from dataclasses import dataclass
 from typing import Any
 
 from graphbandits.common.tex import latex_maths, latex_text, packages_for
 from graphbandits.common.text import label_pieces, latex, plain
-from graphbandits.problems.cell import KEYS, Cell
+from graphbandits.problems.cell import Cell
 from graphbandits.reporting.tables import BOLD_MEANS, best_cells
-from graphbandits.results.captions import captions, common, joined, varying
+from graphbandits.results.captions import captions, common, joined, telling_keys
 from graphbandits.results.experiment import Results
+from graphbandits.results.sweeps import varying_keys
 
-# Widths in ems. A column of a two-column paper is some 23 of them wide at 10 points, and 20 at 11.
-_COLUMN, _PADDING, _WIDEST_NAME, _WIDEST_HEADING = 20, 1.2, 11, 7.5
+# Widths in ems. A column of a two-column paper is at least 22.9 of them wide, at 10 points.
+_COLUMN, _PADDING, _WIDEST_NAME, _WIDEST_HEADING = 22, 1.2, 8, 7.5
 _MACRO = r"""\providecommand{\result}[3][mean]{%
   \ifcsname result:\detokenize{#2:#3:#1}\endcsname
     \csname result:\detokenize{#2:#3:#1}\endcsname
@@ -21,32 +23,28 @@ _MACRO = r"""\providecommand{\result}[3][mean]{%
 """
 
 
+@dataclass(frozen=True)
+class Entry:
+    latex: str
+    width: float
+
+
 def latex_table(results: Results) -> str:
-    """A row for each algorithm and a column for each problem, in as many tables as it takes."""
+    """The algorithms go down and the problems across, unless the other way takes fewer tables."""
     cells, best = results.manifest.cells, best_cells(results)
     labels = {cell: captions(cell) for cell in cells}
-    keys = [key for key in varying(list(labels.values())) if key != "algorithm"]
-    names = list(dict.fromkeys(str(row["algorithm"]) for row in labels.values()))
+    keys = [key for key in telling_keys(list(labels.values())) if key != "algorithm"]
     numbers = dict(zip(cells, results.table.to_dict("records"), strict=True))
-    columns = []
-    for same in results.manifest.by_problem:
-        headings = [labels[same[0]][key] or "" for key in keys] or ["Regret"]
-        entries = {labels[cell]["algorithm"]: _entry(numbers[cell], cell in best) for cell in same}
-        texts, widths = zip(*(entries.get(name, ("--", 1)) for name in names), strict=True)
-        width = max(*widths, min(max(map(_width, headings)), _WIDEST_HEADING))
-        columns.append((width, [*(_boxed(h, width, "raggedleft") for h in headings), *texts]))
-
-    room = _COLUMN - _PADDING - max(width for width, _ in columns)
-    name_width = max(min(max(map(_width, names)), _WIDEST_NAME, room), _width("Algorithm"))
-    first = [*[""] * (max(len(keys), 1) - 1), "Algorithm"]
-    first += [_boxed(name, name_width, "raggedright") for name in names]
-    blocks: list[list[Any]] = [[]]
-    for column in columns:
-        used = name_width + sum(width + _PADDING for width, _ in [*blocks[-1], column])
-        if blocks[-1] and used > _COLUMN:
-            blocks.append([])
-        blocks[-1].append(column)
-    tables = [_tabular([first, *(texts for _, texts in block)], len(names)) for block in blocks]
+    entries = {
+        (str(labels[c]["algorithm"]), joined(labels[c], keys) or "Regret"): _entry(
+            numbers[c], c in best
+        )
+        for c in cells
+    }
+    layouts = [_tables(entries, "Algorithm")]
+    if keys:
+        layouts.append(_tables({(b, a): entry for (a, b), entry in entries.items()}, "Problem"))
+    tables = min(layouts, key=len)
     body = "\n\\medskip\n".join(tables)
     shared = plain(joined(common(list(labels.values())) | {"algorithm": None}))
     about = f"Mean final regret, with the distances to the ends of its 95% interval: {shared}. "
@@ -56,11 +54,46 @@ def latex_table(results: Results) -> str:
     return _comment([*textwrap.wrap(about, 98), "It needs:", *packages_for(body)]) + body
 
 
+def _tables(entries: dict[tuple[str, str], Entry], corner: str) -> list[str]:
+    """Set the entries, given by row and column, in as many tables as it takes to fit the width."""
+    rows, headings = (list(dict.fromkeys(labels)) for labels in zip(*entries, strict=True))
+    columns = {h: [entries.get((row, h), Entry("--", 1)) for row in rows] for h in headings}
+    widths = {h: max(_least_width(h), *(entry.width for entry in columns[h])) for h in headings}
+    least_first = max(_width(corner), min(max(map(_width, rows)), _WIDEST_NAME))
+    blocks: list[list[str]] = [[]]
+    for heading in headings:
+        used = least_first + sum(widths[h] + _PADDING for h in [*blocks[-1], heading])
+        if blocks[-1] and used > _COLUMN:
+            blocks.append([])
+        blocks[-1].append(heading)
+    tables = []
+    for block in blocks:
+        room = _COLUMN - sum(widths[h] + _PADDING for h in block)
+        first = min(room, max(map(_width, [corner, *rows])))
+        spare = (room - first) / len(block)
+        texts = [[corner, *(_boxed(row, first, "raggedright") for row in rows)]]
+        texts += [
+            [_boxed(h, widths[h] + spare, "raggedleft"), *(entry.latex for entry in columns[h])]
+            for h in block
+        ]
+        tables.append(_tabular(texts))
+    return tables
+
+
+def _least_width(heading: str) -> float:
+    """A heading may be broken between words, but into few lines."""
+    longest = max(map(_width, _split_words(heading)))
+    return min(max(longest, _width(heading) / 3), _WIDEST_HEADING)
+
+
+def _split_words(label: str) -> list[str]:
+    return [label] if "$" in label else re.split("(?<!=) (?!=)", label)
+
+
 def latex_numbers(results: Results) -> str:
     """Define each number of the table under the experiment's name and the names of its cell."""
     name, cells = results.manifest.name, results.manifest.cells
-    keys = [k for k in KEYS if k == "algorithm" or len({cell.keys[k] for cell in cells}) > 1]
-    keys.sort(key=lambda key: key != "algorithm")
+    keys = list(dict.fromkeys(["algorithm", *varying_keys(cells)]))
     lines = []
     for cell, row in zip(cells, results.table.to_dict("records"), strict=True):
         decimals = _decimals(row["mean"])
@@ -70,7 +103,7 @@ def latex_numbers(results: Results) -> str:
         values["seeds"] = f"{row['seeds']:,}"
         values["seconds"] = f"{row['seconds']:.{max(_decimals(row['seconds']) - 1, 0)}f}"
         values = {column: value.replace(",", "{,}") for column, value in values.items()}
-        values["entry"] = _entry(row, is_best=False)[0]
+        values["entry"] = _entry(row, is_best=False).latex
         lines.append(f"% \\result{{{name}}}{{{_key_of(cell, keys)}}}")
         lines += [
             rf"\expandafter\def\csname result:\detokenize{{{name}:{_key_of(cell, keys)}:{column}}}"
@@ -95,11 +128,11 @@ def _comment(lines: list[str]) -> str:
     return "".join(f"% {line}\n" for line in lines)
 
 
-def _tabular(columns: list[list[str]], algorithms: int) -> str:
-    rows = [" & ".join(row) + r" \\" for row in zip(*columns, strict=True)]
+def _tabular(columns: list[list[str]]) -> str:
+    heading, *rows = (" & ".join(row) + r" \\" for row in zip(*columns, strict=True))
     start = r"\noindent\begin{tabular}{@{}l" + "r" * (len(columns) - 1) + "@{}}"
-    body = [row + "[2pt]" for row in rows[-algorithms:]]
-    lines = [start, r"\toprule", *rows[:-algorithms], r"\midrule", *body, r"\bottomrule"]
+    body = [row + "[2pt]" for row in rows]
+    lines = [start, r"\toprule", heading, r"\midrule", *body, r"\bottomrule"]
     return "\n".join([*lines, r"\end{tabular}", ""])
 
 
@@ -108,15 +141,17 @@ def _decimals(value: float) -> int:
     return max(2 - math.floor(math.log10(value)), 0) if value > 0 else 0
 
 
-def _entry(row: Any, is_best: bool) -> tuple[str, float]:
-    """Its LaTeX and its width. The distances have as many decimals as the mean."""
+def _entry(row: Any, is_best: bool) -> Entry:
+    """The distances have as many decimals as the mean."""
     distances = row["ci_high"] - row["mean"], row["mean"] - row["ci_low"]
     mean, above, below = (f"{v:,.{_decimals(row['mean'])}f}" for v in (row["mean"], *distances))
     text = rf"\textbf{{{mean}}}" if is_best else mean
     if row["seeds"] == 1:
-        return text, 1.15 * _width(mean)
-    scripts = f"$^{{+{above}}}_{{-{below}}}$".replace(",", "{,}")
-    return text + scripts, 1.15 * _width(mean) + 0.82 * max(_width(above), _width(below)) + 0.7
+        return Entry(text, 1.15 * _width(mean))
+    scripts = rf"\ensuremath{{{{}}^{{+{above}}}_{{-{below}}}}}".replace(",", "{,}")
+    return Entry(
+        text + scripts, 1.1 * _width(mean) + 0.78 * max(_width(above), _width(below)) + 0.7
+    )
 
 
 def _boxed(label: str, width: float, alignment: str) -> str:
@@ -131,7 +166,7 @@ def _boxed(label: str, width: float, alignment: str) -> str:
             pieces.append(rf"\resizebox{{{width:.1f}em}}{{!}}{{{maths}}}" if is_wide else maths)
         else:
             pieces.append(" ".join(_breakable(word, width) for word in piece.split(" ")))
-    text = r"\allowbreak{}".join(filter(None, pieces))
+    text = r"\allowbreak{}".join(filter(None, pieces)).replace(" = ", "~=~" if width > 6 else " = ")
     return rf"\parbox[t]{{{width:.1f}em}}{{\{alignment} {text}\strut}}"
 
 

@@ -18,13 +18,14 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from graphbandits.common.files import replacing
 from graphbandits.common.text import markdown, markdown_label
 from graphbandits.figures.fonts import fallback_fonts
-from graphbandits.problems.cell import KEYS, Cell
+from graphbandits.papers import papers
 from graphbandits.provenance.edits import CELLS, cells_digest, keep_unless_ours
 from graphbandits.reporting import jupyter
 from graphbandits.reporting.documents import TEMPLATES
 from graphbandits.results.captions import captions, common, joined
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.sizes import small_sizes
+from graphbandits.results.sweeps import varying_keys
 
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _FENCED = re.compile(r"^```python *(.*)\n([\s\S]*?)^```$", re.MULTILINE)
@@ -35,7 +36,7 @@ def write_notebook(folder: Path, notebook: Path) -> None:
     """Write and execute the notebook of the experiment in this folder."""
     manifest = Manifest.read(folder)
     cells = manifest.cells
-    keys = list(dict.fromkeys(["algorithm", *_varying(cells)]))
+    keys = list(dict.fromkeys(["algorithm", *varying_keys(cells)]))
     shared = common([captions(cell) for cell in cells]) | dict.fromkeys(["arms", "horizon"])
     fonts = fallback_fonts("".join(str(cell.keys[key]) for cell in cells for key in keys))[0]
     settings = {"text.parse_math": False, "axes.formatter.limits": (-3, 4)} | (
@@ -46,20 +47,21 @@ def write_notebook(folder: Path, notebook: Path) -> None:
         "question": markdown("" if manifest.question == manifest.heading else manifest.question),
         "keys": _literal(keys),
         "settings": _literal(settings),
-        "shared": markdown_label(f" ({joined(shared)})" if joined(shared) else ""),
+        "shared": f" ({markdown_label(joined(shared))})" if joined(shared) else "",
         "sizes": ", ".join(f"{name}={size}" for name, size in small_sizes(cells).items()),
         **_plot_keys(manifest),
     }
     parts = ["experiment.md"]
     parts += ["experiment-published.md"] if manifest.published else []
-    parts += ["experiment-claims.md"] if manifest.papers_cells else []
+    tested = {name for paper in papers() for claim in paper.claims for name in claim.experiments}
+    parts += ["experiment-claims.md"] if manifest.papers_cells and manifest.name in tested else []
     _write([*parts, "experiment-end.md"], values, notebook)
 
 
 def _plot_keys(manifest: Manifest) -> dict[str, str]:
     """The algorithm gets the colours, or else the first key that varies within a panel."""
-    varying = _varying(manifest.cells)
-    within = [key for key in varying if any(key in _varying(p.cells) for p in manifest.panels)]
+    varying = varying_keys(manifest.cells)
+    within = [key for key in varying if any(key in varying_keys(p.cells) for p in manifest.panels)]
     ranked = sorted(within, key=lambda key: (key != "algorithm", key == "epsilon"))
     ranked = [key for key in ranked if key != "horizon"]
     hue = "algorithm" if "algorithm" in varying or not ranked else ranked[0]
@@ -73,10 +75,6 @@ def _plot_keys(manifest: Manifest) -> dict[str, str]:
         "panel_keys": _literal(panels),
         "most_panels": str(_MOST_PANELS),
     }
-
-
-def _varying(cells: list[Cell]) -> list[str]:
-    return [key for key in KEYS if len({cell.keys[key] for cell in cells}) > 1]
 
 
 def _literal(value: object) -> str:

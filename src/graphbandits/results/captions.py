@@ -33,6 +33,14 @@ def varying(rows: Sequence[Captions]) -> list[str]:
     return [key for key in rows[0] if len({row[key] for row in rows}) > 1]
 
 
+def telling_keys(rows: Sequence[Captions]) -> list[str]:
+    """Likewise, but without the rewards where those follow from the rest."""
+    keys = varying(rows)
+    fewer = [key for key in keys if key != "rewards"]
+    is_enough = len({joined(row, fewer) for row in rows}) == len({joined(r, keys) for r in rows})
+    return fewer if is_enough else keys
+
+
 def common(rows: Sequence[Captions]) -> dict[str, Any]:
     """The labels that every row has."""
     return {key: label for key, label in rows[0].items() if key not in varying(rows)}

@@ -20,6 +20,7 @@ from graphbandits.common.values import (
     whole,
 )
 from graphbandits.errors import UserError
+from graphbandits.problems.cell import Cell, Policy
 
 QUANTITIES = {
     "alpha": "Independence number α",
@@ -48,6 +49,11 @@ class FigureOptions:
     x: str | None = None  # one of `QUANTITIES`
     metric: str = "regret"
     style: str = ""  # the text of a Matplotlib style file
+
+    def drawn(self, cells: Sequence[Cell]) -> list[Cell]:
+        """Pick the cells whose algorithm is to be drawn."""
+        wanted = set(self.algorithms)
+        return [cell for cell in cells if not wanted or wanted & names_of(cell.policy)]
 
     def updated(self, entry: Any, folder: Path) -> "FigureOptions":
         """With the keys of a config's entry, whose paths start from `folder`."""
@@ -85,6 +91,11 @@ class Display:
     def described(cls, content: Mapping[str, Any]) -> "Display":
         """The inverse of `dataclasses.asdict`."""
         return cls(FigureOptions(**content["figure"]), content["looks"], tuple(content["readings"]))
+
+
+def names_of(policy: Policy) -> set[str]:
+    """The names by which the key `algorithms` may ask for it."""
+    return {policy.name, policy.full_name, policy.label or policy.name}
 
 
 def _title(value: Any) -> str | None:

@@ -28,6 +28,7 @@ class Published:
     curves: Mapping[Cell, Curve]
     reading: str = ""  # what was read from a user's file, in words
     file: Path | None = None  # that file, unless this was read from stored results
+    left_out: bool = False  # whether some of its rows fit no run
     is_the_papers: bool = False  # whether the table comes with a paper's own experiment
 
     def beside(self, cell: Cell, summary: pd.DataFrame) -> pd.DataFrame:

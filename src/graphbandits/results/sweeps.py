@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from graphbandits.common.grouping import grouped
-from graphbandits.problems.cell import Cell
+from graphbandits.problems.cell import KEYS, Cell
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,13 @@ def keys_without(cell: Cell, axis: Axis) -> dict[str, Any]:
         others = {name: value for name, value in part.parameters.items() if name != axis.parameter}
         return keys | {axis.key: replace(part, parameters=others).full_name}
     return keys | {axis.key: None}
+
+
+def varying_keys(cells: Sequence[Cell]) -> list[str]:
+    """The key columns that tell the cells apart. Ballooning arms follow from the other keys."""
+    keys = [key for key in KEYS if len({cell.keys[key] for cell in cells}) > 1]
+    stationary_arms = {cell.problem.arms for cell in cells if not cell.problem.ballooning}
+    return [key for key in keys if key != "arms" or len(stationary_arms) > 1]
 
 
 def series(cells: Sequence[Cell], axis: Axis) -> list[list[Cell]]:

@@ -21,8 +21,10 @@ class Bound:
     caveat: Callable[[Facts], str] = lambda facts: ""
     asymptotic: bool = False
     minimax: bool = False  # whether it is about the worst instance of a class
+    bayesian: bool = False  # whether it is on the mean over drawn instances, and not on each
     authors: str = ""  # who go before `source` in figures and tables
     statement: str = ""  # as for a `Claim`
+    is_own: bool = False  # whether it is a user's
     is_refuted: bool = False  # if so, a user's figure shows it only on request
     slope_tested_in: str = ""  # for a bound c·ln T, the paper's experiment that nears the limit
 
@@ -31,10 +33,15 @@ class Bound:
         return f"{self.authors}, {self.source}" if self.authors else self.source
 
     @property
-    def is_testable(self) -> bool:
-        """Whether runs on one instance can refute it. A minimax upper bound covers them all."""
-        is_about_another_instance = self.minimax and self.kind == "lower"
-        return not (self.kind == "shape" or self.asymptotic or is_about_another_instance)
+    def why_untestable(self) -> str:
+        """Say why no runs can refute it, or return "". A minimax upper bound covers them all."""
+        if self.kind == "shape":
+            return "It has no constant."
+        if self.asymptotic:
+            return "It is asymptotic, so it need not hold at this horizon."
+        if self.minimax and self.kind == "lower":
+            return "It is a minimax lower bound, so it need not hold on these instances."
+        return ""
 
 
 def bound(name: str, source: str, applies: Callable[[Cell], bool], **details: Any) -> Any:

@@ -18,7 +18,7 @@ from graphbandits.results.sweeps import HORIZON, series
 from graphbandits.theory.bounds import Bound
 from graphbandits.theory.evidence import above
 from graphbandits.theory.facts import Facts, NoValue, horizons_for
-from graphbandits.theory.verdict_rows import verdict_row
+from graphbandits.theory.verdict_rows import row_without_value, verdict_row
 from graphbandits.theory.verdicts import Case, Repeats, Verdict, as_stored, judge
 
 _HEAVY = 1_000_000  # stored edges, past which only a few graphs are measured unless a bound asks
@@ -40,6 +40,8 @@ class Values:
     worst: list[float] = field(default_factory=list)  # these two are regrets at the horizon
     random_play: list[float] = field(default_factory=list)
     notes: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
+    doubt: str = ""  # why it has a range
+    may_not_apply: bool = False  # whether it has a value at only some ends of a range
 
     def add(self, facts: Facts) -> None:
         if not self.cell.policy.sees_neighbours:
@@ -52,7 +54,9 @@ class Values:
         self.strong.append(strong)
         self.worst.append(facts.t[-1] * facts.spread[-1])
         self.random_play.append(facts.random_play)
+        self.may_not_apply |= len(set(np.isnan(values)[:, -1])) > 1
         if low[-1] < high[-1]:
+            self.doubt = facts.doubt
             self.notes[f"the weaker end of a range, as {facts.doubt}"] = None
 
     def _evaluate(self, facts: Facts) -> Floats:
@@ -79,6 +83,8 @@ class Values:
             regret=regret,
             worst=np.array(self.worst),
             random_play=np.array(self.random_play),
+            is_averaged=self.bound.bayesian and self.cell.problem.varies_by_seed,
+            is_published=not self.bound.is_own,
         )
 
     def frame(self, t: Floats, regret: Floats) -> pd.DataFrame:
@@ -98,19 +104,36 @@ class Values:
         """Its row of verdicts.parquet. A range of values has a verdict only if its ends agree."""
         about = {"bound": self.bound.name, "title": self.bound.title, "kind": self.bound.kind}
         weak, strong = self.case(self.weak, regret), self.case(self.strong, regret)
-        if not self.bound.is_testable:
-            return about | verdict_row(weak, as_stored(weak, Verdict.UNTESTABLE))
+        if not self.has_value:
+            return about | row_without_value(regret)
+        if reason := self.bound.why_untestable:
+            row = verdict_row(weak, as_stored(weak, Verdict.UNTESTABLE))
+            return about | row | {"evidence": f"{reason} {row['evidence']}"}
         instances_differ = self.cell.problem.varies_by_seed
         row = verdict_row(weak, judge(weak, repeats, instances_differ))
         if not np.array_equal(weak.values, strong.values, equal_nan=True):
             other = verdict_row(strong, judge(strong, repeats, instances_differ))
-            if other["verdict"] != row["verdict"]:
-                row["evidence"] += (
-                    f" The verdict is '{row['verdict']}' at this end of the bound's range, and "
-                    f"'{other['verdict']}' at the other, which is {rounded(other['value'])}."
-                )
-                row["verdict"] = Verdict.INCONCLUSIVE.value
+            row = _of_both_ends(row, other, self.doubt)
+        if self.may_not_apply and row["verdict"] == Verdict.FAILS:
+            row["verdict"] = Verdict.INCONCLUSIVE.value
+            row["evidence"] += (
+                " But the bound has no value on some graphs that the runs may have had."
+            )
         return about | row
+
+
+def _of_both_ends(weak: dict[str, Any], strong: dict[str, Any], doubt: str) -> dict[str, Any]:
+    """A bound that is met at the strong end of its range is met whatever its value."""
+    if weak["verdict"] == strong["verdict"]:
+        return weak
+    is_met = (strong["verdict"], weak["verdict"]) == (Verdict.HOLDS, Verdict.VACUOUS)
+    evidence = (
+        f"{strong['evidence']} The bound has a range, as {doubt}. That is its strong end, where "
+        f"the verdict is '{strong['verdict']}'. At the weak end, {rounded(weak['value'])}, it is "
+        f"'{weak['verdict']}'."
+    )
+    verdict = Verdict.HOLDS if is_met else Verdict.INCONCLUSIVE
+    return strong | {"verdict": verdict.value, "evidence": evidence}
 
 
 def evaluate(
@@ -127,7 +150,7 @@ def evaluate(
         for each in values:
             regret = results.runs_of(each.cell).regret[:, -1]
             evaluated.append((each.cell, each.frame(t, regret)))
-            if each.has_value:
+            if each.has_value or each.bound.is_own:
                 verdicts[each.cell, each.bound.name] = each.verdict(regret, repeats_of(each.cell))
     for bound in bounds:
         if bound.slope_tested_in == results.manifest.name:

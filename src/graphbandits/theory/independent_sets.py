@@ -4,12 +4,16 @@ The method goes by the graph's size, so that no result depends on the clock.
 """
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.problems.adjacency import Slices, Sparse
+
+Value = TypeVar("Value")
 
 
 class Range(NamedTuple):
@@ -38,7 +42,7 @@ def sliced_heaviest(graph: Slices, weights: Floats) -> float:
 
 def independence_number_and_heaviest(graph: Sparse, weights: Floats) -> tuple[Range, Range]:
     """The most arms in an independent set of an undirected graph, and the most weight."""
-    largest = _exact_heaviest(graph, np.ones(len(weights)))
+    largest = once_if_small(_exact_largest, graph)
     heaviest = _exact_heaviest(graph, weights)
     if largest is not None and heaviest is not None:
         return Range(largest, largest), Range(heaviest, heaviest)
@@ -50,6 +54,25 @@ def independence_number_and_heaviest(graph: Sparse, weights: Floats) -> tuple[Ra
     return alpha if largest is None else Range(largest, largest), weight
 
 
+def once_if_small(function: Callable[[Sparse], Value], graph: Sparse) -> Value:
+    """Many graphs are the same for every seed, and only the small ones are slow to solve."""
+    if len(graph.offsets) > 2001 or graph.stored_edges > 10_000:
+        return function(graph)
+    edges = graph.edges.astype(np.int32).tobytes()
+    return _remembered(function, graph.offsets.astype(np.int64).tobytes(), edges)
+
+
+@lru_cache(maxsize=16)
+def _remembered(function: Any, offsets: bytes, edges: bytes) -> Any:
+    return function(
+        Sparse(np.frombuffer(offsets, np.int64).copy(), np.frombuffer(edges, np.int32).copy())
+    )
+
+
+def _exact_largest(graph: Sparse) -> float | None:
+    return _exact_heaviest(graph, np.ones(len(graph.offsets) - 1))
+
+
 def suits_a_programme(graph: Sparse) -> bool:
     arms = len(graph.offsets) - 1
     edges = (len(graph.edges) - arms) // 2
@@ -58,7 +81,8 @@ def suits_a_programme(graph: Sparse) -> bool:
 
 def _exact_heaviest(graph: Sparse, weights: Floats) -> float | None:
     arms = len(weights)
-    if arms <= 64 or (arms <= 100 and graph.degrees().mean() > 16):
+    neighbours = graph.degrees().mean() - 1
+    if arms <= 40 or (arms <= 64 and neighbours > 7) or (arms <= 100 and neighbours > 25):
         return _by_branch_and_bound(graph, weights)
     if not suits_a_programme(graph):
         return None

@@ -48,7 +48,7 @@ class InstanceView:
     @cached_property
     @unwatched()
     def edge_probabilities(self) -> Any:
-        """A SciPy sparse matrix of each edge's chance of being there in a round."""
+        """A SciPy sparse matrix of each edge's chance in a round, with 1 on the diagonal."""
         instance = (self._facts.drawn_from or self._facts).instance
         matrix = instance.graph.matrix().astype(float) * instance.edge_probability
         if (chances := getattr(instance.graph, "chances", None)) is not None:
@@ -113,6 +113,7 @@ class OwnBound:
     label: str
     asymptotic: bool = False
     minimax: bool = False
+    bayesian: bool = False
     code: UserCode | None = None
 
     @property
@@ -130,7 +131,7 @@ class OwnBound:
                 raise NoValue("it gave NaN")
             return values
 
-        notes = {"asymptotic": self.asymptotic, "minimax": self.minimax}
+        notes = {"asymptotic": self.asymptotic, "minimax": self.minimax, "Bayesian": self.bayesian}
         return Bound(
             formula,
             self.name,
@@ -140,6 +141,8 @@ class OwnBound:
             caveat=lambda facts: "; ".join(note for note in notes if notes[note]),
             asymptotic=self.asymptotic,
             minimax=self.minimax,
+            bayesian=self.bayesian,
+            is_own=True,
         )
 
     def tried_on(self, cells: Sequence[Cell]) -> str:
@@ -149,7 +152,16 @@ class OwnBound:
             return ""
         facts = Facts(cell.problem, cell.seed(0), horizons_for(cell.problem))
         with np.errstate(all="ignore"):
-            return digest([f"{value:.10g}" for value in self._values(InstanceView(facts), facts.t)])
+            values = self._values(InstanceView(facts), facts.t)
+            # This finds an array of horizons that was matched, entry by entry, to one of arms.
+            fewer = self._values(InstanceView(facts), facts.t[len(facts.t) // 2 :])
+        if not np.isclose(values[-1], fewer[-1], equal_nan=True):
+            raise UserError(
+                f"The bound {self.name} gives {values[-1]:g} or {fewer[-1]:g} for the same "
+                "horizon, depending on which others `t` holds. Return a value for each entry of "
+                "`t`, from that entry alone."
+            )
+        return digest([f"{value:.10g}" for value in values])
 
     def _values(self, view: InstanceView, t: Floats) -> Floats:
         call = partial(self.code.call, self.function) if self.code else self.function
@@ -176,6 +188,7 @@ def bound(
     label: str = "",
     asymptotic: bool = False,
     minimax: bool = False,
+    bayesian: bool = False,
 ) -> Any:
     """Make a bound of `function(instance, t)`, for a config's `bounds`.
 
@@ -190,6 +203,7 @@ def bound(
             and its verdict is "not testable".
         minimax: whether it is stated for the worst instance of a class. A lower bound of that kind
             is not testable either, since the simulated instances may be easier.
+        bayesian: whether it is on the mean regret over the drawn instances, and not on each one.
 
     Returns:
         The bound, which is computed on each simulated instance, drawn and judged.
@@ -205,6 +219,7 @@ def bound(
         label=parse_label(label) if label else "",
         asymptotic=boolean(asymptotic),
         minimax=boolean(minimax),
+        bayesian=boolean(bayesian),
     )
     return made if function is None else made(function)
 

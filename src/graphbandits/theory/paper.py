@@ -18,6 +18,7 @@ class Claim:
     # It examines each of these experiments in turn, and only the cells at the paper's settings.
     # A bound names none, and is judged wherever it applies.
     experiments: Sequence[str] = ()
+    is_from_a_figure: bool = False  # whether the paper concludes it from a published figure
     is_control: bool = False  # whether the question is our own
 
     def findings(self, outcomes: list[Outcome]) -> list[Finding]:
@@ -68,4 +69,5 @@ class Paper:
     claims: Sequence[Claim] = ()  # its other statements
     flaws: Sequence[Flaw] = ()  # the weightiest first
     errata: Sequence[Erratum] = ()  # only those that change a number or a conclusion
+    published_curves: int = 0  # how many its experiments are compared with
     numbering: str = ""  # how our numbers of its statements map to those of another edition

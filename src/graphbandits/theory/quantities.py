@@ -87,7 +87,7 @@ def of_graph(means: Floats, graph: Graph, p: float | None = None) -> Quantities:
     if isinstance(graph, Slices):
         return _sliced(means, graph, sets.sliced_heaviest(graph, weights))
     undirected = from_pairs(len(means), graph.pairs()) if graph.directed else graph
-    gamma = domination_number(graph)
+    gamma = sets.once_if_small(domination_number, graph)
     alpha, heaviest = sets.independence_number_and_heaviest(undirected, weights)
     probable = len(means) if p is None or graph.directed else sets.first_moment_alpha(len(means), p)
     is_probable = alpha.low < alpha.high and alpha.low <= probable < alpha.high

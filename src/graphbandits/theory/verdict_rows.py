@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from graphbandits.common.arrays import Floats
 from graphbandits.common.text import counted, rounded
 from graphbandits.results.intervals import Interval
 from graphbandits.theory.verdicts import Case, Judgement, Verdict
@@ -31,6 +32,14 @@ def verdict_row(case: Case, judged: Judgement) -> dict[str, Any]:
     return row | {"evidence": _in_words(case, judged, regret, row, was_tested)}
 
 
+def row_without_value(regret: Floats) -> dict[str, Any]:
+    counts = dict.fromkeys(["instances", "informative", "exceeded", "runs"], 0)
+    numbers = dict.fromkeys(["value", "ci_low", "ci_high", "random_play"], np.nan)
+    evidence = "It gave NaN on every instance, and so applies to none."
+    words = {"verdict": Verdict.UNTESTABLE.value, "evidence": evidence}
+    return words | counts | numbers | {"regret": regret.mean(), "seed": None, "repeated": False}
+
+
 def _in_words(
     case: Case, judged: Judgement, regret: Interval, row: dict[str, Any], was_tested: bool
 ) -> str:
@@ -47,4 +56,9 @@ def _in_words(
         words += f" Stored runs {side} their own bound: {row['exceeded']} of {row['instances']}."
     if judged.verdict == Verdict.INCONCLUSIVE:
         words += " Rare extreme runs could put the expected regret on either side."
+        words += " More seeds may decide." if case.is_averaged else ""
+    if judged.verdict == Verdict.HOLDS and not case.is_lower:
+        rarity = 1 / case.overturning_share(judged.seeds, judged.regret)
+        if 3 * rarity > row["runs"]:
+            words += f" So few could miss one stuck run in {rarity:,.0f}, which would overturn it."
     return words

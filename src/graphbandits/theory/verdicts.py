@@ -19,9 +19,10 @@ from graphbandits.results.intervals import mean_interval
 _SUSPECTS = 3  # instances that are tested one by one, before all are tested together
 _ODDS = 100 * (_SUSPECTS + 1)  # so a true bound fails one of those tests once in 100 times at most
 _STAKES = np.array([1, 0.5, 0.2, 0.05, 0.01])
-# The most runs of one test, and the most estimated seconds for them:
-_TO_CONFIRM = 500, 20  # while the runs agree with the bound
-_TO_SETTLE = 5000, 200  # while they do not
+# The most runs of one test while they agree with the bound, and while they do not:
+_MOST_TO_CONFIRM, _MOST_TO_SETTLE = 500, 5000
+# The most estimated seconds for them. A published bound gets fewer, while the runs agree with it.
+_SECONDS, _FEW_SECONDS = 200, 20
 _FIRST_RUNS = 20  # that a doubtful bound gets, however long they take
 
 
@@ -64,6 +65,8 @@ class Case:
     regret: Floats
     worst: Floats  # the regret of pulling the worst arm in every round
     random_play: Floats  # the expected regret of pulling arms uniformly at random
+    is_averaged: bool = False  # whether the bound is on the mean over instances, and not on each
+    is_published: bool = False
 
     def excess(self, seeds: Any, regret: Floats) -> Floats:
         """Measure how far runs on these seeds' instances end on the wrong side of the bound."""
@@ -78,7 +81,8 @@ class Case:
     @property
     def room_within(self) -> Floats:
         """The farthest that a run can end on the right side."""
-        return np.maximum(self.worst - self.values if self.is_lower else self.values, 1e-12)
+        room = np.maximum(self.worst - self.values if self.is_lower else self.values, 1e-12)
+        return np.full_like(room, np.nanmax(room)) if self.is_averaged else room
 
     @property
     def room_beyond(self) -> Floats:
@@ -88,7 +92,19 @@ class Case:
     @property
     def informative(self) -> Any:
         """Whether the bound says anything on each instance."""
-        return self.values > 0 if self.is_lower else self.values < self.random_play * (1 - 1e-9)
+        values, random_play = self.values, self.random_play
+        if self.is_averaged:
+            values, random_play = (
+                np.full_like(values, np.nanmean(v)) for v in (values, random_play)
+            )
+        return values > 0 if self.is_lower else values < random_play * (1 - 1e-9)
+
+    def overturning_share(self, seeds: Ints, regret: Floats) -> float:
+        """Find the share of runs at the far extreme that would overturn a bound that is met."""
+        slack = -self.excess(seeds, regret).mean()
+        return (
+            float(slack / (slack + self.room_beyond[seeds].clip(min=0).mean())) if slack > 0 else 1
+        )
 
 
 @dataclass(frozen=True)
@@ -110,12 +126,15 @@ def judge(case: Case, repeats: Repeats, instances_differ: bool) -> Judgement:
     """Test the instances whose runs look worst, one by one, and then all of them together."""
     if not case.informative.any() and not case.exceeded.any():
         return as_stored(case, Verdict.VACUOUS)
+    if case.is_averaged and not np.isfinite(np.nanmean(case.values)):
+        return as_stored(case, Verdict.VACUOUS)
     found = []
-    for seed in _suspects(case) if instances_differ else []:
+    for seed in _suspects(case) if instances_differ and not case.is_averaged else []:
         found.append(_test(case, np.array([seed]), repeats, singled_out=True))
         if found[-1].verdict == Verdict.FAILS:
             return found[-1]
-    together = _test(case, np.flatnonzero(case.room_beyond > 0), repeats, singled_out=False)
+    tested = ~np.isnan(case.values) if case.is_averaged else case.room_beyond > 0
+    together = _test(case, np.flatnonzero(tested), repeats, singled_out=False)
     least = min([together, *found], key=lambda each: each.verdict.rank)
     if least.verdict == Verdict.HOLDS and not case.informative.any():
         return as_stored(case, Verdict.VACUOUS)
@@ -142,10 +161,10 @@ def _test(case: Case, group: Ints, repeats: Repeats, singled_out: bool) -> Judge
             break
         excess = case.excess(seeds, regret)
         if excess.max() <= 0 or mean_interval(excess, level=0.99)[2] < 0:
-            verdict, wanted = Verdict.HOLDS, _runs_to_confirm(case, seeds, excess, repeats)
+            verdict, wanted = Verdict.HOLDS, _runs_to_confirm(case, seeds, regret, repeats)
         else:
             verdict, wanted = Verdict.INCONCLUSIVE, _runs_to_settle(case, seeds, excess, repeats)
-        if len(seeds) >= wanted:
+        if len(seeds) >= wanted or case.is_averaged:  # which would need further instances
             break
         places = np.arange(len(seeds), min(max(2 * len(seeds), _FIRST_RUNS + 1), wanted))
         numbers, members = np.divmod(places, len(group))
@@ -167,24 +186,19 @@ def _log_odds(case: Case, seeds: Ints, regret: Floats) -> float:
     return float(logsumexp(wealth) - math.log(len(_STAKES)))
 
 
-def _runs_to_confirm(case: Case, seeds: Ints, excess: Floats, repeats: Repeats) -> int:
+def _runs_to_confirm(case: Case, seeds: Ints, regret: Floats, repeats: Repeats) -> int:
     """Count the runs that show, 99 times in 100, a rare extreme that would overturn the bound."""
-    slack = -excess.mean()
-    if slack <= 0:  # every run meets the bound exactly
-        return 0
-    overturning_share = slack / (slack + case.room_beyond[seeds].mean())
-    wanted = math.ceil(math.log(100) / overturning_share)
-    return wanted if wanted <= len(seeds) else min(wanted, _allowed(_TO_CONFIRM, repeats))
+    share = case.overturning_share(seeds, regret)
+    wanted = min(math.ceil(math.log(100) / share), _MOST_TO_CONFIRM)
+    if wanted <= len(seeds):
+        return wanted
+    return min(wanted, repeats.affordable(_FEW_SECONDS if case.is_published else _SECONDS))
 
 
 def _runs_to_settle(case: Case, seeds: Ints, excess: Floats, repeats: Repeats) -> int:
-    """Allow all the runs that are affordable, unless so many like these could refute nothing."""
+    """Allow all the affordable runs, or fewer if so many like these could refute nothing."""
     gains = excess / case.room_within[seeds]
-    allowed = max(_allowed(_TO_SETTLE, repeats), _FIRST_RUNS + 1)
-    is_hopeless = gains.min() > 0 and allowed * math.log1p(gains.max()) < math.log(_ODDS)
-    return max(_allowed(_TO_CONFIRM, repeats), _FIRST_RUNS + 1) if is_hopeless else allowed
-
-
-def _allowed(limits: tuple[int, int], repeats: Repeats) -> int:
-    runs, seconds = limits
-    return min(runs, repeats.affordable(seconds))
+    allowed = min(_MOST_TO_SETTLE, repeats.affordable(_SECONDS))
+    if gains.min() > 0 and allowed * math.log1p(gains.max()) < math.log(_ODDS):
+        allowed = min(_MOST_TO_CONFIRM, repeats.affordable(_FEW_SECONDS))
+    return max(allowed, _FIRST_RUNS + 1)

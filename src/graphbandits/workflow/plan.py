@@ -77,7 +77,7 @@ class Plan:
             "display": asdict(Display()),
         }
         unshown |= {"title": "", "published": None}
-        has_sweep = experiment.figure.x or swept_axes(manifest.cells)
+        has_sweep = experiment.figure.x or swept_axes(experiment.figure.drawn(manifest.cells))
         optional = {"sweep": has_sweep, "published": experiment.published}
         codes = [bound.code for bound in experiment.bounds if bound.code]
         bound_files = {source_name(code.path, self.study.root): code for code in codes}

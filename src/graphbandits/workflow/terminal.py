@@ -24,6 +24,6 @@ def _table(manifest: Manifest) -> str:
     names = [plain(joined(label, keys)) for label in labels]
     lines = [f"\n{manifest.name}: final regret, with its 95% interval"]
     for name, row in zip(names, StoredResults(manifest.folder).table.itertuples(), strict=True):
-        regret = with_interval(row.mean, max(row.ci_low, 0), row.ci_high)
+        regret = with_interval(row.mean, row.ci_low, row.ci_high)
         lines.append(f"  {name:{max(map(len, names))}}  {regret}")
     return "\n".join(lines) + "\n"

@@ -9,5 +9,6 @@ PAPER = Paper(
     bounds=bounds_in(bounds),
     claims=claims.CLAIMS + lemmas.CLAIMS,
     flaws=flaws.FLAWS,
+    published_curves=26,
     errata=errata.ERRATA,
 )

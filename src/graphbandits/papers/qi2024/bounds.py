@@ -137,6 +137,8 @@ def remark_4_7(facts: Facts, t: Floats, delta: Floats) -> Any:
     return sqrt(t) * log(t)
 
 
+# With ballooning arms, the paper takes the expectation over the means that arrive too.
+_ballooning = partial(_bound, bayesian=True)
 _D_UCB, _C_UCB = _about("d-ucb", ballooning=True), _about("c-ucb", ballooning=True)
 
 
@@ -150,7 +152,7 @@ def _far_arrivals(facts: Facts, t: Floats) -> Any:
     return 40 * log_base_b(facts) * facts.spread * _log(t) / facts.epsilon**2 + 2 * facts.spread
 
 
-@_bound(
+@_ballooning(
     "qi-5.2",
     "Theorem 5.2",
     _D_UCB,
@@ -163,7 +165,7 @@ def theorem_5_2(facts: Facts, t: Floats, delta: Floats) -> Any:
     return far + 4 * sqrt(6 * t * near * _log(t)) + 2 * epsilon + 2 * t * epsilon * exp(-near)
 
 
-@_bound(
+@_ballooning(
     "qi-5.3",
     "Corollary 5.3",
     lambda cell: _D_UCB(cell) and isinstance(cell.problem.distribution, Normal),
@@ -175,7 +177,7 @@ def corollary_5_3(facts: Facts, t: Floats, delta: Floats) -> Any:
     return log(t) * sqrt(t) * exp(facts.epsilon * sqrt(2 * log(t)))
 
 
-@_bound(
+@_ballooning(
     "qi-5.4",
     "Theorem 5.4",
     _D_UCB,
@@ -190,7 +192,7 @@ def theorem_5_4(facts: Facts, t: Floats, delta: Floats) -> Any:
     return cost - 20 * log_base_b(facts) * _log(t) / epsilon - epsilon
 
 
-@_bound(
+@_ballooning(
     "qi-5.5",
     "Theorem 5.5",
     _C_UCB,

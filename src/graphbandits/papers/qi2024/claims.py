@@ -124,6 +124,7 @@ CLAIMS = [
         "Similarity lowers UCB-N's regret, against a random graph.",
         similarity_helps,
         experiments=["figure1"],
+        is_from_a_figure=True,
     ),
     Claim(
         "qi-larger-epsilon",
@@ -145,6 +146,7 @@ CLAIMS = [
         "D-UCB and C-UCB have less regret than UCB-N.",
         beat_ucb_n,
         experiments=["figure2"],
+        is_from_a_figure=True,
     ),
     Claim(
         "qi-figure-3-similar",
@@ -152,6 +154,7 @@ CLAIMS = [
         f"On normal means, D-UCB and C-UCB perform similarly. We allow a factor of {ROUGHLY}.",
         similar_on_normal_means,
         experiments=["figure3"],
+        is_from_a_figure=True,
     ),
     Claim(
         "qi-figure-3-linear",
@@ -159,6 +162,7 @@ CLAIMS = [
         f"On uniform and half-triangle means, D-UCB's regret is linear (a power above {LINEAR}).",
         double_ucb_is_linear,
         experiments=["figure3"],
+        is_from_a_figure=True,
     ),
     Claim(
         "qi-figure-3-sublinear",
@@ -166,6 +170,7 @@ CLAIMS = [
         "C-UCB's regret is sublinear on all three laws, and D-UCB's is on normal means.",
         sublinear,
         experiments=["figure3"],
+        is_from_a_figure=True,
     ),
     Claim(
         "qi-4.7-ballooning",

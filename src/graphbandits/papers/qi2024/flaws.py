@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import pandas as pd
 
 from graphbandits.common.text import listed, rounded
 from graphbandits.papers.qi2024 import bounds
@@ -71,7 +70,7 @@ def lemma_too_general(outcomes: list[Outcome]) -> Account:
     usual = one_for_each_problem(papers_outcomes(outcomes, "figure3"))
     alpha, limit = peaked.quantities["alpha"], lemma_a3_limit(peaked.cell.problem)
     text = (
-        f"On a sharply peaked law, α passes its limit of {rounded(limit)} on "
+        f"On a sharply peaked law, α exceeds its limit of {rounded(limit)} on "
         f"{(alpha >= limit).sum()} of {len(alpha)} instances. Theorems 5.2, 5.4 and 5.5 rest on it."
     )
     if usual:
@@ -99,7 +98,6 @@ def first_pulls_dropped(outcomes: list[Outcome]) -> Account:
                 sources[bound.source] = None
                 ratios.append(row["regret"] / row["value"])
                 case = _words(outcome, "algorithm", "setting", "horizon")
-                case += "" if pd.isna(row["seed"]) else f", the instance of seed {row['seed']}"
                 rows.append([bound.source, case, rounded(row["regret"]), rounded(row["value"])])
     text = (
         "Where the means are spread far more widely than the noise, regret is "
@@ -112,7 +110,7 @@ def first_pulls_dropped(outcomes: list[Outcome]) -> Account:
 
 def _on_the_order(outcomes: list[Outcome]) -> str:
     """The least order that the bounds state is ln T."""
-    groups = families(outcomes, "horizon")
+    groups = families(sorted(outcomes, key=lambda each: each.cell.problem.horizon), "horizon")
     if not groups:
         return ""
     first, last = (groups[0][place].cell.problem.horizon for place in (0, -1))
@@ -120,8 +118,8 @@ def _on_the_order(outcomes: list[Outcome]) -> str:
     is_additive = growth <= math.log(last) / math.log(first)
     conclusion = ", so their order in T is not refuted" if is_additive else ""
     return (
-        f" With stationary arms, {last // first:,} times the horizon multiplies that regret by "
-        f"{growth:.2f} at most{conclusion}."
+        f" With stationary arms, that regret grows by {max(growth - 1, 0):.0%} from T = {first:,} "
+        f"to {last:,}{conclusion}."
     )
 
 
