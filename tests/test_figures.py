@@ -1,13 +1,17 @@
 """What figures show, read back from Matplotlib."""
 
 import io
+import os
+import re
+import subprocess
+import sys
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from support import SMALL, compute, session_of, waiting, write_config
+from support import ROOT, SMALL, compute, session_of, waiting, write_config
 
 import graphbandits
 from graphbandits import UserError
@@ -285,3 +289,14 @@ def test_what_the_users_axes_showed_stays_in_view():
     low.plot(ax=left)
     assert left.get_ylim()[1] > high.table["mean"].item() and left.get_xlim()[1] == 3000
     assert len(left.get_legend().get_texts()) == 2
+
+
+def test_the_recipes_in_the_docs_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    compute(write_config(tmp_path, name="my-study", **TWO_BY_TWO))
+    guide = (ROOT / "docs" / "figures.md").read_text(encoding="utf-8")
+    script = "\n".join(re.findall("```python\n(.*?)```", guide, re.DOTALL))
+    subprocess.run(
+        [sys.executable, "-c", script], check=True, env=os.environ | {"MPLBACKEND": "agg"}
+    )
+    assert {file.name for file in tmp_path.glob("*.pdf")} == {"both.pdf", "boxes.pdf"}
