@@ -213,7 +213,10 @@ def test_a_panel_in_the_users_own_axes(tmp_path):
     assert not other.get_lines() and len(mine.get_legend().get_texts()) == 2
     for ours, theirs in zip(mine.get_lines(), whole.axes[1].get_lines()[2:], strict=True):
         assert (ours.get_xydata() == theirs.get_xydata()).all()
-    assert mine.get_lines()[0].get_color() == graphbandits.palette(folder)["c-ucb"]
+    assert {line.get_color() for line in mine.get_lines()} == {
+        graphbandits.palette(folder)["c-ucb"]
+    }
+    assert all("C-UCB" in text.get_text() for text in mine.get_legend().get_texts())
 
 
 def test_final_regret_against_a_measured_quantity(tmp_path):
@@ -300,3 +303,15 @@ def test_the_recipes_in_the_docs_run(tmp_path, monkeypatch):
         [sys.executable, "-c", script], check=True, env=os.environ | {"MPLBACKEND": "agg"}
     )
     assert {file.name for file in tmp_path.glob("*.pdf")} == {"both.pdf", "boxes.pdf"}
+
+
+def test_a_line_against_alpha_follows_what_moves_it():
+    graphs = {"name": "cliques", "count": [2, 5]}
+    figure = graphbandits.compare(**SMALL | {"graphs": graphs, "arms": [10, 20]}).plot(x="alpha")
+    assert legend(figure) == ["K = 10", "K = 20"]
+    assert [list(line.get_xdata()) for line in figure.axes[0].get_lines()] == [[2, 5], [2, 5]]
+    changing = graphbandits.compare(
+        **SMALL | {"graphs": {"name": "complete", "edge_probability": 0.5}}
+    )
+    (bar,) = changing.plot(x="alpha").axes[0].collections[-1].get_segments()
+    assert list(bar[:, 0]) == [1, 20]

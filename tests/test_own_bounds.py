@@ -179,3 +179,15 @@ def test_a_bound_that_mixes_horizons_with_arms_is_refused_and_one_with_no_value_
     with pytest.raises(UserError, match="for the same horizon"):
         verdicts_on(lambda instance, t: t.sum(), graph="empty", arms=3)
     assert "NaN" in verdicts_on(lambda instance, t: np.nan, graph="empty", arms=3)["evidence"]
+
+
+@pytest.mark.parametrize(("constant", "expected"), [(0, "inconclusive"), (200, "vacuous here")])
+def test_a_bayesian_bound_that_near_ties_dominate_does_not_fail(constant, expected):
+    def mine(instance, t):
+        return constant + 0.01 * np.log(t) / instance.gaps[instance.gaps > 0].min()
+
+    keys = {"algorithms": "ucb-n", "distributions": "uniform", "graphs": "empty", "arms": 5}
+    study = graphbandits.compare(
+        **keys, horizon=300, bounds=graphbandits.bound(mine, bayesian=True)
+    )
+    assert study.verdicts["verdict"].iloc[-1] == expected

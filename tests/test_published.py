@@ -146,3 +146,13 @@ def test_the_numbers_in_the_notes_are_those_on_the_authors_instances():
     tables = sorted(ROOT.glob("src/graphbandits/papers/qi2024/published/*.csv"))
     notes = "".join(table.read_text(encoding="utf-8") for table in tables)
     assert re.findall(r"we get (.*?\])", notes) == measured and len(measured) == 6
+
+
+def test_an_epsilon_that_no_run_has_is_not_given_to_a_graph_that_uses_none(tmp_path):
+    text = "epsilon,sigma,t,mean\n0.3,0.5,9,1\n0.1,0.5,9,2\n,,9,3\n"
+    changes = {"algorithms": "ucb-n", "graphs": ["similarity", "empty"], "rewards": "gaussian"}
+    curves = published(tmp_path, text, **changes).curves
+    assert {cell.problem.epsilon: curve.mean for cell, curve in curves.items()} == {
+        0.1: [2],
+        None: [3],
+    }

@@ -119,6 +119,7 @@ def _parameters(cell: Cell) -> dict[str, Any]:
             **algorithm_of(policy).arguments(own_parameters(policy.parameters), problem.horizon),
             SIDE_OBSERVATIONS: True,
         },
+        "rewards": dict(problem.rewards.defaults),
         "graph": {"edge_probability": 1},
     }
     found: dict[str, Any] = {}
@@ -132,7 +133,11 @@ def _parameters(cell: Cell) -> dict[str, Any]:
 
 def _cell_with(stated: dict[str, str], cells: Sequence[Cell]) -> Cell | None:
     """Find the one cell that fits. A bare name means the one with no parameters, if any."""
-    fitting = [c for c in cells if all(_fits(c, key, text) for key, text in stated.items() if text)]
+    others = {key: text for key, text in stated.items() if text and key != "epsilon"}
+    fitting = [c for c in cells if all(_fits(c, key, text) for key, text in others.items())]
+    # A graph that uses no ε is the same at any, unless the ε can be meant for another graph.
+    if stated.get("epsilon") and any(cell.problem.epsilon is not None for cell in fitting):
+        fitting = [cell for cell in fitting if _fits(cell, "epsilon", stated["epsilon"])]
     for key, text in stated.items():
         if key in cells[0].parts and text:
             is_one_name = len({cell.parts[key].name for cell in fitting}) == 1
@@ -144,9 +149,10 @@ def _cell_with(stated: dict[str, str], cells: Sequence[Cell]) -> Cell | None:
                 raise UserError(f"its {key} is empty. Write it in every row.")
     if len(fitting) > 1:
         differing = [key for key in KEYS if len({cell.keys[key] for cell in fitting}) > 1]
+        missing = [key for key in differing if not stated.get(key)] or differing
         raise UserError(
             f"it fits {len(fitting)} of our curves, which differ in {listed(differing)}. Say which "
-            f"in a column '{differing[0]}', as in '{fitting[0].keys[differing[0]]}'."
+            f"in a column '{missing[0]}', as in '{fitting[0].keys[missing[0]]}'."
         )
     return fitting[0] if fitting else None
 
@@ -165,7 +171,7 @@ def _fits(cell: Cell, column: str, text: str) -> bool:
         return spelling(text) in map(spelling, names)
     value = (_parameters(cell) | cell.keys).get(column)
     if value is None:
-        return column == "epsilon"  # a graph that uses no ε is the same at any
+        return False
     if type(value) not in (int, float):
         return text.lower() == str(value).lower()
     with located(column):

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -210,12 +210,19 @@ def _check_figures(study: Study) -> None:
     """A name need only be somewhere in the study, since all experiments may share `figure:`."""
     cells = [cell for experiment in study.experiments for cell in experiment.cells]
     bounds = cache(lambda: [name for each in study.experiments for name in each.bound_names()])
+
+    def any_bounds() -> list[str]:
+        from graphbandits.papers import all_bounds
+
+        own = [bound.name for each in study.experiments for bound in each.bounds]
+        return [*own, *(bound.name for bound in all_bounds())]
+
     for experiment in study.experiments:
         options = experiment.figure
         # A paper's experiment may name a bound on an algorithm that the config has taken out.
-        is_own = experiment.name in study.own_experiments
+        known = bounds if experiment.name in study.own_experiments else any_bounds
         with located(f"experiment {experiment.name}: figure"):
-            check_figure_names(options if is_own else replace(options, bounds=()), cells, bounds)
+            check_figure_names(options, cells, known)
             if experiment.published and not options.drawn(list(experiment.published.curves)):
                 raise UserError("algorithms: none of these has published values. Add one that has.")
             if not options.drawn(experiment.cells):

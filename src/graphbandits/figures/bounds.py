@@ -168,4 +168,4 @@ def draw_bounds(bounds: pd.DataFrame, *, ax: Axes, looks: Mapping[str, Look]) ->
         ax=ax,
     )
     for line, label in zip(ax.get_lines()[-len(labels) :], labels, strict=True):
-        line.set(label=label, marker="_" if np.size(line.get_xdata()) == 1 else "")
+        line.set(label=label, marker="_" if len(np.unique(line.get_xdata())) == 1 else "")

@@ -11,6 +11,7 @@ import pandas as pd
 from graphbandits.common.text import as_label
 from graphbandits.figures.facets import KEYS, Facet
 from graphbandits.figures.looks import DASHES, FILLS, LOOKS, Look, assign_looks
+from graphbandits.results.display import FigureOptions
 
 
 def curves_in(*facets: Facet) -> pd.DataFrame:
@@ -27,11 +28,11 @@ def words(curves: pd.DataFrame, keys: Sequence[str]) -> list[str]:
     return [", ".join(filter(None, labels)) for labels in zip(*columns, strict=True)]
 
 
-def with_curve_names(facets: list[Facet]) -> list[Facet]:
+def with_curve_names(facets: list[Facet], options: FigureOptions) -> list[Facet]:
     """Add the column `curve`, from the keys that differ within any one of the facets."""
     keys = {key for facet in facets for key in varying_keys(facet.curves)}
     every = curves_in(*facets)
-    if "algorithm" in varying_keys(every) or "" in words(every, list(keys)):
+    if options.algorithms or "algorithm" in varying_keys(every) or "" in words(every, list(keys)):
         keys.add("algorithm")
     return [replace(f, data=f.data.assign(curve=words(f.data, list(keys)))) for f in facets]
 
@@ -63,11 +64,16 @@ def panel_words(facets: list[Facet], among: list[Facet]) -> list[tuple[str, str]
 
 
 def curve_looks(
-    facets: list[Facet], algorithms: Mapping[str, int], highlight: str | None
+    facets: list[Facet], algorithms: Mapping[str, int], options: FigureOptions
 ) -> dict[str, Look]:
-    """Choose each curve's look. `algorithms` has each one's place in `LOOKS`, by its full name."""
+    """Choose each curve's look. `algorithms` has each one's place in `LOOKS`, by its full name.
+
+    Algorithms that are picked out of an experiment keep the colours that they have among the rest.
+    """
     curves = curves_in(*facets).drop_duplicates("curve").set_index("curve")
-    curves["colour"] = pd.Series(_colour_groups(facets))
+    curves["colour"] = (
+        curves["algorithm"] if options.algorithms else pd.Series(_colour_groups(facets))
+    )
     firsts = curves.drop_duplicates("full_name")
     fixed = dict(zip(firsts["colour"], firsts["full_name"].map(algorithms), strict=True))
     together = [curves.loc[facet.curves["curve"], "colour"].tolist() for facet in facets]
@@ -75,7 +81,7 @@ def curve_looks(
     curves["fill"] = curves.groupby("colour").cumcount()
     dashed_by = _dashed_keys(facets, has_own_colours=curves["colour"].is_unique)
     curves["dashes"] = pd.Series(words(curves, dashed_by)).factorize()[0]
-    is_highlighted = curves["name"] == highlight
+    is_highlighted = curves["name"] == options.highlight
     curves["weight"] = is_highlighted.map({True: 1.85, False: 0.75}) if is_highlighted.any() else 1
     return {
         curve.Index: Look(

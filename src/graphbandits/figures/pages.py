@@ -64,8 +64,8 @@ class Drawing:
     ) -> None:
         self._manifest, self._options = results.manifest, options
         self._kind = KINDS[one_of(name, KINDS, "figure")]
-        facets = naming.with_curve_names(self._kind.facets(results, options))
-        self._looks = naming.curve_looks(facets, policy_looks(self._manifest), options.highlight)
+        facets = naming.with_curve_names(self._kind.facets(results, options), options)
+        self._looks = naming.curve_looks(facets, policy_looks(self._manifest), options)
         self._bound_looks = bound_looks([f.bounds for f in facets if f.bounds is not None])
         if panel is not None:
             if not 1 <= panel <= len(facets):
@@ -156,7 +156,7 @@ class Drawing:
         if self._options.height and self._options.height < least:
             raise UserError(
                 f"figure: height: {self._options.height:g} inches leave no room for the curves. "
-                f"Give {math.ceil(10 * least) / 10} or more, or widen it, or set `title: false`."
+                f"Give {math.ceil(10 * least) / 10} or more, or a greater `width`."
             )
         figure.set_figheight(self._options.height or margins + rows * (plot_height + lettering))
         for ax in figure.axes:

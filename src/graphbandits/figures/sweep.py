@@ -29,6 +29,7 @@ _TITLES = {"epsilon": "ε", "arms": "Arms K", "horizon": "Horizon T"}
 _ALONG = [
     ["epsilon"],
     ["arms"],
+    ["graph", "epsilon"],
     ["graph", "epsilon", "arms"],
     ["distribution", "rewards", "graph", "epsilon", "arms"],
 ]
@@ -95,11 +96,16 @@ def _against_quantity(results: Results, options: FigureOptions) -> list[Facet]:
         rows = rows_of(cell, results.quantities)
         most[cell] = rows[column].mean()
         least[cell] = rows.get(f"{column}_at_least", rows[column]).mean()
+        if not cell.problem.graph.is_fixed and column in ("alpha", "gamma"):
+            most[cell] = cell.problem.arms  # in a round that has none of the edges
+        elif not cell.problem.graph.is_fixed and column == "w":
+            raise UserError("x: w has no one value on a graph whose edges are drawn in each round.")
         if not abs(most[cell]) < float("inf"):
             raise UserError(f"x: {column} has no finite value on {cell.problem.graph.full_name}.")
     middle = {cell: (least[cell] + most[cell]) / 2 for cell in cells}
     groupings = (_curves_along(keys, cells) for keys in _ALONG)
-    curves = next((each for each in groupings if len(each) < len(cells)), [[c] for c in cells])
+    moving = (g for g in groupings if any(len({middle[c] for c in curve}) > 1 for curve in g))
+    curves = next(moving, [[cell] for cell in cells])
     curves = [sorted(curve, key=middle.__getitem__) for curve in curves]
     places = [[middle[cell] for cell in curve] for curve in curves]
     frames = []

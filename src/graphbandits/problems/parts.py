@@ -76,6 +76,7 @@ class Part:
 
     kind: ClassVar[str]  # the name of its class in stored results
     parsers: ClassVar[Mapping[str, Callable[[Any], Any]]] = {}  # one for each of its parameters
+    defaults: ClassVar[Mapping[str, Any]] = {}  # for those that a config may leave out
     libraries: ClassVar[tuple[str, ...]] = ()  # whose release decides what a seed draws from it
 
     name: str  # the user's, or else the kind

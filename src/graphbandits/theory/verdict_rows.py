@@ -14,7 +14,9 @@ def verdict_row(case: Case, judged: Judgement) -> dict[str, Any]:
     seeds, stored = judged.seeds, int((~np.isnan(case.values)).sum())
     regret = Interval.of_mean(judged.regret).within(0, case.worst[seeds].max())
     was_tested = judged.verdict not in (Verdict.VACUOUS, Verdict.UNTESTABLE)
-    average = np.mean if was_tested else np.median  # one near-tie can dominate a vacuous bound
+    average = (
+        np.mean if was_tested or case.is_averaged else np.median
+    )  # one near-tie can dominate a vacuous bound
     row = {
         "verdict": judged.verdict.value,
         "instances": stored,
@@ -46,7 +48,13 @@ def _in_words(
     runs = counted(row["runs"], "further run" if judged.singled_out else "run")
     where = f" on the instance of seed {row['seed']}" if judged.singled_out else ""
     is_constant = len(set(case.values[judged.seeds])) == 1
-    bound = "bound" if is_constant else "mean bound" if was_tested else "median bound"
+    bound = (
+        "bound"
+        if is_constant
+        else "mean bound"
+        if was_tested or case.is_averaged
+        else "median bound"
+    )
     words = f"Over {runs}{where}, mean regret is {regret}, against a {bound} of "
     words += f"{rounded(row['value'])}."
     if judged.verdict == Verdict.VACUOUS and not case.is_lower:
@@ -55,8 +63,8 @@ def _in_words(
         side = "below" if case.is_lower else "above"
         words += f" Stored runs {side} their own bound: {row['exceeded']} of {row['instances']}."
     if judged.verdict == Verdict.INCONCLUSIVE:
-        words += " Rare extreme runs could put the expected regret on either side."
-        words += " More seeds may decide." if case.is_averaged else ""
+        rare = "instances or runs" if case.is_averaged else "runs"
+        words += f" Rare extreme {rare} could put the expected regret on either side."
     if judged.verdict == Verdict.HOLDS and not case.is_lower:
         rarity = 1 / case.overturning_share(judged.seeds, judged.regret)
         if 3 * rarity > row["runs"]:

@@ -126,19 +126,36 @@ def judge(case: Case, repeats: Repeats, instances_differ: bool) -> Judgement:
     """Test the instances whose runs look worst, one by one, and then all of them together."""
     if not case.informative.any() and not case.exceeded.any():
         return as_stored(case, Verdict.VACUOUS)
-    if case.is_averaged and not np.isfinite(np.nanmean(case.values)):
-        return as_stored(case, Verdict.VACUOUS)
+    if case.is_averaged:
+        return _judge_average(case, repeats)
     found = []
-    for seed in _suspects(case) if instances_differ and not case.is_averaged else []:
+    for seed in _suspects(case) if instances_differ else []:
         found.append(_test(case, np.array([seed]), repeats, singled_out=True))
         if found[-1].verdict == Verdict.FAILS:
             return found[-1]
-    tested = ~np.isnan(case.values) if case.is_averaged else case.room_beyond > 0
-    together = _test(case, np.flatnonzero(tested), repeats, singled_out=False)
+    together = _test(case, np.flatnonzero(case.room_beyond > 0), repeats, singled_out=False)
     least = min([together, *found], key=lambda each: each.verdict.rank)
     if least.verdict == Verdict.HOLDS and not case.informative.any():
         return as_stored(case, Verdict.VACUOUS)
     return least
+
+
+def _judge_average(case: Case, repeats: Repeats) -> Judgement:
+    """The bound's own mean is known only from the instances that were drawn.
+
+    If it varies much among those, a rare instance may have a far weaker one, and it cannot fail.
+    """
+    seeds = np.flatnonzero(~np.isnan(case.values))
+    values = case.values[seeds]
+    if not case.informative.any() and case.excess(seeds, case.regret[seeds]).mean() <= 0:
+        return as_stored(case, Verdict.VACUOUS)
+    judged = _test(case, seeds, repeats, singled_out=False)
+    is_steady = values.min() == values.max() or values.max() - values.min() <= abs(
+        np.median(values)
+    )
+    if judged.verdict == Verdict.FAILS and not is_steady:
+        return as_stored(case, Verdict.INCONCLUSIVE)
+    return judged
 
 
 def _suspects(case: Case) -> Ints:

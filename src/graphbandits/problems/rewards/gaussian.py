@@ -8,10 +8,11 @@ from graphbandits.problems.rewards import RewardModel
 class Gaussian(RewardModel):
     kind, title = "gaussian", "Gaussian rewards"
     parsers = {"sigma": positive}
+    defaults = {"sigma": 0.5}
 
     @property
     def subgaussian(self) -> float:  # type: ignore[override]
-        return self.parameters.get("sigma", 0.5)
+        return self.parameters.get("sigma", self.defaults["sigma"])
 
     def divergence(self, means: Floats, other: float) -> Floats:
         return (other - means) ** 2 / (2 * self.subgaussian**2)
