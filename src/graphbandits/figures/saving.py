@@ -31,7 +31,7 @@ def save(pages: Iterable[StyledFigure], pdf: Path, png: Path, pictures: Path) ->
             picture = _rendered(page)
             if number == 1:
                 with replacing(png) as png_file:
-                    picture.save(png_file, "png", dpi=picture.info["dpi"])
+                    picture.save(png_file, "png", compress_level=3, dpi=picture.info["dpi"])
             archive.writestr(zipfile.ZipInfo(f"{number}.png"), _in_few_colours(picture))
 
 
@@ -43,5 +43,7 @@ def _in_few_colours(picture: Image.Image) -> bytes:
 
 
 def _rendered(page: StyledFigure) -> Image.Image:
-    page.savefig(file := io.BytesIO(), format="png", pil_kwargs={"compress_level": 0})
-    return Image.open(file)
+    page.savefig(file := io.BytesIO(), format="tiff")  # which is not compressed, and so is quick
+    picture = Image.open(file)
+    picture.info = {"dpi": tuple(map(float, picture.info["dpi"]))}
+    return picture

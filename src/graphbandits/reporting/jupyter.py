@@ -9,6 +9,12 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+# The kernel lives for seconds, so it needs no history, and its imports make no garbage to collect.
+_QUICK_START = [
+    "--HistoryManager.enabled=False",
+    "--InteractiveShellApp.exec_lines=__import__('gc').disable()",
+]
+
 
 def execute(notebook: NotebookNode, folder: Path) -> None:
     """Run each cell in `folder`, but for those that are tagged skip-execution."""
@@ -26,6 +32,7 @@ def execute(notebook: NotebookNode, folder: Path) -> None:
         client = NotebookClient(
             notebook,
             km=kernel,
+            extra_arguments=_QUICK_START,
             record_timing=False,
             shutdown_kernel="immediate",
             resources={"metadata": {"path": str(folder)}},
