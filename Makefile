@@ -7,7 +7,7 @@ UV := $(shell command -v uv || echo $(BIN)/uv)
 paper: setup  ## both papers at full scale, into results/
 	$(BIN)/snakemake --cores $(CORES)
 
-quick: setup  ## every kind of output in under a minute, into results-quick/
+quick: setup  ## a small study in under a minute, into results-quick/
 	$(BIN)/snakemake --cores $(CORES) --configfile config/quick.yaml
 
 published: setup  ## five other papers' experiments, into results-published/

@@ -1,4 +1,4 @@
-# Every kind of output, at a size that says nothing about the papers.
+# Nearly every kind of output, at a size that says nothing about the papers.
 results: results-quick
 
 experiments:

@@ -46,7 +46,10 @@ def every_figure(pattern):
     """One file for each figure of the study, named by a pattern such as "{}.pdf"."""
 
     def files(wildcards):
-        folders = {study.results / name: study.experiment(name).figures for name in study.outline.experiments}
+        folders = {
+            study.results / name: study.experiment(name).figures
+            for name in study.outline.experiments
+        }
         folders[study.results] = ["layering"] if study.outline.layering else []
         return [folder / pattern.format(name) for folder in folders for name in folders[folder]]
 
@@ -54,7 +57,9 @@ def every_figure(pattern):
 
 
 def published_tables(wildcards):
-    names = [name for name in study.outline.experiments if "published" in study.experiment(name).figures]
+    names = [
+        name for name in study.outline.experiments if "published" in study.experiment(name).figures
+    ]
     return [study.results / name / "published.csv" for name in names]
 
 

@@ -194,8 +194,8 @@ def _log_odds(case: Case, seeds: Ints, regret: Floats) -> float:
     """Bet a share of one's wealth on each run's excess, and return the log of the final wealth.
 
     If the bound is true, no such bet is favourable. By Ville's inequality the wealth then ever
-    reaches x with probability 1/x at most, however long one goes on (Waudby-Smith and Ramdas,
-    Estimating means of bounded random variables by betting, 2024). It is split over several stakes.
+    reaches x with probability 1/x at most, however long one goes on. It is split over several
+    stakes, since the best one is not known.
     """
     gains = (case.excess(seeds, regret) / case.room_within[seeds]).clip(min=-1)
     with np.errstate(divide="ignore"):
