@@ -57,6 +57,7 @@ def test_a_bound_that_random_play_meets_can_still_fail():
     assert verdict("upper", [1200], [1900.0] * 5, lambda seed: 1900) == "fails"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("differ", [False, True])
 def test_runs_that_seldom_get_stuck_fool_no_verdict(differ):
     """One run in 40 has a regret of 90,000, so the expected regret is 2,260."""
