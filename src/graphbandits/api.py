@@ -27,6 +27,7 @@ from graphbandits.problems.settings import Setting, parse_setting
 from graphbandits.provenance.job import Job
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.run_files import seeds_in
+from graphbandits.results.sweeps import differing_keys
 from graphbandits.simulation.run_file import planned_cell
 from graphbandits.simulation.single import run_once
 from graphbandits.simulation.stored import check_same_instance, run_folder
@@ -119,7 +120,7 @@ def instance(folder: str | Path, *, seed: int, **keys: Any) -> StoredInstance:
             raise UserError(
                 f"No run has {key}={value!r}. Choose from: {list(dict.fromkeys(known))}."
             )
-    differing = [k for k in KEYS if k != "algorithm" and len({cell.keys[k] for cell in cells}) > 1]
+    differing = [key for key in differing_keys(cells) if key != "algorithm"]
     if differing:
         example = f"{differing[0]}={cells[0].keys[differing[0]]!r}"
         raise UserError(

@@ -17,6 +17,7 @@ from graphbandits.inputs.sources import read_once
 from graphbandits.inputs.tables import folded
 from graphbandits.problems.cell import KEYS, SIDE_OBSERVATIONS, Cell, own_parameters
 from graphbandits.results.published import Curve, Published
+from graphbandits.results.sweeps import differing_keys
 
 _UNUSED = ["seeds", "best_share", "seconds"]  # as our own tables have them
 
@@ -148,7 +149,7 @@ def _cell_with(stated: dict[str, str], cells: Sequence[Cell]) -> Cell | None:
             if not fitting:
                 raise UserError(f"its {key} is empty. Write it in every row.")
     if len(fitting) > 1:
-        differing = [key for key in KEYS if len({cell.keys[key] for cell in fitting}) > 1]
+        differing = differing_keys(fitting)
         missing = [key for key in differing if not stated.get(key)] or differing
         raise UserError(
             f"it fits {len(fitting)} of our curves, which differ in {listed(differing)}. Say which "

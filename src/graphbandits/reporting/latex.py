@@ -12,7 +12,7 @@ from graphbandits.problems.cell import Cell
 from graphbandits.reporting.tables import BOLD_MEANS, best_cells
 from graphbandits.results.captions import captions, common, joined, telling_keys
 from graphbandits.results.experiment import Results
-from graphbandits.results.sweeps import varying_keys
+from graphbandits.results.sweeps import naming_keys
 
 # Widths in ems. A column of a two-column paper is at least 22.9 of them wide, at 10 points.
 _COLUMN, _PADDING, _WIDEST_NAME, _WIDEST_HEADING = 22, 1.2, 8, 7.5
@@ -93,7 +93,7 @@ def _split_words(label: str) -> list[str]:
 def latex_numbers(results: Results) -> str:
     """Define each number of the table under the experiment's name and the names of its cell."""
     name, cells = results.manifest.name, results.manifest.cells
-    keys = list(dict.fromkeys(["algorithm", *varying_keys(cells)]))
+    keys = naming_keys(cells)
     lines = []
     for cell, row in zip(cells, results.table.to_dict("records"), strict=True):
         decimals = _decimals(row["mean"])

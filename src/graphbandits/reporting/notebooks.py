@@ -25,7 +25,7 @@ from graphbandits.reporting.documents import TEMPLATES
 from graphbandits.results.captions import captions, common, joined
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.sizes import small_sizes
-from graphbandits.results.sweeps import varying_keys
+from graphbandits.results.sweeps import naming_keys, varying_keys
 
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _FENCED = re.compile(r"^```python *(.*)\n([\s\S]*?)^```$", re.MULTILINE)
@@ -36,7 +36,7 @@ def write_notebook(folder: Path, notebook: Path) -> None:
     """Write and execute the notebook of the experiment in this folder."""
     manifest = Manifest.read(folder)
     cells = manifest.cells
-    keys = list(dict.fromkeys(["algorithm", *varying_keys(cells)]))
+    keys = naming_keys(cells)
     shared = common([captions(cell) for cell in cells]) | dict.fromkeys(["arms", "horizon"])
     fonts = fallback_fonts("".join(str(cell.keys[key]) for cell in cells for key in keys))[0]
     settings = {"text.parse_math": False, "axes.formatter.limits": (-3, 4)} | (

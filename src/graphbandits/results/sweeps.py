@@ -39,11 +39,20 @@ def keys_without(cell: Cell, axis: Axis) -> dict[str, Any]:
     return keys | {axis.key: None}
 
 
+def differing_keys(cells: Sequence[Cell]) -> list[str]:
+    """The key columns that have more than one value."""
+    return [key for key in KEYS if len({cell.keys[key] for cell in cells}) > 1]
+
+
 def varying_keys(cells: Sequence[Cell]) -> list[str]:
     """The key columns that tell the cells apart. Ballooning arms follow from the other keys."""
-    keys = [key for key in KEYS if len({cell.keys[key] for cell in cells}) > 1]
     stationary_arms = {cell.problem.arms for cell in cells if not cell.problem.ballooning}
-    return [key for key in keys if key != "arms" or len(stationary_arms) > 1]
+    return [key for key in differing_keys(cells) if key != "arms" or len(stationary_arms) > 1]
+
+
+def naming_keys(cells: Sequence[Cell]) -> list[str]:
+    """The key columns that name a cell: its algorithm, and whatever else varies."""
+    return list(dict.fromkeys(["algorithm", *varying_keys(cells)]))
 
 
 def series(cells: Sequence[Cell], axis: Axis) -> list[list[Cell]]:

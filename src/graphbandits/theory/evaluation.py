@@ -101,7 +101,7 @@ class Values:
         return pd.DataFrame(columns | {"note": "; ".join(self.notes)} | more)
 
     def verdict(self, regret: Floats, repeats: Repeats) -> dict[str, Any]:
-        """Its row of verdicts.parquet. A range of values has a verdict only if its ends agree."""
+        """Its row of verdicts.parquet. A range of values is judged at both its ends."""
         about = {"bound": self.bound.name, "title": self.bound.title, "kind": self.bound.kind}
         weak, strong = self.case(self.weak, regret), self.case(self.strong, regret)
         if not self.has_value:

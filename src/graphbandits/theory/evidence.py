@@ -101,6 +101,15 @@ def load_outcomes(experiments: Iterable[Results]) -> list[Outcome]:
     return outcomes
 
 
+def having(outcomes: Iterable[Outcome], **wanted: Any) -> list[Outcome]:
+    return [outcome for outcome in outcomes if outcome.has(**wanted)]
+
+
+def one_for_each_problem(outcomes: Iterable[Outcome], **wanted: Any) -> list[Outcome]:
+    """For a claim about the instances, which are the same whatever algorithm played them."""
+    return list({each.cell.problem: each for each in having(outcomes, **wanted)}.values())
+
+
 def families(outcomes: Iterable[Outcome], *differing: str) -> list[list[Outcome]]:
     """The groups of two or more outcomes of one experiment that differ in these keys alone."""
 

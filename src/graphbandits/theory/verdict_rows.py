@@ -14,9 +14,8 @@ def verdict_row(case: Case, judged: Judgement) -> dict[str, Any]:
     seeds, stored = judged.seeds, int((~np.isnan(case.values)).sum())
     regret = Interval.of_mean(judged.regret).within(0, case.worst[seeds].max())
     was_tested = judged.verdict not in (Verdict.VACUOUS, Verdict.UNTESTABLE)
-    average = (
-        np.mean if was_tested or case.is_averaged else np.median
-    )  # one near-tie can dominate a vacuous bound
+    # One near-tie can dominate the mean of a vacuous bound.
+    average = np.mean if was_tested or case.is_averaged else np.median
     row = {
         "verdict": judged.verdict.value,
         "instances": stored,
@@ -48,13 +47,8 @@ def _in_words(
     runs = counted(row["runs"], "further run" if judged.singled_out else "run")
     where = f" on the instance of seed {row['seed']}" if judged.singled_out else ""
     is_constant = len(set(case.values[judged.seeds])) == 1
-    bound = (
-        "bound"
-        if is_constant
-        else "mean bound"
-        if was_tested or case.is_averaged
-        else "median bound"
-    )
+    average = "mean" if was_tested or case.is_averaged else "median"
+    bound = "bound" if is_constant else f"{average} bound"
     words = f"Over {runs}{where}, mean regret is {regret}, against a {bound} of "
     words += f"{rounded(row['value'])}."
     if judged.verdict == Verdict.VACUOUS and not case.is_lower:

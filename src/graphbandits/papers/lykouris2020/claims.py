@@ -7,7 +7,15 @@ import numpy as np
 from graphbandits.common.text import rounded
 from graphbandits.papers.lykouris2020.layering import layers
 from graphbandits.results.comparisons import slope
-from graphbandits.theory.evidence import Finding, Outcome, above, families, holds_if
+from graphbandits.theory.evidence import (
+    Finding,
+    Outcome,
+    above,
+    families,
+    having,
+    holds_if,
+    one_for_each_problem,
+)
 from graphbandits.theory.paper import Claim
 from graphbandits.theory.verdicts import Verdict
 
@@ -26,7 +34,7 @@ def follows_alpha(outcomes: list[Outcome]) -> list[Finding]:
 
 def grows_with_leaves(outcomes: list[Outcome]) -> list[Finding]:
     findings = []
-    for group in families([each for each in outcomes if each.has(graph="star")], "arms"):
+    for group in families(having(outcomes, graph="star"), "arms"):
         arms = [outcome.cell.problem.arms for outcome in group]
         measured = slope(arms, [outcome.final for outcome in group])
         text = f"Regret grows by {measured} for each leaf."
@@ -37,7 +45,7 @@ def grows_with_leaves(outcomes: list[Outcome]) -> list[Finding]:
 def lemma_3_2(outcomes: list[Outcome]) -> list[Finding]:
     """The lemma is about any sequence of pulls, so it is tried on one that never learns."""
     findings = []
-    for outcome in {outcome.cell.problem: outcome for outcome in outcomes}.values():
+    for outcome in one_for_each_problem(outcomes):
         instance = outcome.cell.problem.instance(outcome.cell.seed(0))
         pulls = np.random.default_rng(0).integers(len(instance.means), size=_PULLS)
         gaps = (instance.means.max() - instance.means)[pulls]

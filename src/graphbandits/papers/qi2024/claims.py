@@ -14,6 +14,7 @@ from graphbandits.theory.evidence import (
     families,
     grows,
     growth_exponent,
+    having,
     is_lower,
     pairs,
     verdict_of,
@@ -22,10 +23,6 @@ from graphbandits.theory.paper import Claim
 from graphbandits.theory.verdicts import Verdict
 
 ROUGHLY = 2  # the factor within which we accept the paper's "roughly the same" and "similar"
-
-
-def _having(outcomes: list[Outcome], **wanted: object) -> list[Outcome]:
-    return [outcome for outcome in outcomes if outcome.has(**wanted)]
 
 
 def similarity_helps(outcomes: list[Outcome]) -> list[Finding]:
@@ -63,7 +60,7 @@ def same_independence_number(outcomes: list[Outcome]) -> list[Finding]:
 def falls_with_epsilon(outcomes: list[Outcome]) -> list[Finding]:
     return [
         is_lower(large, small, "epsilon")
-        for group in families(_having(outcomes, graph="similarity"), "epsilon")
+        for group in families(having(outcomes, graph="similarity"), "epsilon")
         for small, large in pairwise(sorted(group, key=lambda each: each.cell.keys["epsilon"]))
     ]
 
@@ -75,7 +72,7 @@ def beat_ucb_n(outcomes: list[Outcome]) -> list[Finding]:
 
 def similar_on_normal_means(outcomes: list[Outcome]) -> list[Finding]:
     findings = []
-    for a, b in pairs(_having(outcomes, distribution="normal"), "algorithm", "d-ucb", "c-ucb"):
+    for a, b in pairs(having(outcomes, distribution="normal"), "algorithm", "d-ucb", "c-ucb"):
         double, conservative = paired([a.final, b.final]).T
         margins = [double - ROUGHLY * conservative, conservative - ROUGHLY * double]
         verdicts = {below(Interval.of_mean(margin), 0) for margin in margins}
@@ -89,27 +86,25 @@ def similar_on_normal_means(outcomes: list[Outcome]) -> list[Finding]:
 
 
 def double_ucb_is_linear(outcomes: list[Outcome]) -> list[Finding]:
-    chosen = _having(outcomes, algorithm="d-ucb", distribution=("uniform", "half-triangle"))
+    chosen = having(outcomes, algorithm="d-ucb", distribution=("uniform", "half-triangle"))
     return [grows(outcome, linearly=True) for outcome in chosen]
 
 
 def sublinear(outcomes: list[Outcome]) -> list[Finding]:
-    chosen = _having(outcomes, algorithm="c-ucb")
-    chosen += _having(outcomes, algorithm="d-ucb", distribution="normal")
+    chosen = having(outcomes, algorithm="c-ucb")
+    chosen += having(outcomes, algorithm="d-ucb", distribution="normal")
     return [grows(outcome, linearly=False) for outcome in chosen]
 
 
 def ucb_n_is_linear(outcomes: list[Outcome]) -> list[Finding]:
-    chosen = _having(outcomes, setting="ballooning", algorithm="ucb-n")
+    chosen = having(outcomes, setting="ballooning", algorithm="ucb-n")
     return [grows(outcome, linearly=True) for outcome in chosen]
 
 
 def may_fail_elsewhere(outcomes: list[Outcome]) -> list[Finding]:
     """Any algorithm is linear over too short a horizon, so UCB-N must have got past that."""
     findings = []
-    for pair in pairs(
-        _having(outcomes, graph="shuffled"), "algorithm", ("d-ucb", "c-ucb"), "ucb-n"
-    ):
+    for pair in pairs(having(outcomes, graph="shuffled"), "algorithm", ("d-ucb", "c-ucb"), "ucb-n"):
         theirs, control = map(growth_exponent, pair)
         is_shown = above(theirs, LINEAR) == below(control, LINEAR) == Verdict.HOLDS
         text = f"Regret grows as t to the power {theirs}, where UCB-N's power is {control}."
@@ -191,7 +186,7 @@ CLAIMS = [
         "Normal means",
         "Does similarity lower UCB-N's regret against the very same graph, with the means shuffled "
         "over it?",
-        lambda outcomes: similarity_helps(_having(outcomes, distribution="normal")),
+        lambda outcomes: similarity_helps(having(outcomes, distribution="normal")),
         experiments=["figure1-control"],
         is_control=True,
     ),
@@ -199,7 +194,7 @@ CLAIMS = [
         "control-uniform",
         "Uniform means",
         "Does similarity beat the shuffled graph by the paper's horizon?",
-        lambda outcomes: similarity_helps(_having(outcomes, distribution="uniform")),
+        lambda outcomes: similarity_helps(having(outcomes, distribution="uniform")),
         experiments=["figure1-control"],
         is_control=True,
     ),

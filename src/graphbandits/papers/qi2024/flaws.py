@@ -8,11 +8,10 @@ from graphbandits.common.text import listed, rounded
 from graphbandits.papers.qi2024 import bounds
 from graphbandits.papers.qi2024.arrivals import lemma_a3_is_proved, lemma_a3_limit
 from graphbandits.papers.qi2024.claims import ROUGHLY, independence_numbers
-from graphbandits.papers.qi2024.lemmas import one_for_each_problem
 from graphbandits.results.captions import captions, joined
 from graphbandits.results.comparisons import slope
 from graphbandits.results.intervals import Interval
-from graphbandits.theory.evidence import Outcome, families
+from graphbandits.theory.evidence import Outcome, families, having, one_for_each_problem
 from graphbandits.theory.paper import Account, Flaw, papers_outcomes
 from graphbandits.theory.verdicts import Verdict
 
@@ -128,7 +127,7 @@ def _on_the_papers_laws(outcomes: list[Outcome]) -> str:
     runs = exceeding = 0
     laws = "normal", "uniform", "half-triangle"
     by_seeds = sorted(outcomes, key=lambda outcome: outcome.cell.seeds)
-    for outcome in {each.cell: each for each in by_seeds if each.has(distribution=laws)}.values():
+    for outcome in {each.cell: each for each in having(by_seeds, distribution=laws)}.values():
         rows = [
             outcome.verdicts[b.name] for b in _WITHOUT_FIRST_PULLS if b.name in outcome.verdicts
         ]

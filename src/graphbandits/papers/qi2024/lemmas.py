@@ -10,12 +10,14 @@ from graphbandits.common.text import rounded
 from graphbandits.papers.qi2024.arrivals import lemma_a3_is_proved, lemma_a3_limit, near_records
 from graphbandits.problems.adjacency import similarity
 from graphbandits.theory.dominating_sets import sliced_dominating_set
-from graphbandits.theory.evidence import Finding, Outcome, holds_if, verdict_of
+from graphbandits.theory.evidence import (
+    Finding,
+    Outcome,
+    holds_if,
+    one_for_each_problem,
+    verdict_of,
+)
 from graphbandits.theory.paper import Claim
-
-
-def one_for_each_problem(outcomes: list[Outcome], **wanted: object) -> list[Outcome]:
-    return list({each.cell.problem: each for each in outcomes if each.has(**wanted)}.values())
 
 
 def alpha_within_twice_gamma(outcomes: list[Outcome]) -> list[Finding]:
