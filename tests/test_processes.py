@@ -74,7 +74,8 @@ assert one.equals(two)
         run(START + same + generated.format(3))
         finished = workers(tmp_path)
         assert finished and (tmp_path / "runs.txt").read_text() == "x" * 8
-        client.execute(ENDLESS)
+        # By default a kernel drops the requests that reach it just after an error's reply.
+        client.execute(ENDLESS, stop_on_error=False)
         wait_until(lambda: len(workers(tmp_path)) == len(finished) + 2, manager.provisioner.process)
         manager.interrupt_kernel()
         assert client.get_shell_msg(timeout=120)["content"]["ename"] == "KeyboardInterrupt"
