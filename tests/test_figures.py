@@ -8,6 +8,7 @@ import sys
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -15,6 +16,7 @@ from support import ROOT, SMALL, compute, session_of, waiting, write_config
 
 import graphbandits
 from graphbandits import UserError
+from graphbandits.figures.bounds import bound_looks
 from graphbandits.figures.looks import assign_looks
 from graphbandits.figures.pages import Drawing
 from graphbandits.figures.saving import save
@@ -169,11 +171,18 @@ def test_each_algorithm_has_a_panel_with_its_own_bounds_named_on_their_lines(tmp
     assert not figure.legends and names_on(conservative) == ["C-UCB", "Trivial bound"]
     lines = {line.get_label(): line for line in double.get_lines()}
     assert names_on(double) == list(lines) and not any("4.2" in name for name in lines)
+    assert "Qi et al., Theorem 4.5" in " ".join(figure.get_suptitle().split())  # off the scale
     medians = graphbandits.load(folder, "bounds").query("bound == 'qi-4.4'")["median"]
     assert list(lines["Qi et al., Corollary 4.4"].get_ydata()) == list(medians)
     for which in ("bounds", "regret"):
         asked = graphbandits.plot(folder, which, bounds=["qi-4.2"]).axes[0]
         assert names_on(asked)[-1] == "Qi et al., Theorem 4.2 (lower, false)"
+
+
+def test_bounds_in_one_panel_differ_in_colour_however_many_the_figure_has():
+    panels = ["abcd", "aefg", "ahij", "bkl"]
+    looks = bound_looks([pd.DataFrame({"name": list(p), "bound": list(p)}) for p in panels])
+    assert [len({looks[name].colour for name in panel}) for panel in panels] == [4, 4, 4, 3]
 
 
 def test_one_algorithms_curves_get_distinct_colours_and_both_panels_the_same_ticks(tmp_path):

@@ -24,7 +24,7 @@ from graphbandits.theory.bounds import Bound
 
 _HEADROOM = 100  # how far above the trivial bound, or below the regret, a bound is still drawn
 _SHOWN_ROUNDS = 100  # the factor by which the horizon exceeds the first round that is shown
-_COLOURS = ["#332288", "#882255", "#117733", "#994F00", "#222222", "#006B73"]
+_COLOURS = ["#332288", "#882255", "#117733", "#994F00", "#222222", "#006B73", "#B2182B"]
 _TRIVIAL = Look("#707070", "")
 _KINDS = {"upper": "", "lower": "lower", "shape": "no constant"}
 
@@ -58,8 +58,8 @@ def _facet(results: Results, cells: list[Cell], title: str, options: FigureOptio
         xscale="log",
         yscale="log",
         bounds=shown,
+        left_out=tuple(set(every["bound"]) - set(shown["bound"])),
         is_by_round=is_by_round,
-        remark="Those far off the scale are left out" if len(shown) < len(every) else "",
     )
 
 
@@ -141,13 +141,9 @@ def _near_the_scale(bounds: pd.DataFrame, regret: float) -> pd.DataFrame:
 
 def bound_looks(panels: Sequence[pd.DataFrame]) -> dict[str, Look]:
     """Give each bound one colour and one kind of dashes in all the panels of a figure."""
-    places = assign_looks(
-        [bounds.query("name != 'trivial'")["bound"].unique() for bounds in panels]
-    )
-    looks = {
-        label: Look(_COLOURS[place % len(_COLOURS)], "", DASHES[1 + place % (len(DASHES) - 1)])
-        for label, place in places.items()
-    }
+    together = [bounds.query("name != 'trivial'")["bound"].unique() for bounds in panels]
+    places = assign_looks(together, count=len(_COLOURS))
+    looks = {label: Look(_COLOURS[place], "", DASHES[1 + place]) for label, place in places.items()}
     return {label: looks.get(label, _TRIVIAL) for bounds in panels for label in bounds["bound"]}
 
 

@@ -40,6 +40,7 @@ class Facet:
     xscale: str | None = "linear"  # None if the x axis has no numbers
     yscale: str | None = None  # None leaves it to the data
     bounds: pd.DataFrame | None = None  # to draw over it, with the columns `bound`, `x` and `y`
+    left_out: tuple[str, ...] = ()  # the labels of the bounds that are too far off to be drawn
     is_by_round: bool = False  # whether x is the round, so that the curves run from edge to edge
     remark: str = ""  # for the heading of its page
     family: object = None  # the facets of one family are there to be compared, and share a y axis

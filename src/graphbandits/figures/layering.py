@@ -11,7 +11,7 @@ from graphbandits.figures.style import StyledFigure, style_settings
 from graphbandits.papers.lykouris2020.layering import layers
 from graphbandits.results.display import FigureOptions
 
-_PULLED, _OBSERVED = "#009E73", "#E69F00"
+_PULLED, _OBSERVED = "#00684C", "#E69F00"
 
 
 def layering_figure(edges: Sequence[Sequence[str]], pulls: Sequence[str]) -> StyledFigure:
@@ -36,16 +36,10 @@ def _draw(edges: Sequence[Sequence[str]], pulls: Sequence[str], settings: Any) -
         colours = [
             _PULLED if a in here else "#FBE3B0" if a in first_seen else "white" for a in graph
         ]
-        names = {arm: as_label(arm) for arm in graph}
-        nx.draw(
-            graph,
-            places,
-            axes,
-            labels=names,
-            node_color=colours,
-            edgecolors="0.2",
-            edge_color="0.7",
-        )
+        nx.draw(graph, places, axes, node_color=colours, edgecolors="0.2", edge_color="0.7")
+        for arm in graph:
+            ink = "white" if arm in here else "black"
+            axes.text(*places[arm], as_label(arm), ha="center", va="center", fontsize=12, color=ink)
         nx.draw_networkx_edges(graph, places, first_edges, 2.5, _OBSERVED, ax=axes)
         for arm, t in first_seen.items():
             axes.text(*1.5 * places[arm], f"t = {t}", ha="center", va="center", fontsize=8)

@@ -16,7 +16,7 @@ from scipy.optimize import isotonic_regression
 from graphbandits.common.text import label_pieces
 
 # Where a text is broken, by preference: after sentences, around phrases, and between words.
-_BREAKS = [r"(?<=\.)(?<!al\.) ", r"(?<=,) | (?=\()", "(?<!=) (?!=)"]
+_BREAKS = [r"(?<=[.;])(?<!al\.) ", r"(?<=,) | (?=\()", "(?<!=) (?!=)"]
 _NAME = "name of a line"  # the id of such an annotation
 
 

@@ -56,9 +56,9 @@ class Look:
 
 
 def assign_looks(
-    groups: Sequence[Sequence[str]], fixed: Mapping[str, int] = USUAL_LOOKS
+    groups: Sequence[Sequence[str]], fixed: Mapping[str, int] = USUAL_LOOKS, count: int = len(LOOKS)
 ) -> dict[str, int]:
-    """Give each name a place in `LOOKS`, given the names that are seen together in each group.
+    """Give each name one of `count` places, given the names that are seen together in each group.
 
     Two names share one only if there are too few, and then if possible in no group.
     """
@@ -67,7 +67,7 @@ def assign_looks(
     for name in (name for name in names if name not in fixed):
         beside = [found.get(n) for together in groups if name in together for n in set(together)]
         used = list(found.values())
-        found[name] = min(range(len(LOOKS)), key=lambda p: (beside.count(p), used.count(p)))
+        found[name] = min(range(count), key=lambda p: (beside.count(p), used.count(p)))
     return found
 
 

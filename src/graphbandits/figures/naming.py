@@ -18,7 +18,8 @@ def curves_in(*facets: Facet) -> pd.DataFrame:
     return pd.concat([facet.curves for facet in facets], ignore_index=True)
 
 
-def varying_keys(curves: pd.DataFrame) -> list[str]:
+def varying_labels(curves: pd.DataFrame) -> list[str]:
+    """List the keys under which the curves do not all have one label."""
     return [key for key in KEYS if len(set(curves[key])) > 1]
 
 
@@ -30,9 +31,9 @@ def words(curves: pd.DataFrame, keys: Sequence[str]) -> list[str]:
 
 def with_curve_names(facets: list[Facet], options: FigureOptions) -> list[Facet]:
     """Add the column `curve`, from the keys that differ within any one of the facets."""
-    keys = {key for facet in facets for key in varying_keys(facet.curves)}
+    keys = {key for facet in facets for key in varying_labels(facet.curves)}
     every = curves_in(*facets)
-    if options.algorithms or "algorithm" in varying_keys(every) or "" in words(every, list(keys)):
+    if options.algorithms or "algorithm" in varying_labels(every) or "" in words(every, list(keys)):
         keys.add("algorithm")
     return [replace(f, data=f.data.assign(curve=words(f.data, list(keys)))) for f in facets]
 
@@ -43,7 +44,7 @@ def heading(facets: list[Facet]) -> str:
     fewest, most = pd.concat(facet.data["seeds"] for facet in facets).agg(["min", "max"])
     seeds = "1 seed" if most == 1 else f"{most:,} seeds"
     seeds = seeds if fewest == most else f"{fewest:,} to {seeds}"
-    shared = words(curves, [key for key in KEYS if key not in varying_keys(curves)])[0]
+    shared = words(curves, [key for key in KEYS if key not in varying_labels(curves)])[0]
     return ", ".join(filter(None, [shared, seeds]))
 
 
@@ -56,7 +57,7 @@ def panel_words(facets: list[Facet], among: list[Facet]) -> list[tuple[str, str]
     for place, facet in enumerate(facets):
         peers = curves_in(*(f for f in among if f.title == facet.title)) if facet.title else every
         curves = facet.curves
-        keys = set(varying_keys(peers)) - set(varying_keys(curves))
+        keys = set(varying_labels(peers)) - set(varying_labels(curves))
         own = words(curves, list(keys))[0]
         letter = f"({chr(ord('a') + place % 26)}) " if len(facets) > 1 else ""
         found.append((as_label(facet.title), own) if facet.title else ((letter + own).strip(), ""))
@@ -102,14 +103,14 @@ def _colour_groups(facets: list[Facet]) -> dict[str, str]:
     """
     groups = {curve: curve for facet in facets for curve in facet.curves["curve"]}
     for curves in (facet.curves for facet in facets):
-        if "algorithm" in varying_keys(curves):
+        if "algorithm" in varying_labels(curves):
             groups.update(zip(curves["curve"], curves["algorithm"], strict=True))
     return groups
 
 
 def _dashed_keys(facets: list[Facet], has_own_colours: bool) -> list[str]:
     """Dashes show what differs within a panel but the algorithm, so that it shows in grey too."""
-    differing = {key for facet in facets for key in varying_keys(facet.curves)}
+    differing = {key for facet in facets for key in varying_labels(facet.curves)}
     keys = [key for key in KEYS if key in differing - {"algorithm"}]
     if not keys and "is_published" in facets[0].data:  # where our lines have no markers
         return ["algorithm"]

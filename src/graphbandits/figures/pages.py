@@ -36,6 +36,7 @@ from graphbandits.results.experiment import Results
 
 _COLUMN, _PAGE = 3.25, 6.75  # inches: the usual widths of a column and of a page of text
 _PAGE_HEIGHT, _LEAST_PLOT = 9, 0.35  # inches too
+_LONE_ROW = 1.7  # the least inches of height for the curves, where a page has one row of panels
 _AXIS_ROOM = 0.6  # inches beside and below a panel, for its ticks and their titles
 
 
@@ -143,6 +144,8 @@ class Drawing:
         if self._has_legend:
             margins += add_legend(figure, self._handles(facets))
         across, plot_height = self._plot_size(width, columns)
+        if rows == 1:
+            plot_height = max(plot_height, _LONE_ROW)
         lettering = 0.0  # the inches above and below a panel
         for number, (facet, words) in enumerate(
             zip(facets, self._panel_words(facets), strict=True)
@@ -209,6 +212,8 @@ class Drawing:
         notes = [naming.heading(facets)]
         if any(facet.bounds is not None for facet in facets):
             notes.append("Bounds: the median over instances")
+        if left_out := sorted({name for facet in facets for name in facet.left_out}):
+            notes.append(f"Left out where far off the scale: {'; '.join(left_out)}")
         notes += dict.fromkeys(facet.remark for facet in facets)
         if options.band == "quantiles" and self._kind.has_lines:
             notes.append("Bands: {:.0%} to {:.0%} of the seeds".format(*QUANTILES))
