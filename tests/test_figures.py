@@ -222,9 +222,9 @@ def test_a_panel_in_the_users_own_axes(tmp_path):
     assert not other.get_lines() and len(mine.get_legend().get_texts()) == 2
     for ours, theirs in zip(mine.get_lines(), whole.axes[1].get_lines()[2:], strict=True):
         assert (ours.get_xydata() == theirs.get_xydata()).all()
-    assert {line.get_color() for line in mine.get_lines()} == {
-        graphbandits.palette(folder)["c-ucb"]
-    }
+    first, second = (line.get_color() for line in mine.get_lines())
+    assert first == graphbandits.palette(folder)["c-ucb"]
+    assert second not in graphbandits.palette(folder).values()
     assert all("C-UCB" in text.get_text() for text in mine.get_legend().get_texts())
 
 
@@ -324,3 +324,41 @@ def test_a_line_against_alpha_follows_what_moves_it():
     )
     (bar,) = changing.plot(x="alpha").axes[0].collections[-1].get_segments()
     assert list(bar[:, 0]) == [1, 20]
+
+
+CLIQUES = {"name": "cliques", "count": [2, 5]}
+TWO_GAPS = [{"name": str(mean), "means": [0.9] + [mean] * 9} for mean in (0.8, 0.5)]
+
+
+@pytest.mark.parametrize(
+    ("changes", "x", "lines"),
+    [
+        ({"graphs": CLIQUES, "distributions": TWO_GAPS, "arms": 10}, "gap_min", [[0.1, 0.4]] * 2),
+        ({"graphs": CLIQUES, "distributions": TWO_GAPS, "arms": 10}, "alpha", [[2, 5]] * 2),
+        ({"graphs": [CLIQUES, "empty"], "arms": [10, 20]}, "alpha", [[2, 5, 10], [2, 5, 20]]),
+        ({"graphs": [CLIQUES, "similarity"], "epsilons": [0, 2]}, "alpha", [[1, 20], [2, 5]]),
+        ({"graphs": ["star", "cycle_graph"], "arms": 10}, "gamma", [[1, 4]]),
+    ],
+)
+def test_a_line_against_a_quantity_joins_problems_that_differ_in_one_way(changes, x, lines):
+    figure = graphbandits.compare(**SMALL | changes).plot(x=x)
+    assert [line.get_xdata().round(9).tolist() for line in figure.axes[0].get_lines()] == lines
+    assert len(set(legend(figure))) == len(lines)
+
+
+def test_a_quantity_with_no_value_is_refused_before_any_run_or_left_out(tmp_path):
+    changing = {"name": "complete", "edge_probability": 0.5}
+    with pytest.raises(UserError, match="w has no one value"):
+        session_of(write_config(tmp_path, graphs=changing, figure={"x": "w"}))
+    laws = [*TWO_GAPS, {"name": "tie", "means": [0.5] * 10}]
+    figure = graphbandits.compare(**SMALL | {"distributions": laws, "arms": 10}).plot(x="gap_min")
+    assert len(figure.axes[0].get_lines()[0].get_xdata()) == 2
+    assert "left out" in " ".join(figure.get_suptitle().split())
+
+
+def test_a_bayesian_bound_is_drawn_at_its_mean():
+    mine = graphbandits.bound(lambda instance, t: 1 / instance.gaps.max(), bayesian=True, label="B")
+    study = graphbandits.compare(**SMALL | {"arms": 2, "seeds": 9, "bounds": mine})
+    lines = {line.get_label(): line for line in study.plot("bounds").axes[0].get_lines()}
+    mean = (1 / study.quantities["gap_max"]).mean()
+    assert lines["B (Bayesian)"].get_ydata()[-1] == pytest.approx(mean)

@@ -20,7 +20,7 @@ LABELS = [
     r"$\mathbb{E}[R] \text{ 50% a_b}$ ≥ ℝ₁ⁿ √2 → ∞ ☃ Łą Привет",
     r"$x^\sqrt{2} y_\hat a z^2' \"o \hspace{0.5} \sqrt[3]{x}^\log α≤é$",
     r"$\left(\frac{a}{b}\right)^\left[x\right] \mathscr{L} \mathdefault{a} {\cal O}$",
-    r"$\operatorname{kl}\boldsymbol{\mu}\binom{a}{b}\overset{a}{=}\widebar{x}\% \$$",
+    r"$\operatorname{kl}\boldsymbol{\mu}\binom{a}{b}\overset{a}{=}\widebar{x}\underbar{x^2}\% \$$",
 ]
 
 

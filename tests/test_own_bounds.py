@@ -191,3 +191,33 @@ def test_a_bayesian_bound_that_near_ties_dominate_does_not_fail(constant, expect
         **keys, horizon=300, bounds=graphbandits.bound(mine, bayesian=True)
     )
     assert study.verdicts["verdict"].iloc[-1] == expected
+
+
+@pytest.mark.parametrize(
+    ("formula", "kind", "seeds"),
+    [
+        (lambda instance, t: 0.01 * instance.gaps.sum(), "upper", 50),
+        (lambda instance, t: 0.01 * instance.gaps.sum(), "upper", 1000),
+        (lambda instance, t: 10 * t * instance.gaps.max(), "lower", 50),
+    ],
+)
+def test_a_far_false_bayesian_bound_fails_though_it_varies(formula, kind, seeds):
+    keys = {"algorithms": "ucb-n", "distributions": "uniform", "graphs": "empty", "arms": 5}
+    mine = graphbandits.bound(formula, kind=kind, bayesian=True)
+    study = graphbandits.compare(**keys, horizon=300, seeds=seeds, bounds=mine)
+    assert study.verdicts["verdict"].iloc[-1] == "fails"
+
+
+def test_a_bayesian_lower_bound_that_rare_instances_make_true_does_not_fail():
+    """Both arms are pulled, so the regret is at least the mean gap, 2e⁸(2Φ(2√2) - 1) = 5,934."""
+    law = {"name": "wide", "scipy": "lognorm", "s": 4, "rewards": "gaussian"}
+    keys = {
+        "algorithms": "ucb-n",
+        "distributions": law,
+        "graphs": "empty",
+        "arms": 2,
+        "horizon": 10,
+    }
+    mine = graphbandits.bound(lambda instance, t: 5000, kind="lower", bayesian=True)
+    studies = (graphbandits.compare(**keys, seed=seed, bounds=mine) for seed in range(12))
+    assert "fails" not in {study.verdicts["verdict"].iloc[-1] for study in studies}

@@ -93,6 +93,10 @@ def test_rows_that_fit_no_run_are_named(tmp_path):
         (TABLE.replace("epsilon", "eps"), "column 'eps' is none of"),
         (TABLE.replace(",t,", ",round,"), "no column 't'"),
         (TABLE.replace("80,99", "3,3"), "row 2: ci_low and ci_high"),
+        (TABLE.replace("503", "100.125"), "row 3: '100.125' in 't' is ambiguous"),
+        ("algorithm;t;mean\nucb-n;100,125;9,5\n", "'100,125' in 't' is ambiguous"),
+        (TABLE.replace("503", "-5.5"), "row 3: 't' is negative"),
+        ("side_observations,t,mean\nno,9,9\n", "first run has side_observations True"),
         ("algorithm,t,mean\nts-n,9,9\n", "No row fits.*algorithm ts-n"),
     ],
 )
@@ -156,3 +160,18 @@ def test_an_epsilon_that_no_run_has_is_not_given_to_a_graph_that_uses_none(tmp_p
         0.1: [2],
         None: [3],
     }
+
+
+@pytest.mark.parametrize(
+    ("changes", "column", "values"),
+    [
+        ({"graphs": ["similarity", {"name": "similarity", "noise": 1}]}, "noise", ["0", "1"]),
+        ({"graphs": ["random", {"name": "random", "directed": True}]}, "directed", ["No", "yes"]),
+        ({"setting": ["ballooning", {"name": "ballooning", "every": 2}]}, "every", ["1", "2"]),
+    ],
+)
+def test_a_row_may_state_a_default(tmp_path, changes, column, values):
+    text = f"{column},t,mean\n{values[0]},9,1\n{values[1]},9,2\n"
+    arms = None if "setting" in changes else 20
+    found = published(tmp_path, text, algorithms="ucb-n", epsilons=0.1, arms=arms, **changes)
+    assert [curve.mean for curve in found.curves.values()] == [[1], [2]]

@@ -22,7 +22,7 @@ _ESCAPES = {
     **{character: "\\" + character for character in "&%$#_{}"},
 }
 _ACCENTS = """acute bar breve check ddot dddot ddddot dot grave hat mathring tilde vec widehat
-widetilde overleftarrow overrightarrow overleftrightarrow overline underline underbar"""
+widetilde overleftarrow overrightarrow overleftrightarrow overline underline"""
 _FONTS = "mathrm mathit mathbf mathsf mathtt mathcal mathnormal mathbb mathfrak boldsymbol"
 _ARGUMENTS = {  # how many each command takes
     **dict.fromkeys([*PLAIN, *AMS, "rm", "it", "bf", "sf", "tt", "cal", "middle"], 0),
@@ -31,7 +31,7 @@ _ARGUMENTS = {  # how many each command takes
 }
 _RENAMED = {
     **{"mathscr": "mathcal", "mathbfit": "boldsymbol", "widebar": "overline"},
-    **{"mathregular": "mathrm", "mathdefault": "mathrm"},
+    **{"mathregular": "mathrm", "mathdefault": "mathrm", "underbar": "underline"},
     **{'"': "ddot", "'": "acute", "`": "grave", "~": "tilde", ".": "dot", "^": "hat"},
 }
 # These fonts have other symbols in place of small letters and digits.

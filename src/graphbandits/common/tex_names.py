@@ -21,7 +21,7 @@ psi qquad quad rangle rbrace rbrack rceil rfloor rgroup rho rightarrow rightharp
 rightharpoonup rightleftharpoons rq searrow sec setminus sharp sigma sim simeq sin sinh slash
 smile spadesuit sqcap sqcup sqsubseteq sqsupseteq star subset subseteq succ succeq sum sup supset
 supseteq swarrow tan tanh tau theta thickspace thinspace tilde times to top triangle triangleleft
-triangleright underbar uparrow updownarrow uplus upsilon varepsilon varphi varpi varrho varsigma
+triangleright uparrow updownarrow uplus upsilon varepsilon varphi varpi varrho varsigma
 vartheta vdash vdots vec vee vert wedge widehat widetilde wp wr xi zeta
 """.split()  # noqa: SIM905
 

@@ -1,4 +1,4 @@
-"""Checks that the algorithms and the bounds which `figure:` names are there."""
+"""Checks that the algorithms, the bounds and the quantity which `figure:` names are there."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -20,6 +20,8 @@ def check_figure_names(
         {n for cell in cells for n in names_of(cell.policy)},
     )
     _check("bounds", "bound", options.bounds, set(bounds()) if options.bounds else set())
+    if options.x == "w" and not all(cell.problem.graph.is_fixed for cell in options.drawn(cells)):
+        raise UserError("x: w has no one value on a graph whose edges are drawn in each round.")
 
 
 def _check(key: str, what: str, names: Sequence[str], known: set[str]) -> None:

@@ -9,13 +9,13 @@ import pandas as pd
 
 from graphbandits.algorithms import algorithm_of
 from graphbandits.common.text import as_label, counted, listed, parse_label
-from graphbandits.common.values import located, mapping, number, spelling
+from graphbandits.common.values import boolean, located, mapping, number, spelling
 from graphbandits.errors import UserError
 from graphbandits.inputs.numbers import NO_VALUE
 from graphbandits.inputs.published import PUBLISHED_KEYS, PublishedTable, read_published
 from graphbandits.inputs.sources import read_once
 from graphbandits.inputs.tables import folded
-from graphbandits.problems.cell import KEYS, SIDE_OBSERVATIONS, Cell, own_parameters
+from graphbandits.problems.cell import KEYS, Cell, own_parameters
 from graphbandits.results.published import Curve, Published
 from graphbandits.results.sweeps import differing_keys
 
@@ -89,7 +89,8 @@ def _curves(
     reasons = list(dict.fromkeys(left_out))
     reasons[6:] = [f"{len(reasons) - 6} more like these"] if len(reasons) > 6 else []
     if not lines:
-        example = _in_words({key: cells[0].keys[key] for key in keys if key in KEYS})
+        first = _parameters(cells[0]) | cells[0].keys
+        example = _in_words({key: first.get(key) for key in keys}) or "none of those keys"
         raise UserError(
             f"No row fits this experiment: {'; '.join(reasons)}. Its first run has {example}."
         )
@@ -114,18 +115,12 @@ def _with_known_columns(words: pd.DataFrame, cells: Sequence[Cell]) -> pd.DataFr
 
 def _parameters(cell: Cell) -> dict[str, Any]:
     """The parameters of a cell's parts, under each name that our tables may give their columns."""
-    policy, problem = cell.policy, cell.problem
-    defaults: dict[str, dict[str, Any]] = {
-        "algorithm": {
-            **algorithm_of(policy).arguments(own_parameters(policy.parameters), problem.horizon),
-            SIDE_OBSERVATIONS: True,
-        },
-        "rewards": dict(problem.rewards.defaults),
-        "graph": {"edge_probability": 1},
-    }
+    given = own_parameters(cell.policy.parameters)
+    arguments = algorithm_of(cell.policy).arguments(given, cell.problem.horizon)
     found: dict[str, Any] = {}
     for key, part in cell.parts.items():
-        for name, value in (defaults.get(key, {}) | dict(part.parameters)).items():
+        defaults = {**part.defaults, **(arguments if key == "algorithm" else {})}
+        for name, value in {**defaults, **part.parameters}.items():
             found[f"{key}_{name}"] = value
             if name in part.parameters or name not in found:
                 found[name] = value
@@ -173,9 +168,11 @@ def _fits(cell: Cell, column: str, text: str) -> bool:
     value = (_parameters(cell) | cell.keys).get(column)
     if value is None:
         return False
-    if type(value) not in (int, float):
-        return text.lower() == str(value).lower()
     with located(column):
+        if isinstance(value, bool):
+            return boolean(text) == value
+        if type(value) not in (int, float):
+            return text.lower() == str(value).lower()
         is_count = column in ("arms", "horizon")  # in which a comma groups the thousands
         return math.isclose(number(text.replace(",", "" if is_count else ".")), value)
 
@@ -193,4 +190,4 @@ def _curve(points: pd.DataFrame, notes: pd.Series) -> Curve:
 
 
 def _in_words(stated: dict[str, Any]) -> str:
-    return ", ".join(f"{key} {value}" for key, value in stated.items() if value)
+    return ", ".join(f"{key} {value}" for key, value in stated.items() if value not in ("", None))

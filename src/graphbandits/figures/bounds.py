@@ -1,4 +1,7 @@
-"""An algorithm's regret under its own bounds, each at its median over the instances."""
+"""An algorithm's regret under its own bounds.
+
+A bound is drawn at its median over the instances, or at its mean if it is Bayesian.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -113,8 +116,11 @@ def _bounds_of(
         rows = rows[~rows["bound"].isin([b.name for b in _built_in().values() if b.is_refuted])]
     # Results in format 1 have neither medians nor titles.
     values, titles = rows.get("median", rows["value"]), rows.get("title", rows["bound"])
+    is_bayesian = rows["note"].str.contains("Bayesian")
+    values = values.mask(is_bayesian, rows["value"])
     labels = list(map(_label, rows["bound"], titles, rows["kind"], rows["note"]))
     frame = pd.DataFrame({"name": rows["bound"], "bound": labels, "x": rows["x"], "y": values})
+    frame["is_bayesian"] = is_bayesian
     return frame[np.isfinite(values) & (values > 0)].reset_index(drop=True)
 
 
@@ -125,7 +131,10 @@ def _built_in() -> dict[str, Bound]:
 
 def _label(name: str, stored_title: str, kind: str, note: str) -> str:
     bound = _built_in().get(name)
-    remarks = [_KINDS[kind], *(word for word in ("asymptotic", "minimax") if word in note)]
+    remarks = [
+        _KINDS[kind],
+        *(word for word in ("asymptotic", "minimax", "Bayesian") if word in note),
+    ]
     if bound and bound.is_refuted:
         remarks = [kind, "false"]
     title, remark = bound.title if bound else stored_title, ", ".join(filter(None, remarks))

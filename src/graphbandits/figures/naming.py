@@ -69,16 +69,15 @@ def curve_looks(
 ) -> dict[str, Look]:
     """Choose each curve's look. `algorithms` has each one's place in `LOOKS`, by its full name.
 
-    Algorithms that are picked out of an experiment keep the colours that they have among the rest.
+    An algorithm's first curve has its colour. Its others avoid those of the other algorithms.
     """
     curves = curves_in(*facets).drop_duplicates("curve").set_index("curve")
-    curves["colour"] = (
-        curves["algorithm"] if options.algorithms else pd.Series(_colour_groups(facets))
-    )
+    curves["colour"] = pd.Series(_colour_groups(facets))
     firsts = curves.drop_duplicates("full_name")
     fixed = dict(zip(firsts["colour"], firsts["full_name"].map(algorithms), strict=True))
     together = [curves.loc[facet.curves["curve"], "colour"].tolist() for facet in facets]
-    curves["place"] = curves["colour"].map(assign_looks(together, fixed))
+    places = assign_looks([*together, list(algorithms)], {**algorithms, **fixed})
+    curves["place"] = curves["colour"].map(places)
     curves["fill"] = curves.groupby("colour").cumcount()
     dashed_by = _dashed_keys(facets, has_own_colours=curves["colour"].is_unique)
     curves["dashes"] = pd.Series(words(curves, dashed_by)).factorize()[0]

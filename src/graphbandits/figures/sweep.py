@@ -1,12 +1,14 @@
 """Final regret against each number that an experiment sweeps, or against a measured quantity."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from graphbandits.common.grouping import grouped
-from graphbandits.common.text import as_label
+from graphbandits.common.text import as_label, listed
 from graphbandits.errors import UserError
 from graphbandits.figures.bounds import requested_bounds
 from graphbandits.figures.facets import (
@@ -22,17 +24,17 @@ from graphbandits.results.captions import captions, varying
 from graphbandits.results.display import QUANTITIES, FigureOptions
 from graphbandits.results.experiment import Results
 from graphbandits.results.frames import rows_of
-from graphbandits.results.sweeps import Axis, coordinates, series, swept_axes
+from graphbandits.results.sweeps import Axis, coordinates, differing_keys, series, swept_axes
 
 _TITLES = {"epsilon": "ε", "arms": "Arms K", "horizon": "Horizon T"}
-# The keys along which a measured quantity may change, each with those that follow from it.
-_ALONG = [
-    ["epsilon"],
-    ["arms"],
-    ["graph", "epsilon"],
-    ["graph", "epsilon", "arms"],
-    ["distribution", "rewards", "graph", "epsilon", "arms"],
-]
+# The keys along which a measured quantity may change, with what a heading calls their values.
+_MOVERS = {
+    "epsilon": "values of ε",
+    "graph": "graphs",
+    "distribution": "means",
+    "arms": "numbers of arms",
+    "rewards": "rewards",
+}
 
 
 def sweep_facets(results: Results, options: FigureOptions) -> list[Facet]:
@@ -91,36 +93,66 @@ def _against_quantity(results: Results, options: FigureOptions) -> list[Facet]:
     Where the quantity is not known exactly, it stands midway between the limits, on a bar.
     """
     cells, column = options.drawn(results.manifest.cells), str(options.x)
-    least, most = {}, {}
-    for cell in cells:
-        rows = rows_of(cell, results.quantities)
-        most[cell] = rows[column].mean()
-        least[cell] = rows.get(f"{column}_at_least", rows[column]).mean()
-        if not cell.problem.graph.is_fixed and column in ("alpha", "gamma"):
-            most[cell] = cell.problem.arms  # in a round that has none of the edges
-        elif not cell.problem.graph.is_fixed and column == "w":
-            raise UserError("x: w has no one value on a graph whose edges are drawn in each round.")
-        if not abs(most[cell]) < float("inf"):
-            raise UserError(f"x: {column} has no finite value on {cell.problem.graph.full_name}.")
-    middle = {cell: (least[cell] + most[cell]) / 2 for cell in cells}
-    groupings = (_curves_along(keys, cells) for keys in _ALONG)
-    moving = (g for g in groupings if any(len({middle[c] for c in curve}) > 1 for curve in g))
-    curves = next(moving, [[cell] for cell in cells])
-    curves = [sorted(curve, key=middle.__getitem__) for curve in curves]
+    limits = {cell: _limits(results, cell, column) for cell in cells}
+    middle = {cell: sum(ends) / 2 for cell, ends in limits.items() if np.isfinite(ends).all()}
+    if not middle:
+        raise UserError(f"x: {column} has no finite value on any of these problems.")
+    curves = [sorted(curve, key=middle.__getitem__) for curve in _curves_against(middle)]
     places = [[middle[cell] for cell in curve] for curve in curves]
     frames = []
     for curve, x in zip(curves, places, strict=True):
-        limits = {"x_low": [least[c] for c in curve], "x_high": [most[c] for c in curve]}
-        points = final_points(results, curve, x, options).assign(**limits)
-        merged = varying([captions(cell) for cell in curve])
-        frames.append(labelled(points, curve[0], captions(curve[0]) | dict.fromkeys(merged)))
-    xlabel = QUANTITIES[column] + ("" if least == most else " (bars: its known limits)")
-    facet = _facet(frames, xlabel, options)
-    return [replace(facet, bounds=requested_bounds(results, curves, options, places))]
+        least, most = zip(*(limits[cell] for cell in curve), strict=True)
+        points = final_points(results, curve, x, options).assign(x_low=least, x_high=most)
+        frames.append(labelled(points, curve[0], _shared_labels(curve)))
+    is_exact = all(limits[cell][0] == limits[cell][1] for cell in middle)
+    facet = _facet(
+        frames, QUANTITIES[column] + ("" if is_exact else " (bars: its known limits)"), options
+    )
+    joined = [_MOVERS[key] for key in _MOVERS if any(key in differing_keys(c) for c in curves)]
+    remarks = [f"Lines join different {listed(joined)}"] if joined else []
+    remarks += ["Problems with no finite value are left out"] if len(middle) < len(cells) else []
+    bounds = requested_bounds(results, curves, options, places)
+    return [replace(facet, bounds=bounds, remark=". ".join(remarks))]
 
 
-def _curves_along(keys: Sequence[str], cells: list[Cell]) -> list[list[Cell]]:
-    return grouped(cells, lambda cell: cell.keys | dict.fromkeys(keys))
+def _limits(results: Results, cell: Cell, column: str) -> tuple[float, float]:
+    """The least and the most that the quantity's mean over a cell's instances can be."""
+    rows = rows_of(cell, results.quantities)
+    least, most = rows.get(f"{column}_at_least", rows[column]).mean(), rows[column].mean()
+    if not cell.problem.graph.is_fixed and column in ("alpha", "gamma"):
+        most = cell.problem.arms  # in a round that has none of the edges
+    return least, most
+
+
+def _curves_against(x: Mapping[Cell, float]) -> list[list[Cell]]:
+    """Join the cells along the key that moves x the most often, and then likewise those left."""
+
+    def moves(curve: list[Cell]) -> int:
+        return len({x[cell] for cell in curve}) - 1
+
+    choices = (_curves_along(key, list(x)) for key in _MOVERS)
+    best = max(choices, key=lambda curves: sum(map(moves, curves)))
+    lines = list(filter(moves, best))
+    if not lines:
+        return [[cell] for cell in x]
+    left = {cell: x[cell] for curve in best if not moves(curve) for cell in curve}
+    return lines + _curves_against(left)
+
+
+def _curves_along(key: str, cells: list[Cell]) -> list[list[Cell]]:
+    """Group the cells that differ only in this key, and in those that follow from it."""
+    alike = grouped(cells, lambda cell: cell.keys[key])
+    free = [other for other in _MOVERS if not any(other in differing_keys(same) for same in alike)]
+    return grouped(cells, lambda cell: cell.keys | dict.fromkeys(free))
+
+
+def _shared_labels(curve: list[Cell]) -> dict[str, Any]:
+    """Label what holds along the whole curve. A graph whose parameters differ keeps its name."""
+    labels = captions(curve[0]) | dict.fromkeys(varying([captions(cell) for cell in curve]))
+    graphs = {cell.problem.graph.label or cell.problem.graph.title for cell in curve}
+    if len(graphs) == 1 and not labels["graph"]:
+        labels["graph"] = graphs.pop()
+    return labels
 
 
 def _facet(frames: list[pd.DataFrame], xlabel: str, options: FigureOptions) -> Facet:

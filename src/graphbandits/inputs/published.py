@@ -60,9 +60,19 @@ def read_published(source: Source, options: Mapping[str, Any]) -> PublishedTable
 
 def _rounds(table: Table) -> Any:
     """Points that were read off a figure fall between rounds, and go to the nearest."""
-    place = table.place_of("t")
-    has_fractions = matches(table.rows.column(place), r"\d+[.,](\d{1,2}|\d{4,})").any()
-    rounds = (finite_numbers if has_fractions else counts)(table.rows, place, "'t'")
+    rows, place = table.rows, table.place_of("t")
+    cells = rows.column(place)
+    if matches(cells, r"-?\d+[.,](\d{1,2}|\d{4,})|\d{4,}[.,]\d+").any():
+        rounds = finite_numbers(rows, place, "'t'")
+    else:
+        mark = "," if matches(rows.column(table.place_of("mean")), ".*,.*").any() else "."
+        doubtful = matches(cells, rf"\d{{1,3}}[{mark}]\d{{3}}")  # thousands, or three decimals
+        if doubtful.any():
+            row = doubtful.argmax()
+            raise rows.fault(row, f"'{cells[row]}' in 't' is ambiguous. Write the round in digits.")
+        rounds = counts(rows, place, "'t'")
+    if (rounds < 0).any():
+        raise rows.fault(rounds.argmin(), "'t' is negative. Give the round.")
     return np.round(rounds).astype(int)
 
 

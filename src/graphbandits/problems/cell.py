@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from graphbandits.common.digests import digest
 from graphbandits.problems.instance import Seed
@@ -26,6 +26,8 @@ def own_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
 class Policy(Part):
     """An algorithm with values for its parameters. Only a user's own has a `source`."""
 
+    defaults: ClassVar[Mapping[str, Any]] = {SIDE_OBSERVATIONS: True}
+
     algorithm: str = ""  # the name that its file gives it, with - for _ unless it is a class
     digest: str = ""  # of its code
     loaded: Any = None  # a user's algorithm itself, unless this was read from stored results
@@ -38,7 +40,7 @@ class Policy(Part):
 
     @property
     def sees_neighbours(self) -> bool:
-        return bool(self.parameters.get(SIDE_OBSERVATIONS, True))
+        return bool(self.value_of(SIDE_OBSERVATIONS))
 
     def parameter_caption(self, key: str) -> str:
         if key == SIDE_OBSERVATIONS:

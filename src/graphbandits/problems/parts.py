@@ -95,6 +95,10 @@ class Part:
         parameters = ", ".join(f"{name}={value}" for name, value in sorted(self.parameters.items()))
         return f"{self.name}({parameters})" if parameters else self.name
 
+    def value_of(self, parameter: str) -> Any:
+        """The config's value, or else the default."""
+        return self.parameters.get(parameter, self.defaults[parameter])
+
     @property
     def values(self) -> NDArray[Any]:
         """For a part that has data."""

@@ -10,16 +10,17 @@ from graphbandits.problems.parts import Part, parse_by_name
 @dataclass(frozen=True, eq=False)
 class Setting(Part):
     ballooning: ClassVar[bool] = False  # whether arms arrive as the rounds go by
+    defaults = {"every": 1, "batch": 1}
 
     @property
     def every(self) -> int:
         """The rounds from one arrival to the next."""
-        return self.parameters.get("every", 1)
+        return int(self.value_of("every"))
 
     @property
     def batch(self) -> int:
         """The arms that arrive together."""
-        return self.parameters.get("batch", 1)
+        return int(self.value_of("batch"))
 
     def arms_by(self, t: Any) -> Any:
         """How many ballooning arms there are in a round, or in each of an array of rounds."""

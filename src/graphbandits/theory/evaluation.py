@@ -68,6 +68,8 @@ class Values:
             self.notes[f"no value: {reason}"] = None
             return np.full(len(facts.t), np.nan)
         self.notes |= dict.fromkeys(filter(None, self.bound.caveat(facts).split("; ")))
+        if self.bound.bayesian:
+            self.notes["Bayesian"] = None
         if np.isinf(values[-1]):
             self.notes["infinite on some instances, as where two means tie"] = None
         return np.asarray(values)
@@ -77,13 +79,15 @@ class Values:
         return not np.isnan(np.array(self.weak)[:, -1]).all()
 
     def case(self, values: list[Floats], regret: Floats) -> Case:
+        problem = self.cell.problem
         return Case(
             is_lower=self.bound.kind == "lower",
             values=np.array(values)[:, -1],
             regret=regret,
             worst=np.array(self.worst),
             random_play=np.array(self.random_play),
-            is_averaged=self.bound.bayesian and self.cell.problem.varies_by_seed,
+            is_averaged=self.bound.bayesian and problem.varies_by_seed,
+            worst_of_all=problem.horizon * problem.distribution.widest_gap(problem.arms),
             is_published=not self.bound.is_own,
         )
 

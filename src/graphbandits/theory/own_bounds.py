@@ -131,7 +131,7 @@ class OwnBound:
                 raise NoValue("it gave NaN")
             return values
 
-        notes = {"asymptotic": self.asymptotic, "minimax": self.minimax, "Bayesian": self.bayesian}
+        notes = {"asymptotic": self.asymptotic, "minimax": self.minimax}
         return Bound(
             formula,
             self.name,

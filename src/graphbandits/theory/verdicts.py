@@ -66,6 +66,7 @@ class Case:
     worst: Floats  # the regret of pulling the worst arm in every round
     random_play: Floats  # the expected regret of pulling arms uniformly at random
     is_averaged: bool = False  # whether the bound is on the mean over instances, and not on each
+    worst_of_all: float = math.inf  # like `worst`, on any instance that could have been drawn
     is_published: bool = False
 
     def excess(self, seeds: Any, regret: Floats) -> Floats:
@@ -81,8 +82,24 @@ class Case:
     @property
     def room_within(self) -> Floats:
         """The farthest that a run can end on the right side."""
-        room = np.maximum(self.worst - self.values if self.is_lower else self.values, 1e-12)
-        return np.full_like(room, np.nanmax(room)) if self.is_averaged else room
+        if self.is_averaged:
+            room = np.full_like(self.values, self._room_on_any_instance())
+        else:
+            room = self.worst - self.values if self.is_lower else self.values
+        return np.maximum(room, 1e-12)
+
+    def _room_on_any_instance(self) -> float:
+        """A mean over instances takes in those that were not drawn, which may have more room.
+
+        How far an upper bound can leap on one is not known. The allowance for that grows with the
+        leaps that were seen, and faster than they do.
+        """
+        if self.is_lower:
+            return self.worst_of_all - min(np.nanmin(self.values), 0)
+        median, largest = np.nanmedian(self.values), np.nanmax(self.values)
+        if median == largest:
+            return float(largest)
+        return float(largest * (largest / median) ** 2) if median > 0 else math.inf
 
     @property
     def room_beyond(self) -> Floats:
@@ -141,21 +158,11 @@ def judge(case: Case, repeats: Repeats, instances_differ: bool) -> Judgement:
 
 
 def _judge_average(case: Case, repeats: Repeats) -> Judgement:
-    """The bound's own mean is known only from the instances that were drawn.
-
-    If it varies much among those, a rare instance may have a far weaker one, and it cannot fail.
-    """
+    """Test the stored runs together, as draws of an instance and of a run on it."""
     seeds = np.flatnonzero(~np.isnan(case.values))
-    values = case.values[seeds]
     if not case.informative.any() and case.excess(seeds, case.regret[seeds]).mean() <= 0:
         return as_stored(case, Verdict.VACUOUS)
-    judged = _test(case, seeds, repeats, singled_out=False)
-    is_steady = values.min() == values.max() or values.max() - values.min() <= abs(
-        np.median(values)
-    )
-    if judged.verdict == Verdict.FAILS and not is_steady:
-        return as_stored(case, Verdict.INCONCLUSIVE)
-    return judged
+    return _test(case, seeds, repeats, singled_out=False)
 
 
 def _suspects(case: Case) -> Ints:

@@ -1,6 +1,6 @@
 """Graph models, which give an instance its feedback graph."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 class GraphModel(Part):
     """A subclass must give `kind`, `build` and `expected_edges`."""
 
+    defaults: ClassVar[Mapping[str, Any]] = {"directed": False, "edge_probability": 1}
     key: ClassVar[str | None] = None  # the key that chooses it in a config, if its name does not
     can_balloon: ClassVar[bool] = False  # whether its arms may arrive one by one
     joins_similar_means: ClassVar[bool] = False  # whether edges join exactly the ε-close means
@@ -55,17 +56,17 @@ class GraphModel(Part):
 
     @property
     def directed(self) -> bool:
-        return bool(self.parameters.get("directed", False))
+        return bool(self.value_of("directed"))
 
     @property
     def is_fixed(self) -> bool:
         """Whether every edge is there in every round."""
-        return bool(self.parameters.get("edge_probability", 1) == 1)
+        return bool(self.value_of("edge_probability") == 1)
 
     @property
     def edge_probability(self) -> float:
         """With which each edge is there in a round. It is 1 if the edges have their own."""
-        given = self.parameters.get("edge_probability", 1)
+        given = self.value_of("edge_probability")
         return 1.0 if isinstance(given, str) else float(given)
 
     def parameter_caption(self, key: str) -> str:

@@ -21,6 +21,7 @@ class Random(GraphModel):
         "p": partial(between, low=0, high=1),
         "formula": partial(one_of, choices=["correct", "printed"], what="formula"),
     }
+    defaults = {**GraphModel.defaults, "formula": "correct"}
     seconds_per_edge = 1e-7
 
     @property
@@ -37,7 +38,7 @@ class Random(GraphModel):
     def independent_edge_probability(self, problem: Problem) -> float:
         if "p" in self.parameters:
             return float(self.parameters["p"])
-        if self.parameters.get("formula") == "printed":
+        if self.value_of("formula") == "printed":
             return problem.distribution.printed_closeness(problem.epsilon or 0, problem.arms)
         return problem.distribution.closeness(problem.epsilon or 0, problem.arms)
 

@@ -19,19 +19,20 @@ class Similarity(GraphModel):
     """
 
     kind, parsers = "similarity", {"noise": partial(between, low=0)}
+    defaults = {**GraphModel.defaults, "noise": 0}
     uses_epsilon = can_balloon = True
     stores_edges = False
 
     @property
     def is_drawn(self) -> bool:  # type: ignore[override]
-        return bool(self.parameters.get("noise"))
+        return bool(self.value_of("noise"))
 
     @property
     def joins_similar_means(self) -> bool:  # type: ignore[override]
         return not self.is_drawn and self.is_fixed
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
-        if noise := self.parameters.get("noise"):
+        if noise := self.value_of("noise"):
             means = means + noise * stream.standard_normal(len(means))
         return similarity(means, problem.epsilon or 0)
 

@@ -12,7 +12,7 @@ class Gaussian(RewardModel):
 
     @property
     def subgaussian(self) -> float:  # type: ignore[override]
-        return self.parameters.get("sigma", self.defaults["sigma"])
+        return float(self.value_of("sigma"))
 
     def divergence(self, means: Floats, other: float) -> Floats:
         return (other - means) ** 2 / (2 * self.subgaussian**2)
