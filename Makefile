@@ -43,6 +43,7 @@ benchmark: setup
 	$(BIN)/python benchmarks/files.py
 	$(BIN)/python benchmarks/intervals.py
 	$(BIN)/python benchmarks/verdicts.py
+	$(BIN)/python benchmarks/bayesian_verdicts.py
 
 # The results folder that was made last, unless you name one: make notebooks RESULTS=my-results
 RESULTS ?= $(shell dirname "$$(ls -t */overview.ipynb 2>/dev/null | head -n 1)")
