@@ -5,11 +5,12 @@ from it. Each bound is scaled so that its mean over the population is a multiple
 """
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 import graphbandits
-from graphbandits.theory.verdicts import Case, Verdict, judge
+from graphbandits.theory.verdicts import Case, Verdict, judge, unplayed_seeds
 
 STUDIES, SEEDS, HORIZON, INSTANCES = 1000, 50, 1000, 40_000
 SHAPES = {
@@ -17,7 +18,8 @@ SHAPES = {
     "Δ": lambda gaps: gaps,
     "min(1/Δ, TΔ)": lambda gaps: np.minimum(1 / gaps, HORIZON * gaps),
     "1/Δ": lambda gaps: 1 / gaps,
-    "10,000-fold on 1 instance in 500": lambda gaps: np.where(gaps < 0.001, 10_000, 1),
+    "100-fold on 1 instance in 25": lambda gaps: np.where(gaps < 0.02, 100, 1),
+    "10,000-fold on 1 in 500": lambda gaps: np.where(gaps < 0.001, 10_000, 1),
 }
 BOUNDS = [("upper", 1), ("upper", 1.5), ("upper", 0.5), ("upper", 0.01)]
 BOUNDS += [("lower", 1), ("lower", 0.5), ("lower", 2), ("lower", 50)]
@@ -27,7 +29,7 @@ class NoRepeats:
     """A Bayesian bound is judged on the stored runs alone."""
 
     def affordable(self, seconds):
-        return 0
+        return 50_000
 
 
 def verdicts(gaps, regret, kind, values):
@@ -42,7 +44,11 @@ def verdicts(gaps, regret, kind, values):
             is_averaged=True,
             worst_of_all=HORIZON,
         )
-        found[judge(case, NoRepeats(), instances_differ=True).verdict] += 1
+        verdict = judge(case, NoRepeats(), instances_differ=True).verdict
+        if verdict == Verdict.FAILS:
+            further = stream.choice(values, len(unplayed_seeds(SEEDS, NoRepeats())))
+            verdict = judge(replace(case, unplayed=further), NoRepeats(), True).verdict
+        found[verdict] += 1
     return " / ".join(
         f"{100 * found[verdict] / STUDIES:.3g}"
         for verdict in (Verdict.HOLDS, Verdict.INCONCLUSIVE, Verdict.FAILS)

@@ -172,8 +172,8 @@ def test_each_algorithm_has_a_panel_with_its_own_bounds_named_on_their_lines(tmp
     lines = {line.get_label(): line for line in double.get_lines()}
     assert names_on(double) == list(lines) and not any("4.2" in name for name in lines)
     assert "Qi et al., Theorem 4.5" in " ".join(figure.get_suptitle().split())  # off the scale
-    medians = graphbandits.load(folder, "bounds").query("bound == 'qi-4.4'")["median"]
-    assert list(lines["Qi et al., Corollary 4.4"].get_ydata()) == list(medians)
+    stored = graphbandits.load(folder, "bounds").query("bound == 'qi-4.4'")["drawn"]
+    assert list(lines["Qi et al., Corollary 4.4"].get_ydata()) == list(stored)
     for which in ("bounds", "regret"):
         asked = graphbandits.plot(folder, which, bounds=["qi-4.2"]).axes[0]
         assert names_on(asked)[-1] == "Qi et al., Theorem 4.2 (lower, false)"
@@ -362,3 +362,34 @@ def test_a_bayesian_bound_is_drawn_at_its_mean():
     lines = {line.get_label(): line for line in study.plot("bounds").axes[0].get_lines()}
     mean = (1 / study.quantities["gap_max"]).mean()
     assert lines["B (Bayesian)"].get_ydata()[-1] == pytest.approx(mean)
+
+
+@pytest.mark.parametrize("kind", ["upper", "lower"])
+@pytest.mark.parametrize("applies_from", [0, 0.5])
+def test_a_true_bound_is_drawn_on_its_side_of_the_mean_regret(kind, applies_from):
+    """Two rounds pull each arm once, so each instance's regret is its gap."""
+
+    def exact(instance, t):
+        return instance.gaps.max() if instance.gaps.max() > applies_from else np.nan
+
+    keys = {"graphs": "empty", "arms": 2, "horizon": 2, "seeds": 40}
+    study = graphbandits.compare(**SMALL | keys, bounds=graphbandits.bound(exact, kind=kind))
+    line = study.plot(bounds="exact").axes[0].get_lines()[-1]
+    above = line.get_ydata()[-1] - study.table["mean"].item()
+    assert (above if kind == "upper" else -above) > -1e-9
+
+
+def test_algorithms_drawn_in_turn_into_one_axes_differ():
+    study, ax = graphbandits.compare(**SMALL | TWO_BY_TWO), Figure().subplots()
+    for name in ("ucb-n", "c-ucb"):
+        study.plot(ax=ax, algorithms=name)
+    assert len({line.get_color() for line in ax.get_lines()}) == 4
+
+
+def test_a_bound_along_a_quantity_is_named_by_what_its_whole_line_has():
+    mine = graphbandits.bound(lambda instance, t: 10 * instance.alpha, label="B")
+    keys = {"graphs": ["cycle_graph", {"name": "cliques", "count": 8}, "empty"], "arms": [10, 20]}
+    figure = graphbandits.compare(**SMALL | keys, bounds=mine).plot(x="alpha", bounds="<lambda>")
+    names = names_on(figure.axes[0])
+    assert [name.rpartition(", ")[2] for name in names] == ["K = 10", "K = 20"]
+    assert all(("cycle" in name) == ("empty" in name) for name in names)

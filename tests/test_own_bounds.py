@@ -221,3 +221,30 @@ def test_a_bayesian_lower_bound_that_rare_instances_make_true_does_not_fail():
     mine = graphbandits.bound(lambda instance, t: 5000, kind="lower", bayesian=True)
     studies = (graphbandits.compare(**keys, seed=seed, bounds=mine) for seed in range(12))
     assert "fails" not in {study.verdicts["verdict"].iloc[-1] for study in studies}
+
+
+def test_a_bayesian_upper_bound_that_undrawn_instances_make_true_does_not_fail():
+    """Its mean is about 50, against a regret of about 20."""
+    keys = {"algorithms": "ucb-n", "distributions": "uniform", "graphs": "empty", "arms": 2}
+    mine = graphbandits.bound(lambda i, t: 5 if i.gaps.max() > 0.01 else 2300, bayesian=True)
+    studies = [
+        graphbandits.compare(**keys, horizon=1000, seeds=20, seed=seed, bounds=mine).verdicts
+        for seed in range(4)
+    ]
+    assert min(each["value"].iloc[-1] for each in studies) == 5  # no such instance was drawn
+    assert "fails" not in {each["verdict"].iloc[-1] for each in studies}
+
+
+def test_a_bound_on_one_variant_and_on_some_instances_says_so():
+    def mine(instance, t):
+        return 50 if instance.gaps.max() > 0.5 else np.nan
+
+    keys = {"distributions": "uniform", "graphs": "empty", "arms": 2, "horizon": 1000, "seeds": 20}
+    study = graphbandits.compare(
+        algorithms={"name": "ucb-n", "delta": [0.1, 0.5]},
+        bounds=graphbandits.bound(mine, algorithm="ucb-n(delta=0.1)"),
+        **keys,
+    )
+    (row,) = study.verdicts.query("bound == 'mine'").itertuples()
+    covered = (study.quantities["gap_max"] > 0.5).sum()
+    assert row.delta == 0.1 and f"on {covered} of the 20 instances" in row.evidence

@@ -95,8 +95,8 @@ def test_rows_that_fit_no_run_are_named(tmp_path):
         (TABLE.replace("80,99", "3,3"), "row 2: ci_low and ci_high"),
         (TABLE.replace("503", "100.125"), "row 3: '100.125' in 't' is ambiguous"),
         ("algorithm;t;mean\nucb-n;100,125;9,5\n", "'100,125' in 't' is ambiguous"),
-        (TABLE.replace("503", "-5.5"), "row 3: 't' is negative"),
-        ("side_observations,t,mean\nno,9,9\n", "first run has side_observations True"),
+        (TABLE.replace("503", "-5.5"), "row 3: '-5.5' in 't' is no round"),
+        ("side_observations,t,mean\nno,9,9\n", "first run has algorithm_side_observations True"),
         ("algorithm,t,mean\nts-n,9,9\n", "No row fits.*algorithm ts-n"),
     ],
 )
@@ -175,3 +175,13 @@ def test_a_row_may_state_a_default(tmp_path, changes, column, values):
     arms = None if "setting" in changes else 20
     found = published(tmp_path, text, algorithms="ucb-n", epsilons=0.1, arms=arms, **changes)
     assert [curve.mean for curve in found.curves.values()] == [[1], [2]]
+
+
+def test_a_column_means_the_parameter_that_the_config_gives(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class Mine:\n    def __init__(self, arms, batch): pass\n"
+        "    select = lambda self: 0\n    update = lambda *given: None"
+    )
+    algorithms = ["ucb-n", {"file": "mine.py", "batch": [1, 5]}]
+    found = published(tmp_path, "batch,t,mean\n1,9,1\n", algorithms=algorithms, epsilons=0.1)
+    assert [cell.policy.parameters for cell in found.curves] == [{"batch": 1}]

@@ -22,7 +22,7 @@ def parse_bounds(entries: Any, folder: Path, cells: Sequence[Cell]) -> list["Own
         file = mapping(entry, ["file"]).get("file") if isinstance(entry, dict) else entry
         bounds = [entry] if isinstance(entry, OwnBound) else bounds_from_file(folder / str(file))
         if not any(bound.applies(cell) for bound in bounds for cell in cells):
-            names = ", ".join(dict.fromkeys(cell.policy.name for cell in cells))
+            names = ", ".join(dict.fromkeys(cell.policy.full_name for cell in cells))
             raise UserError(
                 f"{bounds[0].name} is about {', '.join(bounds[0].algorithms)}, but this "
                 f"experiment's algorithms are: {names}."

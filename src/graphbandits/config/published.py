@@ -102,29 +102,43 @@ def _curves(
 
 
 def _with_known_columns(words: pd.DataFrame, cells: Sequence[Cell]) -> pd.DataFrame:
-    choices = [*KEYS, *dict.fromkeys(name for cell in cells for name in _parameters(cell))]
-    known = {folded(name): name for name in [*_UNUSED, "experiment", "note", *choices]}
-    for column in words:
-        if folded(column) not in known:
-            raise UserError(
-                f"Its column '{column}' is none of t, mean, ci_low, ci_high, note, "
-                f"{', '.join(choices)}. Rename it, or add `ignore: {column}`."
-            )
-    return words.rename(columns=lambda column: known[folded(column)])
+    words = words.rename(columns=lambda column: _meaning(column, cells))
+    if repeated := list(words.columns[words.columns.duplicated()]):
+        raise UserError(f"Two of its columns give {repeated[0]}. Delete one.")
+    return words
+
+
+def _meaning(column: str, cells: Sequence[Cell]) -> str:
+    """Spell a column as our keys are spelt, and put a parameter's part before it: `graph_p`."""
+    for name in [*_UNUSED, "experiment", "note", *KEYS]:
+        if folded(name) == folded(column):
+            return name
+    given = {
+        (key, name) for c in cells for key, part in c.parts.items() for name in part.parameters
+    }
+    every = {tuple(name.split("_", 1)) for cell in cells for name in _parameters(cell)}
+    for known in (given, every):  # a parameter that the config gives goes before a default
+        meant = sorted(f"{k}_{n}" for k, n in known if folded(column) in (folded(n), folded(k + n)))
+        if len(meant) > 1:
+            raise UserError(f"Its column '{column}' may be {' or '.join(meant)}. Rename it so.")
+        if meant:
+            return meant[0]
+    choices = ", ".join([*KEYS, *sorted({name for _, name in given})])
+    raise UserError(
+        f"Its column '{column}' is none of t, mean, ci_low, ci_high, note, {choices}. Rename it, "
+        f"or add `ignore: {column}`. In place of a standard error, give ci_low and ci_high."
+    )
 
 
 def _parameters(cell: Cell) -> dict[str, Any]:
-    """The parameters of a cell's parts, under each name that our tables may give their columns."""
+    """The parameters of a cell's parts, with their defaults, under names such as `graph_p`."""
     given = own_parameters(cell.policy.parameters)
-    arguments = algorithm_of(cell.policy).arguments(given, cell.problem.horizon)
-    found: dict[str, Any] = {}
-    for key, part in cell.parts.items():
-        defaults = {**part.defaults, **(arguments if key == "algorithm" else {})}
-        for name, value in {**defaults, **part.parameters}.items():
-            found[f"{key}_{name}"] = value
-            if name in part.parameters or name not in found:
-                found[name] = value
-    return found
+    arguments = {"algorithm": algorithm_of(cell.policy).arguments(given, cell.problem.horizon)}
+    return {
+        f"{key}_{name}": value
+        for key, part in cell.parts.items()
+        for name, value in {**part.defaults, **arguments.get(key, {}), **part.parameters}.items()
+    }
 
 
 def _cell_with(stated: dict[str, str], cells: Sequence[Cell]) -> Cell | None:
@@ -155,10 +169,8 @@ def _cell_with(stated: dict[str, str], cells: Sequence[Cell]) -> Cell | None:
 
 def _needs(cell: Cell, column: str) -> bool:
     """Say whether our own tables would have a value in this column for the cell."""
-    given = [
-        (name, f"{key}_{name}") for key, part in cell.parts.items() for name in part.parameters
-    ]
-    return cell.keys.get(column) is not None or any(column in names for names in given)
+    given = [f"{key}_{name}" for key, part in cell.parts.items() for name in part.parameters]
+    return cell.keys.get(column) is not None or column in given
 
 
 def _fits(cell: Cell, column: str, text: str) -> bool:

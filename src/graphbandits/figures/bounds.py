@@ -1,7 +1,4 @@
-"""An algorithm's regret under its own bounds.
-
-A bound is drawn at its median over the instances, or at its mean if it is Bayesian.
-"""
+"""An algorithm's regret under its own bounds."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -39,7 +36,9 @@ def bounds_facets(results: Results, options: FigureOptions) -> list[Facet]:
     order = {cell: place for place, same in enumerate(manifest.by_problem) for cell in same}
     curves = series(options.drawn(manifest.cells), HORIZON)
     curves.sort(key=lambda cells: order[cells[0]])
-    return [_facet(results, cells, titles[cells[0]], options) for cells in curves]
+    facets = [_facet(results, cells, titles[cells[0]], options) for cells in curves]
+    with_bounds = [facet for facet in facets if facet.bounds is not None and len(facet.bounds)]
+    return with_bounds if options.bounds and with_bounds else facets
 
 
 def _facet(results: Results, cells: list[Cell], title: str, options: FigureOptions) -> Facet:
@@ -52,7 +51,8 @@ def _facet(results: Results, cells: list[Cell], title: str, options: FigureOptio
         points = final_points(results, cells, horizons, options)
         data = labelled(points, first, captions(first, without=HORIZON))
     every = _bounds_of(results, cells, None if is_by_round else horizons, options)
-    shown = every if options.bounds else _near_the_scale(every, data["y"].iloc[-1])
+    finite = every[np.isfinite(every["y"])]
+    shown = finite if options.bounds else _near_the_scale(finite, data["y"].iloc[-1])
     return Facet(
         data,
         xlabel="Round, or a bound's horizon" if is_by_round else "Horizon (separate runs)",
@@ -69,34 +69,37 @@ def _facet(results: Results, cells: list[Cell], title: str, options: FigureOptio
 def requested_bounds(
     results: Results,
     curves: Sequence[list[Cell]],
+    labels: Sequence[Captions],
     options: FigureOptions,
     places: Sequence[Sequence[float]] | None = None,
 ) -> pd.DataFrame | None:
     """The bounds that the key `bounds` names, for the curves of a regret or a sweep figure.
 
-    Each curve is a list of cells. In a sweep, `places` has their values on the x axis. Curves on
-    which a bound has the same values share its line, whose name says which curves those are.
+    Each curve is a list of cells, with its `labels`. In a sweep, `places` has their values on the
+    x axis. Curves on which a bound has the same values share its line, whose name says which.
     """
     if not options.bounds or options.metric != "regret":
         return None
     lines, covered = {}, defaultdict(list)  # both by a bound's name and values
     for place, cells in enumerate(curves):
         bounds = _bounds_of(results, cells, places[place] if places else None, options)
-        for name, line in bounds.groupby("bound", sort=False):
+        for name, line in bounds[np.isfinite(bounds["y"])].groupby("bound", sort=False):
             lines[name, tuple(line["y"])] = line
-            covered[name, tuple(line["y"])].append(captions(cells[0]))
-    keys = varying([captions(cells[0]) for cells in curves])
+            covered[name, tuple(line["y"])].append(labels[place])
     frames = []
     for which, line in lines.items():
-        case = _which_curves(covered[which], keys) if len(covered[which]) < len(curves) else ""
+        case = _which_curves(covered[which], labels) if len(covered[which]) < len(curves) else ""
         frames.append(line.assign(bound=line["bound"] + case))
     return pd.concat(frames, ignore_index=True) if frames else None
 
 
-def _which_curves(curves: Sequence[Captions], keys: list[str]) -> str:
-    """Name them by what they share or, if they share nothing, one by one."""
-    shared = joined(common(curves), keys)
-    return f", for {shared or listed([joined(curve, keys) for curve in curves])}"
+def _which_curves(curves: Sequence[Captions], among: Sequence[Captions]) -> str:
+    """Name them by what they share or, if that fits other curves too, one by one."""
+    keys = varying(among)
+    shared = {key: label for key, label in common(curves).items() if key in keys and label}
+    if sum(shared.items() <= curve.items() for curve in among) == len(curves):
+        return f", for {joined(shared)}"
+    return f", for {listed([joined(curve, keys) for curve in curves])}"
 
 
 def _bounds_of(
@@ -114,14 +117,11 @@ def _bounds_of(
         rows = rows[rows["bound"].isin(options.bounds)]
     elif not set(cells) <= set(results.manifest.papers_cells):
         rows = rows[~rows["bound"].isin([b.name for b in _built_in().values() if b.is_refuted])]
-    # Results in format 1 have neither medians nor titles.
-    values, titles = rows.get("median", rows["value"]), rows.get("title", rows["bound"])
-    is_bayesian = rows["note"].str.contains("Bayesian")
-    values = values.mask(is_bayesian, rows["value"])
+    # Results of earlier releases may lack these columns.
+    values, titles = rows.get("drawn", rows["value"]), rows.get("title", rows["bound"])
     labels = list(map(_label, rows["bound"], titles, rows["kind"], rows["note"]))
     frame = pd.DataFrame({"name": rows["bound"], "bound": labels, "x": rows["x"], "y": values})
-    frame["is_bayesian"] = is_bayesian
-    return frame[np.isfinite(values) & (values > 0)].reset_index(drop=True)
+    return frame[values > 0].reset_index(drop=True)
 
 
 @cache

@@ -69,15 +69,18 @@ def curve_looks(
 ) -> dict[str, Look]:
     """Choose each curve's look. `algorithms` has each one's place in `LOOKS`, by its full name.
 
-    An algorithm's first curve has its colour. Its others avoid those of the other algorithms.
+    An algorithm's first curve has its colour. Its others get colours that are kept for it, so that
+    algorithms which are drawn one after another into a user's axes still differ.
     """
     curves = curves_in(*facets).drop_duplicates("curve").set_index("curve")
-    curves["colour"] = pd.Series(_colour_groups(facets))
-    firsts = curves.drop_duplicates("full_name")
-    fixed = dict(zip(firsts["colour"], firsts["full_name"].map(algorithms), strict=True))
+    shades = _shades(facets, curves)
+    curves["colour"] = [
+        f"{shade} {name}" for shade, name in zip(shades, curves["full_name"], strict=True)
+    ]
+    every = [[f"{shade} {name}"] for shade in range(shades.max() + 1) for name in algorithms]
     together = [curves.loc[facet.curves["curve"], "colour"].tolist() for facet in facets]
-    places = assign_looks([*together, list(algorithms)], {**algorithms, **fixed})
-    curves["place"] = curves["colour"].map(places)
+    fixed = {f"0 {name}": place for name, place in algorithms.items()}
+    curves["place"] = curves["colour"].map(assign_looks(every + together, fixed))
     curves["fill"] = curves.groupby("colour").cumcount()
     dashed_by = _dashed_keys(facets, has_own_colours=curves["colour"].is_unique)
     curves["dashes"] = pd.Series(words(curves, dashed_by)).factorize()[0]
@@ -95,16 +98,11 @@ def curve_looks(
     }
 
 
-def _colour_groups(facets: list[Facet]) -> dict[str, str]:
-    """Name, for each curve, the group of curves that have its colour.
-
-    Where a panel compares algorithms, that is its algorithm. Elsewhere each curve is alone.
-    """
-    groups = {curve: curve for facet in facets for curve in facet.curves["curve"]}
-    for curves in (facet.curves for facet in facets):
-        if "algorithm" in varying_labels(curves):
-            groups.update(zip(curves["curve"], curves["algorithm"], strict=True))
-    return groups
+def _shades(facets: list[Facet], curves: pd.DataFrame) -> pd.Series:
+    """Number each algorithm's curves from 0. In a panel that compares algorithms, all get 0."""
+    comparing = [facet.curves for facet in facets if "algorithm" in varying_labels(facet.curves)]
+    is_compared = curves.index.isin([curve for each in comparing for curve in each["curve"]])
+    return curves.groupby("full_name").cumcount().mask(is_compared, 0)
 
 
 def _dashed_keys(facets: list[Facet], has_own_colours: bool) -> list[str]:

@@ -210,10 +210,8 @@ class Drawing:
         if len(self._facets) == 1 and facets[0].title:
             return as_label(facets[0].title)
         notes = [naming.heading(facets)]
-        if bounds := [facet.bounds for facet in facets if facet.bounds is not None]:
-            has_mean = any(each["is_bayesian"].any() for each in bounds)
-            exception = ", or the mean if Bayesian" if has_mean else ""
-            notes.append(f"Bounds: the median over instances{exception}")
+        if any(facet.bounds is not None for facet in facets):
+            notes.append("Bounds are averaged over the instances")
         if left_out := sorted({name for facet in facets for name in facet.left_out}):
             notes.append(f"Left out where far off the scale: {'; '.join(left_out)}")
         notes += dict.fromkeys(facet.remark for facet in facets)

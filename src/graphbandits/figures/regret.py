@@ -29,7 +29,9 @@ def regret_facets(results: Results, options: FigureOptions) -> list[Facet]:
             ylabel=METRICS[options.metric],
             title=panel.title,
             xscale=options.xscale or "linear",
-            bounds=requested_bounds(results, [[cell] for cell in cells], options),
+            bounds=requested_bounds(
+                results, [[cell] for cell in cells], list(map(captions, cells)), options
+            ),
             is_by_round=True,
             family=(place, cells[0].problem.horizon),
         )

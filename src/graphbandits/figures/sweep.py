@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,14 +26,7 @@ from graphbandits.results.frames import rows_of
 from graphbandits.results.sweeps import Axis, coordinates, differing_keys, series, swept_axes
 
 _TITLES = {"epsilon": "ε", "arms": "Arms K", "horizon": "Horizon T"}
-# The keys along which a measured quantity may change, with what a heading calls their values.
-_MOVERS = {
-    "epsilon": "values of ε",
-    "graph": "graphs",
-    "distribution": "means",
-    "arms": "numbers of arms",
-    "rewards": "rewards",
-}
+_MOVERS = ["epsilon", "graph", "distribution", "arms"]  # which may change a measured quantity
 
 
 def sweep_facets(results: Results, options: FigureOptions) -> list[Facet]:
@@ -69,12 +61,13 @@ def _along(
 ) -> Facet:
     curves = series(cells, axis)
     places = [[coordinates(cell)[axis] for cell in curve] for curve in curves]
+    names = [captions(curve[0], without=axis) for curve in curves]
     frames = [
-        labelled(final_points(results, curve, x, options), curve[0], captions(curve[0], axis))
-        for curve, x in zip(curves, places, strict=True)
+        labelled(final_points(results, curve, x, options), curve[0], name)
+        for curve, x, name in zip(curves, places, names, strict=True)
     ]
     ends = min(map(min, places)), max(map(max, places))
-    swept = {captions(curve[0], without=axis)[axis.key] for curve in curves}
+    swept = {name[axis.key] for name in names}
     # An algorithm or a graph that lacks the parameter is a level to compare with.
     for cell in (cell for cell in cells if axis.parameter and axis not in coordinates(cell)):
         labels = captions(cell)
@@ -84,7 +77,8 @@ def _along(
     part = curves[0][0].parts.get(axis.key)
     xlabel = as_label(part.axis_title(axis.parameter)) if part else _TITLES[axis.key]
     facet = _facet(frames, xlabel, options)
-    return replace(facet, title=title, bounds=requested_bounds(results, curves, options, places))
+    bounds = requested_bounds(results, curves, names, options, places)
+    return replace(facet, title=title, bounds=bounds)
 
 
 def _against_quantity(results: Results, options: FigureOptions) -> list[Facet]:
@@ -99,20 +93,18 @@ def _against_quantity(results: Results, options: FigureOptions) -> list[Facet]:
         raise UserError(f"x: {column} has no finite value on any of these problems.")
     curves = [sorted(curve, key=middle.__getitem__) for curve in _curves_against(middle)]
     places = [[middle[cell] for cell in curve] for curve in curves]
-    frames = []
-    for curve, x in zip(curves, places, strict=True):
+    names, frames = list(map(_labels_along, curves)), []
+    for curve, x, name in zip(curves, places, names, strict=True):
         least, most = zip(*(limits[cell] for cell in curve), strict=True)
         points = final_points(results, curve, x, options).assign(x_low=least, x_high=most)
-        frames.append(labelled(points, curve[0], _shared_labels(curve)))
+        frames.append(labelled(points, curve[0], name))
     is_exact = all(limits[cell][0] == limits[cell][1] for cell in middle)
     facet = _facet(
         frames, QUANTITIES[column] + ("" if is_exact else " (bars: its known limits)"), options
     )
-    joined = [_MOVERS[key] for key in _MOVERS if any(key in differing_keys(c) for c in curves)]
-    remarks = [f"Lines join different {listed(joined)}"] if joined else []
-    remarks += ["Problems with no finite value are left out"] if len(middle) < len(cells) else []
-    bounds = requested_bounds(results, curves, options, places)
-    return [replace(facet, bounds=bounds, remark=". ".join(remarks))]
+    remark = "Problems with no finite value are left out" if len(middle) < len(cells) else ""
+    bounds = requested_bounds(results, curves, names, options, places)
+    return [replace(facet, bounds=bounds, remark=remark)]
 
 
 def _limits(results: Results, cell: Cell, column: str) -> tuple[float, float]:
@@ -140,18 +132,19 @@ def _curves_against(x: Mapping[Cell, float]) -> list[list[Cell]]:
 
 
 def _curves_along(key: str, cells: list[Cell]) -> list[list[Cell]]:
-    """Group the cells that differ only in this key, and in those that follow from it."""
-    alike = grouped(cells, lambda cell: cell.keys[key])
-    free = [other for other in _MOVERS if not any(other in differing_keys(same) for same in alike)]
-    return grouped(cells, lambda cell: cell.keys | dict.fromkeys(free))
+    return grouped(cells, lambda cell: cell.keys | {key: None})
 
 
-def _shared_labels(curve: list[Cell]) -> dict[str, Any]:
-    """Label what holds along the whole curve. A graph whose parameters differ keeps its name."""
-    labels = captions(curve[0]) | dict.fromkeys(varying([captions(cell) for cell in curve]))
-    graphs = {cell.problem.graph.label or cell.problem.graph.title for cell in curve}
-    if len(graphs) == 1 and not labels["graph"]:
-        labels["graph"] = graphs.pop()
+def _labels_along(curve: list[Cell]) -> dict[str, str | None]:
+    """Label the key that changes along a curve with the values that it takes."""
+    labels = captions(curve[0])
+    for key in differing_keys(curve):
+        if key in curve[0].parts:
+            names = list(dict.fromkeys(c.parts[key].label or c.parts[key].title for c in curve))
+            labels[key] = listed(names) if len(names) <= 3 else f"{len(curve)} {key}s"
+        else:
+            ordered = sorted(curve, key=lambda cell: cell.keys[key])
+            labels[key] = f"{captions(ordered[0])[key]} to {ordered[-1].keys[key]:,.12g}"
     return labels
 
 

@@ -16,6 +16,7 @@ from graphbandits.inputs.tables import Table, names_all
 from graphbandits.inputs.text_tables import SPACES, split_text
 
 PUBLISHED_KEYS = ["ignore", *TABLE_KEYS]
+_FRACTION = r"-?\d+[.,](\d{1,2}|\d{4,})|(0|\d{4,})[.,]\d+"  # which cannot be grouped thousands
 _ENDS = ["ci_low", "ci_high"]
 
 
@@ -62,17 +63,19 @@ def _rounds(table: Table) -> Any:
     """Points that were read off a figure fall between rounds, and go to the nearest."""
     rows, place = table.rows, table.place_of("t")
     cells = rows.column(place)
-    if matches(cells, r"-?\d+[.,](\d{1,2}|\d{4,})|\d{4,}[.,]\d+").any():
+    if not table.separator or matches(cells, _FRACTION).any():
         rounds = finite_numbers(rows, place, "'t'")
     else:
-        mark = "," if matches(rows.column(table.place_of("mean")), ".*,.*").any() else "."
+        regrets = [rows.column(p) for name in ("mean", *_ENDS) for p in table.named(name)]
+        mark = "," if any(matches(column, ".*,.*").any() for column in regrets) else "."
         doubtful = matches(cells, rf"\d{{1,3}}[{mark}]\d{{3}}")  # thousands, or three decimals
         if doubtful.any():
             row = doubtful.argmax()
             raise rows.fault(row, f"'{cells[row]}' in 't' is ambiguous. Write the round in digits.")
         rounds = counts(rows, place, "'t'")
-    if (rounds < 0).any():
-        raise rows.fault(rounds.argmin(), "'t' is negative. Give the round.")
+    wrong = (rounds < 0) | (rounds > 1e18)
+    if wrong.any():
+        raise rows.fault(wrong.argmax(), f"'{cells[wrong.argmax()]}' in 't' is no round. Fix it.")
     return np.round(rounds).astype(int)
 
 

@@ -75,7 +75,7 @@ def agreement_table(compared: Sequence[Comparison]) -> Table:
     """A row for each curve, with what is known of each disagreement."""
     rows, notes = [], []
     for each in compared:
-        numbers = [str(each.theirs), str(each.ours), f"{each.difference:+.1%}", f"{each.t:,}"]
+        numbers = [str(each.theirs), str(each.ours), f"{each.difference:+z.1%}", f"{each.t:,}"]
         rows.append(["yes" if each.overlaps else "no", each.curve, *numbers])
         if each.note and (not each.overlaps or abs(each.difference) > CLOSE):
             notes.append(

@@ -30,7 +30,7 @@ class Entry:
 
 
 def latex_table(results: Results) -> str:
-    """The algorithms go down and the problems across, unless the other way takes fewer tables."""
+    """The algorithms go down and the problems across, unless the other way takes fewer rows."""
     cells, best = results.manifest.cells, best_cells(results)
     labels = {cell: captions(cell) for cell in cells}
     keys = [key for key in telling_keys(list(labels.values())) if key != "algorithm"]
@@ -44,7 +44,7 @@ def latex_table(results: Results) -> str:
     layouts = [_tables(entries, "Algorithm")]
     if keys:
         layouts.append(_tables({(b, a): entry for (a, b), entry in entries.items()}, "Problem"))
-    tables = min(layouts, key=len)
+    tables = min(layouts, key=lambda layout: "".join(layout).count(r" \\"))
     body = "\n\\medskip\n".join(tables)
     shared = plain(joined(common(list(labels.values())) | {"algorithm": None}))
     about = f"Mean final regret, with the distances to the ends of its 95% interval: {shared}. "

@@ -15,7 +15,7 @@ from graphbandits.provenance.records import require_intact
 from graphbandits.results.sweeps import Axis, coordinates, swept_axes
 
 _COLUMNS = "seed seeds t regret mean ci_low ci_high bound value kind note"
-_COLUMNS += " best_share seconds median exceeded title"
+_COLUMNS += " best_share seconds median exceeded title drawn"
 _TAKEN = {*KEYS, *_COLUMNS.split()}
 _indices: dict[int, Any] = {}
 

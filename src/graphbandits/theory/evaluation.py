@@ -1,7 +1,7 @@
 """Evaluates and judges bounds on the very instances that an experiment simulated."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -19,7 +19,7 @@ from graphbandits.theory.bounds import Bound
 from graphbandits.theory.evidence import above
 from graphbandits.theory.facts import Facts, NoValue, horizons_for
 from graphbandits.theory.verdict_rows import row_without_value, verdict_row
-from graphbandits.theory.verdicts import Case, Repeats, Verdict, as_stored, judge
+from graphbandits.theory.verdicts import Case, Repeats, Verdict, as_stored, judge, unplayed_seeds
 
 _HEAVY = 1_000_000  # stored edges, past which only a few graphs are measured unless a bound asks
 _FEW = 2
@@ -37,8 +37,8 @@ class Values:
     bound: Bound
     weak: list[Floats] = field(default_factory=list)
     strong: list[Floats] = field(default_factory=list)
-    worst: list[float] = field(default_factory=list)  # these two are regrets at the horizon
-    random_play: list[float] = field(default_factory=list)
+    worst: list[Floats] = field(default_factory=list)  # the trivial bound
+    random_play: list[float] = field(default_factory=list)  # its regret at the horizon
     notes: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
     doubt: str = ""  # why it has a range
     may_not_apply: bool = False  # whether it has a value at only some ends of a range
@@ -52,7 +52,7 @@ class Values:
         weak, strong = (low, high) if self.bound.kind == "lower" else (high, low)
         self.weak.append(weak)
         self.strong.append(strong)
-        self.worst.append(facts.t[-1] * facts.spread[-1])
+        self.worst.append(facts.t * facts.spread)
         self.random_play.append(facts.random_play)
         self.may_not_apply |= len(set(np.isnan(values)[:, -1])) > 1
         if low[-1] < high[-1]:
@@ -84,7 +84,7 @@ class Values:
             is_lower=self.bound.kind == "lower",
             values=np.array(values)[:, -1],
             regret=regret,
-            worst=np.array(self.worst),
+            worst=np.array(self.worst)[:, -1],
             random_play=np.array(self.random_play),
             is_averaged=self.bound.bayesian and problem.varies_by_seed,
             worst_of_all=problem.horizon * problem.distribution.widest_gap(problem.arms),
@@ -95,14 +95,32 @@ class Values:
         """Its rows of bounds.parquet. Instances on which it has no value are left out."""
         values, bound = np.array(self.weak), self.bound
         valued = ~np.isnan(values[:, -1])
-        mean, median, exceeded = (np.full(len(t), np.nan) for _ in range(3))
+        mean, median, drawn, exceeded = (np.full(len(t), np.nan) for _ in range(4))
+        note = "; ".join(self.notes)
         if valued.any():
             mean, median = values[valued].mean(axis=0), np.median(values[valued], axis=0)
+            drawn = self._on_the_mean_regret(median)
+            note = note.replace("no value:", "no value on some instances:")
         if valued.any() and bound.kind != "shape":
             exceeded[-1] = self.case(self.weak, regret).exceeded[valued].mean()
         columns = {"bound": bound.name, "t": t.astype(int), "value": mean, "kind": bound.kind}
-        more = {"median": median, "exceeded": exceeded, "title": bound.title}
-        return pd.DataFrame(columns | {"note": "; ".join(self.notes)} | more)
+        more = {"median": median, "exceeded": exceeded, "title": bound.title, "drawn": drawn}
+        return pd.DataFrame(columns | {"note": note} | more)
+
+    def _on_the_mean_regret(self, median: Floats) -> Floats:
+        """Find the line to draw beside the mean regret: the median, unless that claims too much.
+
+        The mean of the bounds is a bound on that regret, but one near-tie can dominate it. The
+        trivial bounds, 0 and T·Δmax, stand in wherever this one is weaker or has no value.
+        """
+        values = np.array(self.weak)
+        if self.bound.kind == "shape":
+            return median
+        if self.bound.bayesian:
+            return np.asarray(values[~np.isnan(values[:, -1])].mean(axis=0))
+        if self.bound.kind == "lower":
+            return np.minimum(median, np.fmax(values, 0).mean(axis=0))
+        return np.maximum(median, np.fmin(values, self.worst).mean(axis=0))
 
     def verdict(self, regret: Floats, repeats: Repeats) -> dict[str, Any]:
         """Its row of verdicts.parquet. A range of values is judged at both its ends."""
@@ -113,17 +131,27 @@ class Values:
         if reason := self.bound.why_untestable:
             row = verdict_row(weak, as_stored(weak, Verdict.UNTESTABLE))
             return about | row | {"evidence": f"{reason} {row['evidence']}"}
-        instances_differ = self.cell.problem.varies_by_seed
-        row = verdict_row(weak, judge(weak, repeats, instances_differ))
+        row = self._judged(weak, repeats)
         if not np.array_equal(weak.values, strong.values, equal_nan=True):
-            other = verdict_row(strong, judge(strong, repeats, instances_differ))
-            row = _of_both_ends(row, other, self.doubt)
+            row = _of_both_ends(row, self._judged(strong, repeats), self.doubt)
         if self.may_not_apply and row["verdict"] == Verdict.FAILS:
             row["verdict"] = Verdict.INCONCLUSIVE.value
             row["evidence"] += (
                 " But the bound has no value on some graphs that the runs may have had."
             )
         return about | row
+
+    def _judged(self, case: Case, repeats: Repeats) -> dict[str, Any]:
+        """Rare instances may make a Bayesian upper bound true, so it fails only after a search."""
+        problem = self.cell.problem
+        judged = judge(case, repeats, problem.varies_by_seed)
+        if judged.verdict == Verdict.FAILS and case.is_averaged and not case.is_lower:
+            further, t = Values(self.cell, self.bound), horizons_for(problem)
+            for seed in unplayed_seeds(self.cell.seeds, repeats):
+                further.add(Facts(problem, self.cell.seed(seed), t))
+            case = replace(case, unplayed=[values[-1] for values in further.weak])
+            judged = judge(case, repeats, problem.varies_by_seed)
+        return verdict_row(case, judged)
 
 
 def _of_both_ends(weak: dict[str, Any], strong: dict[str, Any], doubt: str) -> dict[str, Any]:

@@ -156,6 +156,5 @@ def growth_exponent(outcome: Outcome) -> Interval:
 def grows(outcome: Outcome, linearly: bool) -> Finding:
     exponent = growth_exponent(outcome)
     verdict = above(exponent, LINEAR) if linearly else below(exponent, LINEAR)
-    return outcome.finding(
-        verdict, f"From round T/9 to T, regret grows as t to the power {exponent}."
-    )
+    text = f"From round T/9 to T, regret follows a + b·t^β with β = {exponent}."
+    return outcome.finding(verdict, text + (" It levels off." if exponent.high < 0 else ""))

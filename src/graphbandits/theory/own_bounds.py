@@ -121,7 +121,8 @@ class OwnBound:
         return self.function.__name__.replace("_", "-")
 
     def applies(self, cell: Cell) -> bool:
-        names = {spelling(cell.policy.name), spelling(cell.policy.algorithm)}
+        policy = cell.policy
+        names = set(map(spelling, [policy.name, policy.full_name, policy.algorithm]))
         return not self.algorithms or bool(names & set(self.algorithms))
 
     def as_bound(self) -> Bound:
@@ -196,7 +197,8 @@ def bound(
         function: given an instance (with `means`, `gaps`, `graph`, `edge_probabilities`,
             `epsilon`, `alpha` and `gamma`) and an array of horizons, it returns the bound on
             expected regret at each.
-        algorithm: the name of the algorithm that it is about, or a list. None means all.
+        algorithm: the name of the algorithm that it is about, or a list. None means all. A
+            name with parameters, as the tables write it, means only that variant.
         kind: "upper", "lower", or "shape" for an order of growth with no constant.
         label: what figures call it, if not by its function's name.
         asymptotic: whether it is stated only for the limit of long horizons. It is then drawn,

@@ -46,11 +46,16 @@ def _in_words(
 ) -> str:
     runs = counted(row["runs"], "further run" if judged.singled_out else "run")
     where = f" on the instance of seed {row['seed']}" if judged.singled_out else ""
+    covered, every = len(set(judged.seeds)), len(case.values)
+    is_partial = covered < every and not judged.singled_out
+    where += f" on {covered:,} of the {every:,} instances" if is_partial else ""
     is_constant = len(set(case.values[judged.seeds])) == 1
     average = "mean" if was_tested or case.is_averaged else "median"
     bound = "bound" if is_constant else f"{average} bound"
     words = f"Over {runs}{where}, mean regret is {regret}, against a {bound} of "
     words += f"{rounded(row['value'])}."
+    if is_partial:
+        words += " On the other instances it has no value, or no run could break it."
     if judged.verdict == Verdict.VACUOUS and not case.is_lower:
         words += f" Random play has a regret of {rounded(row['random_play'])}."
     if was_tested:
@@ -59,8 +64,13 @@ def _in_words(
     if judged.verdict == Verdict.INCONCLUSIVE:
         rare = "instances or runs" if case.is_averaged else "runs"
         words += f" Rare extreme {rare} could put the expected regret on either side."
+        words += " More seeds may settle it." if case.is_averaged else ""
+    if judged.verdict == Verdict.FAILS and len(case.unplayed):
+        words += f" On {len(case.unplayed):,} further instances, the bound is at most "
+        words += f"{rounded(np.nanmax([*case.unplayed, -np.inf]))}."
     if judged.verdict == Verdict.HOLDS and not case.is_lower:
         rarity = 1 / case.overturning_share(judged.seeds, judged.regret)
         if 3 * rarity > row["runs"]:
-            words += f" So few could miss one stuck run in {rarity:,.0f}, which would overturn it."
+            words += f" If 1 run in {rarity:,.0f} got stuck, the bound would be false, and these "
+            words += "runs are too few to rule that out."
     return words

@@ -6,6 +6,7 @@ test that assumes nothing but the range of regret.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Protocol
@@ -23,6 +24,7 @@ _STAKES = np.array([1, 0.5, 0.2, 0.05, 0.01])
 _MOST_TO_CONFIRM, _MOST_TO_SETTLE = 500, 5000
 # The most estimated seconds for them. A published bound gets fewer, while the runs agree with it.
 _SECONDS, _FEW_SECONDS = 200, 20
+_UNPLAYED = 20, 1000  # further instances of a Bayesian bound: so many a seed, and so many at least
 _FIRST_RUNS = 20  # that a doubtful bound gets, however long they take
 
 
@@ -67,6 +69,7 @@ class Case:
     random_play: Floats  # the expected regret of pulling arms uniformly at random
     is_averaged: bool = False  # whether the bound is on the mean over instances, and not on each
     worst_of_all: float = math.inf  # like `worst`, on any instance that could have been drawn
+    unplayed: Sequence[float] = ()  # the bound's values on further instances, with no runs
     is_published: bool = False
 
     def excess(self, seeds: Any, regret: Floats) -> Floats:
@@ -91,15 +94,13 @@ class Case:
     def _room_on_any_instance(self) -> float:
         """A mean over instances takes in those that were not drawn, which may have more room.
 
-        How far an upper bound can leap on one is not known. The allowance for that grows with the
-        leaps that were seen, and faster than they do.
+        An upper bound is allowed to leap three times as far above its median as it was seen to.
         """
         if self.is_lower:
             return self.worst_of_all - min(np.nanmin(self.values), 0)
-        median, largest = np.nanmedian(self.values), np.nanmax(self.values)
-        if median == largest:
-            return float(largest)
-        return float(largest * (largest / median) ** 2) if median > 0 else math.inf
+        seen = np.r_[self.values, self.unplayed]
+        largest = float(np.nanmax(seen))
+        return largest + 2 * (largest - np.nanmedian(seen)) if largest < math.inf else largest
 
     @property
     def room_beyond(self) -> Floats:
@@ -155,6 +156,12 @@ def judge(case: Case, repeats: Repeats, instances_differ: bool) -> Judgement:
     if least.verdict == Verdict.HOLDS and not case.informative.any():
         return as_stored(case, Verdict.VACUOUS)
     return least
+
+
+def unplayed_seeds(seeds: int, repeats: Repeats) -> range:
+    """Choose the further instances on which a Bayesian upper bound is computed before it fails."""
+    for_each, least = _UNPLAYED
+    return range(seeds, seeds + min(max(for_each * seeds, least), repeats.affordable(_SECONDS)))
 
 
 def _judge_average(case: Case, repeats: Repeats) -> Judgement:

@@ -107,7 +107,7 @@ def may_fail_elsewhere(outcomes: list[Outcome]) -> list[Finding]:
     for pair in pairs(having(outcomes, graph="shuffled"), "algorithm", ("d-ucb", "c-ucb"), "ucb-n"):
         theirs, control = map(growth_exponent, pair)
         is_shown = above(theirs, LINEAR) == below(control, LINEAR) == Verdict.HOLDS
-        text = f"Regret grows as t to the power {theirs}, where UCB-N's power is {control}."
+        text = f"Regret follows a + b·t^β with β = {theirs}, where UCB-N's β is {control}."
         findings.append(pair[0].finding(verdict_of(is_shown, False), text))
     return findings
 
