@@ -211,7 +211,7 @@ class Drawing:
             return as_label(facets[0].title)
         notes = [naming.heading(facets)]
         if any(facet.bounds is not None for facet in facets):
-            notes.append("Bounds are averaged over the instances")
+            notes.append("Bounds: the mean or median over instances")
         if left_out := sorted({name for facet in facets for name in facet.left_out}):
             notes.append(f"Left out where far off the scale: {'; '.join(left_out)}")
         notes += dict.fromkeys(facet.remark for facet in facets)

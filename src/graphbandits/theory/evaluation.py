@@ -108,19 +108,22 @@ class Values:
         return pd.DataFrame(columns | {"note": note} | more)
 
     def _on_the_mean_regret(self, median: Floats) -> Floats:
-        """Find the line to draw beside the mean regret: the median, unless that claims too much.
+        """Choose the line to draw beside the mean regret: the median, unless that claims too much.
 
-        The mean of the bounds is a bound on that regret, but one near-tie can dominate it. The
-        trivial bounds, 0 and T·Δmax, stand in wherever this one is weaker or has no value.
+        The bound's mean is always a bound on that regret, but one near-tie can dominate it. The
+        trivial bounds, 0 and T·Δmax, stand in on the instances that have no finite value.
         """
-        values = np.array(self.weak)
+        values, is_lower = np.array(self.weak), self.bound.kind == "lower"
         if self.bound.kind == "shape":
             return median
         if self.bound.bayesian:
             return np.asarray(values[~np.isnan(values[:, -1])].mean(axis=0))
-        if self.bound.kind == "lower":
-            return np.minimum(median, np.fmax(values, 0).mean(axis=0))
-        return np.maximum(median, np.fmin(values, self.worst).mean(axis=0))
+        trivial = np.zeros_like(values) if is_lower else np.array(self.worst)
+        stronger = np.fmax if is_lower else np.fmin
+        implied = stronger(values, trivial)[:, -1].mean()  # the most that the theorem says
+        if stronger(median[-1], implied) == implied:
+            return median
+        return np.asarray(np.where(np.isfinite(values[:, -1:]), values, trivial).mean(axis=0))
 
     def verdict(self, regret: Floats, repeats: Repeats) -> dict[str, Any]:
         """Its row of verdicts.parquet. A range of values is judged at both its ends."""
