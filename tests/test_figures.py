@@ -1,22 +1,19 @@
 """What figures show, read back from Matplotlib."""
 
-import io
 import os
 import re
 import subprocess
 import sys
-from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 import pytest
+from drawing import TWO_BY_TWO, drawn, legend, names_on
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from support import ROOT, SMALL, compute, session_of, waiting, write_config
 
 import graphbandits
 from graphbandits import UserError
-from graphbandits.figures.bounds import bound_looks
 from graphbandits.figures.looks import assign_looks
 from graphbandits.figures.pages import Drawing
 from graphbandits.figures.saving import save
@@ -24,21 +21,6 @@ from graphbandits.results.display import FigureOptions
 from graphbandits.results.experiment import StoredResults
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
-
-TWO_BY_TWO = {"algorithms": ["ucb-n", "c-ucb"], "epsilons": [0.1, 0.2]}
-
-
-def drawn(folder, which="regret", top=None, **changes):
-    folder = compute(write_config(folder, top, **changes))
-    made = graphbandits.plot(folder, which)
-    made.savefig(io.BytesIO(), format="raw", dpi=made.dpi)
-    return made, folder
-
-
-def legend(figure):
-    return [
-        " ".join(text.get_text().split()) for each in figure.legends for text in each.get_texts()
-    ]
 
 
 def test_lines_are_the_summary_under_the_papers_names(tmp_path):
@@ -146,45 +128,6 @@ def test_many_panels_fill_pages(tmp_path):
     assert not any(band.get_paths() for band in pages[0].axes[0].collections)  # one seed has none
 
 
-def test_a_sweep_has_a_panel_for_each_number_and_levels_for_those_without_it(tmp_path):
-    algorithms = [{"name": "ucb-n", "delta": [0.1, 0.5]}, "ucb-n", "ts-n"]
-    figure, folder = drawn(tmp_path, "sweep", algorithms=algorithms, arms=[30, 10])
-    assert [axes.get_xlabel() for axes in figure.axes] == ["Arms K", "δ (algorithm)"]
-    assert {"UCB-N (default)", "TS-N"} <= {
-        line.get_label().split(", ")[0] for line in figure.axes[1].get_lines()
-    }
-    rows = graphbandits.load(folder, "table").query("delta == 0.1").sort_values("arms")
-    assert (figure.axes[0].get_lines()[0].get_xydata() == rows[["arms", "mean"]].to_numpy()).all()
-
-
-def names_on(axes):
-    """The names at the ends of the lines, none of which may cover another."""
-    boxes = sorted((Text.get_window_extent(text) for text in axes.texts), key=lambda box: box.y0)
-    assert all(lower.y1 <= upper.y0 for lower, upper in pairwise(boxes))
-    assert all(box.x1 <= axes.figure.bbox.x1 for box in boxes)
-    return [" ".join(text.get_text().split()) for text in axes.texts]
-
-
-def test_each_algorithm_has_a_panel_with_its_own_bounds_named_on_their_lines(tmp_path):
-    figure, folder = drawn(tmp_path, "bounds", algorithms=["d-ucb", "c-ucb"], seeds=5, horizon=1e4)
-    double, conservative = figure.axes
-    assert not figure.legends and names_on(conservative) == ["C-UCB", "Trivial bound"]
-    lines = {line.get_label(): line for line in double.get_lines()}
-    assert names_on(double) == list(lines) and not any("4.2" in name for name in lines)
-    assert "Qi et al., Theorem 4.5" in " ".join(figure.get_suptitle().split())  # off the scale
-    stored = graphbandits.load(folder, "bounds").query("bound == 'qi-4.4'")["drawn"]
-    assert list(lines["Qi et al., Corollary 4.4"].get_ydata()) == list(stored)
-    for which in ("bounds", "regret"):
-        asked = graphbandits.plot(folder, which, bounds=["qi-4.2"]).axes[0]
-        assert names_on(asked)[-1] == "Qi et al., Theorem 4.2 (lower, false)"
-
-
-def test_bounds_in_one_panel_differ_in_colour_however_many_the_figure_has():
-    panels = ["abcd", "aefg", "ahij", "bkl"]
-    looks = bound_looks([pd.DataFrame({"name": list(p), "bound": list(p)}) for p in panels])
-    assert [len({looks[name].colour for name in panel}) for panel in panels] == [4, 4, 4, 3]
-
-
 def test_one_algorithms_curves_get_distinct_colours_and_both_panels_the_same_ticks(tmp_path):
     changes = {"graphs": ["similarity", "random"], "epsilons": [0.1, 0.2], "arms": 2000}
     figure, _ = drawn(tmp_path, distributions=["normal", "uniform"], horizon=2e4, **changes)
@@ -228,53 +171,6 @@ def test_a_panel_in_the_users_own_axes(tmp_path):
     assert all("C-UCB" in text.get_text() for text in mine.get_legend().get_texts())
 
 
-def test_final_regret_against_a_measured_quantity(tmp_path):
-    graphs = ["empty", "complete", {"name": "cliques", "count": [2, 5]}]
-    figure, folder = drawn(tmp_path, "sweep", graphs=graphs, figure={"x": "alpha"})
-    ((line,),) = (axes.get_lines() for axes in figure.axes)
-    finals = graphbandits.load(folder, "table")["mean"][[1, 2, 3, 0]]
-    assert line.get_xydata().T.tolist() == [[1, 2, 5, 20], list(finals)]
-    assert "e/sweep.pdf" in {job.outputs[0] for job in session_of(tmp_path / "study.yaml").jobs}
-
-
-@pytest.mark.parametrize(
-    ("changes", "expected"),
-    [
-        ({"distributions": {"means": [0.9, 0.9, 0.5]}}, "two means tie"),
-        ({"distributions": {"means": [0.9]}}, "no value: .*complete"),
-        ({"distributions": {"means": [0.9, 0.5]}, "epsilons": 0}, "no value: it needs ε > 0"),
-        ({"distributions": {"means": [0.9, 0.5]}, "horizon": 1}, "K ≤ T"),
-        ({"setting": "ballooning", "horizon": [1, 50], "epsilons": 2}, "own Δmax"),
-        (
-            {"setting": "ballooning", "horizon": 2, "distributions": {"means": [0.9, 0.5]}},
-            "known law",
-        ),
-        (
-            {
-                "graphs": "empty",
-                "algorithms": "ucb-n",
-                "distributions": {"means": [0.1 + 0.2, 0.3]},
-            },
-            "tie",
-        ),
-    ],
-)
-def test_awkward_bounds_have_a_note_and_a_figure(tmp_path, changes, expected):
-    figure, folder = drawn(
-        tmp_path, "bounds", **{"algorithms": ["d-ucb", "c-ucb"], "arms": None} | changes
-    )
-    bounds = graphbandits.load(folder, "bounds")
-    assert bounds["note"].str.contains(expected).any()
-    assert bounds["note"][bounds["value"].isna()].str.contains("no value").all()
-    assert np.isfinite(figure.axes[0].get_ylim()).all()
-
-
-def test_a_bound_over_the_regret_says_whose_it_is_and_goes_with_its_algorithm():
-    study = graphbandits.compare(**SMALL | {"algorithms": ["ucb-n", "d-ucb"]})
-    assert names_on(study.plot(bounds="qi-4.3").axes[0]) == ["Qi et al., Theorem 4.3, for D-UCB"]
-    assert len(study.plot(bounds="qi-4.3", algorithms="ucb-n").axes[0].get_lines()) == 1
-
-
 def test_a_variant_keeps_its_colour_and_the_heading_counts_all_seeds():
     algorithms = [{"name": "ucb-n", "delta": [0.1, 0.01]}, "d-ucb"]
     panels = [{"horizon": 200, "seeds": 5}, {"horizon": 400, "seeds": 2}]
@@ -314,82 +210,8 @@ def test_the_recipes_in_the_docs_run(tmp_path, monkeypatch):
     assert {file.name for file in tmp_path.glob("*.pdf")} == {"both.pdf", "boxes.pdf"}
 
 
-def test_a_line_against_alpha_follows_what_moves_it():
-    graphs = {"name": "cliques", "count": [2, 5]}
-    figure = graphbandits.compare(**SMALL | {"graphs": graphs, "arms": [10, 20]}).plot(x="alpha")
-    assert legend(figure) == ["K = 10", "K = 20"]
-    assert [list(line.get_xdata()) for line in figure.axes[0].get_lines()] == [[2, 5], [2, 5]]
-    changing = graphbandits.compare(
-        **SMALL | {"graphs": {"name": "complete", "edge_probability": 0.5}}
-    )
-    (bar,) = changing.plot(x="alpha").axes[0].collections[-1].get_segments()
-    assert list(bar[:, 0]) == [1, 20]
-
-
-CLIQUES = {"name": "cliques", "count": [2, 5]}
-TWO_GAPS = [{"name": str(mean), "means": [0.9] + [mean] * 9} for mean in (0.8, 0.5)]
-
-
-@pytest.mark.parametrize(
-    ("changes", "x", "lines"),
-    [
-        ({"graphs": CLIQUES, "distributions": TWO_GAPS, "arms": 10}, "gap_min", [[0.1, 0.4]] * 2),
-        ({"graphs": CLIQUES, "distributions": TWO_GAPS, "arms": 10}, "alpha", [[2, 5]] * 2),
-        ({"graphs": [CLIQUES, "empty"], "arms": [10, 20]}, "alpha", [[2, 5, 10], [2, 5, 20]]),
-        ({"graphs": [CLIQUES, "similarity"], "epsilons": [0, 2]}, "alpha", [[1, 20], [2, 5]]),
-        ({"graphs": ["star", "cycle_graph"], "arms": 10}, "gamma", [[1, 4]]),
-    ],
-)
-def test_a_line_against_a_quantity_joins_problems_that_differ_in_one_way(changes, x, lines):
-    figure = graphbandits.compare(**SMALL | changes).plot(x=x)
-    assert [line.get_xdata().round(9).tolist() for line in figure.axes[0].get_lines()] == lines
-    assert len(set(legend(figure))) == len(lines)
-
-
-def test_a_quantity_with_no_value_is_refused_before_any_run_or_left_out(tmp_path):
-    changing = {"name": "complete", "edge_probability": 0.5}
-    with pytest.raises(UserError, match="w has no one value"):
-        session_of(write_config(tmp_path, graphs=changing, figure={"x": "w"}))
-    laws = [*TWO_GAPS, {"name": "tie", "means": [0.5] * 10}]
-    figure = graphbandits.compare(**SMALL | {"distributions": laws, "arms": 10}).plot(x="gap_min")
-    assert len(figure.axes[0].get_lines()[0].get_xdata()) == 2
-    assert "left out" in " ".join(figure.get_suptitle().split())
-
-
-def test_a_bayesian_bound_is_drawn_at_its_mean():
-    mine = graphbandits.bound(lambda instance, t: 1 / instance.gaps.max(), bayesian=True, label="B")
-    study = graphbandits.compare(**SMALL | {"arms": 2, "seeds": 9, "bounds": mine})
-    lines = {line.get_label(): line for line in study.plot("bounds").axes[0].get_lines()}
-    mean = (1 / study.quantities["gap_max"]).mean()
-    assert lines["B (Bayesian)"].get_ydata()[-1] == pytest.approx(mean)
-
-
-@pytest.mark.parametrize("kind", ["upper", "lower"])
-@pytest.mark.parametrize("applies_from", [0, 0.5])
-def test_a_true_bound_is_drawn_on_its_side_of_the_mean_regret(kind, applies_from):
-    """Two rounds pull each arm once, so each instance's regret is its gap."""
-
-    def exact(instance, t):
-        return instance.gaps.max() if instance.gaps.max() > applies_from else np.nan
-
-    keys = {"graphs": "empty", "arms": 2, "horizon": 2, "seeds": 40}
-    study = graphbandits.compare(**SMALL | keys, bounds=graphbandits.bound(exact, kind=kind))
-    line = study.plot(bounds="exact").axes[0].get_lines()[-1]
-    above = line.get_ydata()[-1] - study.table["mean"].item()
-    assert (above if kind == "upper" else -above) > -1e-9
-
-
 def test_algorithms_drawn_in_turn_into_one_axes_differ():
     study, ax = graphbandits.compare(**SMALL | TWO_BY_TWO), Figure().subplots()
     for name in ("ucb-n", "c-ucb"):
         study.plot(ax=ax, algorithms=name)
     assert len({line.get_color() for line in ax.get_lines()}) == 4
-
-
-def test_a_bound_along_a_quantity_is_named_by_what_its_whole_line_has():
-    mine = graphbandits.bound(lambda instance, t: 10 * instance.alpha, label="B")
-    keys = {"graphs": ["cycle_graph", {"name": "cliques", "count": 8}, "empty"], "arms": [10, 20]}
-    figure = graphbandits.compare(**SMALL | keys, bounds=mine).plot(x="alpha", bounds="<lambda>")
-    names = names_on(figure.axes[0])
-    assert [name.rpartition(", ")[2] for name in names] == ["K = 10", "K = 20"]
-    assert all(("cycle" in name) == ("empty" in name) for name in names)

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 
 def parse_bounds(entries: Any, folder: Path, cells: Sequence[Cell]) -> list["OwnBound"]:
     """An entry is a file or, from Python, a bound itself."""
-    from graphbandits.papers import all_bounds
+    from graphbandits.papers import bounds_by_name
     from graphbandits.theory.own_bounds import OwnBound, bounds_from_file
 
-    found, taken = [], {bound.name for bound in all_bounds()}
+    found, taken = [], set(bounds_by_name())
     for entry in several(entries):
         file = mapping(entry, ["file"]).get("file") if isinstance(entry, dict) else entry
         bounds = [entry] if isinstance(entry, OwnBound) else bounds_from_file(folder / str(file))

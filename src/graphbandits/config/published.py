@@ -177,7 +177,7 @@ def _fits(cell: Cell, column: str, text: str) -> bool:
     if part := cell.parts.get(column):
         names = [cell.keys[column], part.name, part.label, part.caption() or ""]
         return spelling(text) in map(spelling, names)
-    value = (_parameters(cell) | cell.keys).get(column)
+    value = cell.keys[column] if column in KEYS else _parameters(cell).get(column)
     if value is None:
         return False
     with located(column):

@@ -212,10 +212,10 @@ def _check_figures(study: Study) -> None:
     bounds = cache(lambda: [name for each in study.experiments for name in each.bound_names()])
 
     def any_bounds() -> list[str]:
-        from graphbandits.papers import all_bounds
+        from graphbandits.papers import bounds_by_name
 
         own = [bound.name for each in study.experiments for bound in each.bounds]
-        return [*own, *(bound.name for bound in all_bounds())]
+        return [*own, *bounds_by_name()]
 
     for experiment in study.experiments:
         options = experiment.figure

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -13,14 +12,13 @@ from matplotlib.axes import Axes
 from graphbandits.common.text import listed
 from graphbandits.figures.facets import Facet, by_round, final_points, labelled
 from graphbandits.figures.looks import DASHES, Look, assign_looks
-from graphbandits.papers import all_bounds
+from graphbandits.papers import bounds_by_name
 from graphbandits.problems.cell import Cell
 from graphbandits.results.captions import Captions, captions, common, joined, varying
 from graphbandits.results.display import FigureOptions
 from graphbandits.results.experiment import Results
 from graphbandits.results.frames import rows_of
 from graphbandits.results.sweeps import HORIZON, series
-from graphbandits.theory.bounds import Bound
 
 _HEADROOM = 100  # how far above the trivial bound, or below the regret, a bound is still drawn
 _SHOWN_ROUNDS = 100  # the factor by which the horizon exceeds the first round that is shown
@@ -116,7 +114,9 @@ def _bounds_of(
     if options.bounds:
         rows = rows[rows["bound"].isin(options.bounds)]
     elif not set(cells) <= set(results.manifest.papers_cells):
-        rows = rows[~rows["bound"].isin([b.name for b in _built_in().values() if b.is_refuted])]
+        rows = rows[
+            ~rows["bound"].isin([b.name for b in bounds_by_name().values() if b.is_refuted])
+        ]
     # Results of earlier releases may lack these columns.
     values, titles = rows.get("drawn", rows["value"]), rows.get("title", rows["bound"])
     labels = list(map(_label, rows["bound"], titles, rows["kind"], rows["note"]))
@@ -124,13 +124,8 @@ def _bounds_of(
     return frame[values > 0].reset_index(drop=True)
 
 
-@cache
-def _built_in() -> dict[str, Bound]:
-    return {bound.name: bound for bound in all_bounds()}
-
-
 def _label(name: str, stored_title: str, kind: str, note: str) -> str:
-    bound = _built_in().get(name)
+    bound = bounds_by_name().get(name)
     remarks = [
         _KINDS[kind],
         *(word for word in ("asymptotic", "minimax", "Bayesian") if word in note),
@@ -145,7 +140,7 @@ def _near_the_scale(bounds: pd.DataFrame, regret: float) -> pd.DataFrame:
     """Leave out the built-in bounds that would press all other lines together."""
     last = bounds.groupby("name")["y"].last()
     is_near = last.between(regret / _HEADROOM, _HEADROOM * last.get("trivial", np.inf))
-    return bounds[bounds["name"].isin(last.index[is_near | ~last.index.isin(_built_in())])]
+    return bounds[bounds["name"].isin(last.index[is_near | ~last.index.isin(bounds_by_name())])]
 
 
 def bound_looks(panels: Sequence[pd.DataFrame]) -> dict[str, Look]:

@@ -15,6 +15,7 @@ from graphbandits.errors import UserError
 from graphbandits.figures import naming
 from graphbandits.figures.axes import family_of, keeping_in_view, set_axes, with_y_scale
 from graphbandits.figures.bounds import bound_looks, bounds_facets, draw_bounds
+from graphbandits.figures.curve_looks import curve_looks
 from graphbandits.figures.curves import draw_curves
 from graphbandits.figures.facets import MOST_IN_LEGEND, QUANTILES, Facet
 from graphbandits.figures.lettering import (
@@ -66,7 +67,7 @@ class Drawing:
         self._manifest, self._options = results.manifest, options
         self._kind = KINDS[one_of(name, KINDS, "figure")]
         facets = naming.with_curve_names(self._kind.facets(results, options), options)
-        self._looks = naming.curve_looks(facets, policy_looks(self._manifest), options)
+        self._looks = curve_looks(facets, policy_looks(self._manifest), options)
         self._bound_looks = bound_looks([f.bounds for f in facets if f.bounds is not None])
         if panel is not None:
             if not 1 <= panel <= len(facets):

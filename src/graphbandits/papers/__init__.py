@@ -1,5 +1,6 @@
 """A folder for each paper, with its citation, bounds, claims and experiments."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from graphbandits.common.discovery import modules_in
@@ -16,3 +17,8 @@ def papers() -> list[Paper]:
 def all_bounds() -> list[Bound]:
     trivial, *others = bounds_in(general_bounds)
     return [trivial, *(bound for paper in papers() for bound in paper.bounds), *others]
+
+
+@cache
+def bounds_by_name() -> Mapping[str, Bound]:
+    return {bound.name: bound for bound in all_bounds()}

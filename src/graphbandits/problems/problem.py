@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,15 @@ class Problem:
     def varies_by_seed(self) -> bool:
         """Whether two seeds may have different instances."""
         return self.distribution.is_drawn or self.graph.is_drawn
+
+    @cached_property
+    def widest_gap(self) -> float:
+        """The most regret that one round can have, on any instance."""
+        return self.distribution.widest_gap(self.arms)
+
+    @property
+    def most_regret(self) -> float:
+        return self.horizon * self.widest_gap
 
     @property
     def libraries(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from graphbandits.common.grouping import grouped
 from graphbandits.common.text import as_label, counted, listed, plain
-from graphbandits.papers import all_bounds, papers
+from graphbandits.papers import all_bounds, bounds_by_name, papers
 from graphbandits.reporting.agreement import (
     CLOSE,
     Comparison,
@@ -151,7 +151,7 @@ class Findings:
         in_papers = {bound.name for paper in papers() for bound in paper.bounds}
         general = [claim_of(b) for b in all_bounds() if b.name not in {*in_papers, "trivial"}]
         sections.append(Section("Bounds from neither paper", _judged(general, outcomes)))
-        own = _judged(own_claims(outcomes, {bound.name for bound in all_bounds()}), outcomes)
+        own = _judged(own_claims(outcomes, bounds_by_name()), outcomes)
         sections.sort(key=lambda section: not (section.curves or section.flaws))
         return cls(experiments, own, [section for section in sections if section.statements])
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from graphbandits.common.files import write_text
-from graphbandits.papers import all_bounds
+from graphbandits.papers import bounds_by_name
 from graphbandits.reporting.agreement import agreement_table, comparisons
 from graphbandits.reporting.documents import render
 from graphbandits.reporting.findings import Findings
@@ -49,7 +49,7 @@ class Shown:
 
     @classmethod
     def of(cls, results: Results, figures: list[ShownFigure], is_own: bool) -> "Shown":
-        manifest, built_in = results.manifest, {bound.name for bound in all_bounds()}
+        manifest, built_in = results.manifest, set(bounds_by_name())
         return cls(
             name=manifest.name,
             heading=manifest.heading,

@@ -39,16 +39,12 @@ def paired_differences(cells: Sequence[Cell], runs_of: Callable[[Cell], Runs]) -
         for cell, first in _pairs(cells, key):
             regret = paired([finals[cell], finals[first]])
             interval = Interval.of_mean(regret[:, 0] - regret[:, 1])
-            difference, low, high = interval.within(-_most_regret(first), _most_regret(cell))
+            possible = -first.problem.most_regret, cell.problem.most_regret
+            difference, low, high = interval.within(*possible)
             row = {"differs_in": key, "against": str(first.keys[key]), "difference": difference}
             parts.append((cell, pd.DataFrame([row | {"ci_low": low, "ci_high": high}])))
     columns = [*KEYS, "differs_in", "against", "difference", "ci_low", "ci_high"]
     return keyed(parts, cells) if parts else pd.DataFrame(columns=columns)
-
-
-def _most_regret(cell: Cell) -> float:
-    problem = cell.problem
-    return problem.horizon * problem.distribution.widest_gap(problem.arms)
 
 
 def _pairs(cells: Sequence[Cell], key: str) -> list[tuple[Cell, Cell]]:

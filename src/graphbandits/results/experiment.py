@@ -46,7 +46,7 @@ class Results:
         parts, seconds = [], []
         for cell in self.manifest.cells:
             runs = self.runs_of(cell)
-            most = runs.t * cell.problem.distribution.widest_gap(cell.problem.arms)
+            most = runs.t * cell.problem.widest_gap
             mean, low, high = clipped(mean_interval(runs.regret), 0, most)
             columns = {"t": runs.t, "mean": mean, "ci_low": low, "ci_high": high}
             shares = {"best_share": runs.metrics["best_share"].mean(axis=0)}

@@ -87,7 +87,7 @@ class Values:
             worst=np.array(self.worst)[:, -1],
             random_play=np.array(self.random_play),
             is_averaged=self.bound.bayesian and problem.varies_by_seed,
-            worst_of_all=problem.horizon * problem.distribution.widest_gap(problem.arms),
+            worst_of_all=problem.most_regret,
             is_published=not self.bound.is_own,
         )
 

@@ -1,6 +1,7 @@
 """The paper's statements, other than its bounds."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -23,22 +24,23 @@ _PULLS = 20_000
 
 
 def follows_alpha(outcomes: list[Outcome]) -> list[Finding]:
-    findings = []
-    for group in families(outcomes, "graph"):
-        alphas = [outcome.quantities["alpha"].mean() for outcome in group]
-        measured = slope(alphas, [outcome.final for outcome in group])
-        text = f"On disjoint cliques, regret grows by {measured} for each unit of α."
-        findings.append(group[0].finding(above(measured, 0), text, "graph"))
-    return findings
+    text = "On disjoint cliques, regret grows by {} for each unit of α."
+    return _growth(outcomes, "graph", lambda outcome: outcome.quantities["alpha"].mean(), text)
 
 
 def grows_with_leaves(outcomes: list[Outcome]) -> list[Finding]:
+    stars, text = having(outcomes, graph="star"), "Regret grows by {} for each leaf."
+    return _growth(stars, "arms", lambda outcome: outcome.cell.problem.arms, text)
+
+
+def _growth(
+    outcomes: list[Outcome], key: str, x: Callable[[Outcome], float], text: str
+) -> list[Finding]:
+    """Find whether regret grows with x as the key changes. The slope goes into the text."""
     findings = []
-    for group in families(having(outcomes, graph="star"), "arms"):
-        arms = [outcome.cell.problem.arms for outcome in group]
-        measured = slope(arms, [outcome.final for outcome in group])
-        text = f"Regret grows by {measured} for each leaf."
-        findings.append(group[0].finding(above(measured, 0), text, "arms"))
+    for group in families(outcomes, key):
+        measured = slope(list(map(x, group)), [outcome.final for outcome in group])
+        findings.append(group[0].finding(above(measured, 0), text.format(measured), key))
     return findings
 
 
