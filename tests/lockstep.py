@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from graphbandits import algorithms
 from graphbandits.authoring.briefing import Briefing
+from graphbandits.engine.domination import smallest_weakly_dominating_set
 from graphbandits.problems import adjacency as graphs
 from graphbandits.problems.graphs._gnp import random_graph
 from graphbandits.problems.instance import Seed
@@ -46,8 +47,8 @@ def changing_graph(adjacency, chances, directed, seed):
 
 
 def runs_on(name, instance):
-    facts = instance.setting, instance.rewards, instance.graph.directed, not instance.is_fixed
-    return not algorithms.named(name).refusal(Briefing({}, 1, 1, *facts))
+    briefing = Briefing({}, 1, 1, instance.setting, instance.traits)
+    return not algorithms.named(name).refusal(briefing)
 
 
 def assert_same_pulls(
@@ -55,23 +56,27 @@ def assert_same_pulls(
 ):
     """`engine`, if given, plays in place of the named built-in algorithm, with no parameters."""
     algorithm, streams = engine or algorithms.named(name), Seed(0, seed)
-    if table is None:
+    if table is None and instance.table is None:
         rng = np.random.default_rng(seed)
         table = reward_table(instance.means, instance.rewards.kind, horizon, rng)
+    if not parameters.pop("side_observations", True):
+        instance, adjacency = instance.without_edges(), np.eye(len(adjacency), dtype=bool)
     own = {} if engine else parameters
-    result = run(algorithm, own, instance, horizon, streams, keep_pulls=True, table=table)
+    result = run(algorithm, own, instance, horizon, streams, keep_pulls=True, fed=table)
 
     arm = np.argsort(instance.labels(streams))
     means, adjacency = instance.means[arm], adjacency[arm][:, arm]
-    if not parameters.pop("side_observations", True):
-        adjacency = np.eye(len(arm), dtype=bool)
     near = [np.flatnonzero(row) for row in adjacency]
 
     def draw(seen, counts, t):
+        if table is None:
+            return instance.table[t, arm[seen]]
         return 1.0 * (table[t] < means[seen]) if table.ndim == 1 else table[arm[seen], counts]
 
     if algorithm.prepare:  # the programme has many solutions; test_baselines.py checks this one
         parameters["z"] = algorithm.prepare(csr_array(adjacency))
+    if not adjacency.diagonal().all():  # likewise; test_self_loops.py checks that it is smallest
+        parameters["weak_set"] = smallest_weakly_dominating_set(csr_array(adjacency))
     bandit = plain.Bandit(
         len(arm), near.__getitem__, draw, horizon, instance.ballooning, streams.stream("algorithm")
     )
@@ -84,7 +89,7 @@ def assert_same_pulls(
     best = np.maximum.accumulate(means)[[bandit.arms_in(t + 1) - 1 for t in range(horizon)]]
     np.testing.assert_allclose(result.regret, np.cumsum(best - means[pulls])[result.t - 1])
     share = np.cumsum(best == means[pulls])[result.t - 1] / result.t
-    np.testing.assert_allclose(result.best_share, share)
+    np.testing.assert_allclose(result.metrics["best_share"], share)
 
 
 def make_graph(kind, means, epsilon, rng):

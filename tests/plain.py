@@ -27,7 +27,7 @@ class Bandit:
         self.size, self.near, self.draw, self.horizon = arms, near, draw, horizon
         self.ballooning, self.rng = ballooning, rng or np.random.default_rng(0)
         self.n, self.total, self.wins = np.zeros(arms, int), np.zeros(arms), np.zeros(arms)
-        self.pulls, self.keep_wins = [], False
+        self.squares, self.pulls, self.keep_wins = np.zeros(arms), [], False
 
     @property
     def arrived(self):
@@ -62,12 +62,13 @@ class Bandit:
         self.seen, self.rewards = seen, rewards
         self.n[seen] += 1
         self.total[seen] += rewards
+        self.squares[seen] += rewards**2
         if self.keep_wins:
             self.wins[seen] += self.rng.random(len(seen)) < rewards
         self.pulls.append(int(arm))
         if len(self.pulls) == self.horizon:
             raise Finished
-        return rewards[seen == arm][0]
+        return rewards[seen == arm].sum()
 
     def index(self, c, sign=1, arms=None):
         arms = slice(self.arrived) if arms is None else arms
@@ -159,6 +160,24 @@ def aae_random(b, delta=None):
             b.pull(unseen[int(b.rng.random() * len(unseen))])
             unseen = np.setdiff1d(unseen, b.seen, assume_unique=True)
         active = eliminate(b, active, lykouris_c(b, delta))
+
+
+def aae_cohen(b):
+    active, epsilon = np.arange(b.size), 1 / 4
+    while len(active) > 1:
+        samples = {arm: [] for arm in active}
+        for _ in range(math.ceil(2 * math.log(2 * b.size * b.horizon) / epsilon**2)):
+            unseen = list(active)
+            while unseen:
+                b.pull(unseen[int(b.rng.random() * len(unseen))])
+                for arm, reward in zip(b.seen, b.rewards, strict=True):
+                    if arm in unseen:
+                        samples[arm].append(reward)
+                        unseen.remove(arm)
+        means = np.array([np.mean(samples[arm]) for arm in active])
+        active, epsilon = active[means.max() - means <= 2 * epsilon], epsilon / 2
+    while True:
+        b.pull(active[0])
 
 
 def aae_dominating(b, delta=None):
@@ -260,8 +279,12 @@ def exp3_ix(b):
         q_sum += (p / (o + eta)).sum()
 
 
-def exp3_g(b, gamma=None, eta=None):
-    q = p = np.full(b.size, 1 / b.size)
+def exp3_g(b, gamma=None, eta=None, weak_set=()):
+    q = p = explore = np.full(b.size, 1 / b.size)
+    if len(weak_set):
+        explore = np.isin(np.arange(b.size), weak_set) / len(weak_set)
+        gamma = min((len(weak_set) * math.log(b.size) / b.horizon) ** (1 / 3), 0.5)
+        eta, p = gamma**2 / len(weak_set), (1 - gamma) * q + gamma * explore
     while True:
         o = sample(b, p)
         if len(b.pulls) == 1:
@@ -270,7 +293,13 @@ def exp3_g(b, gamma=None, eta=None):
         q = q.copy()
         q[b.seen] *= np.exp(-eta * (1 - b.rewards) / o[b.seen])
         q /= q.sum()
-        p = (1 - gamma) * q + gamma / b.size
+        p = (1 - gamma) * q + gamma * explore
+
+
+def hedge(b):
+    eta = math.sqrt(8 * math.log(b.size) / b.horizon)
+    while True:
+        sample(b, softmax(-eta * (len(b.pulls) - b.total)))
 
 
 def elp(b, z):

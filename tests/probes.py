@@ -36,7 +36,7 @@ def watch(probe, instance, rounds, shape, table=None, **parameters):
         instance,
         rounds,
         Seed(0, 0),
-        table=table,
+        fed=table,
     )
     return seen[..., instance.labels(Seed(0, 0))]
 

@@ -12,7 +12,7 @@ from support import ROOT, cells_of, command, snakemake, wait_until, write_config
 
 import graphbandits
 from graphbandits.simulation.estimates import Estimate
-from graphbandits.workflow.resources import request_for
+from graphbandits.store.resources import request_for
 from graphbandits.workflow.schedulers import STATUS
 
 TITLES = {"pbs": "PBS Pro", "sge": "SGE", "lsf": "LSF"}

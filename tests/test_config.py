@@ -11,7 +11,7 @@ from support import ROOT, SMALL, cells_of, session_of, study_of, write_config
 from graphbandits import UserError
 from graphbandits.config.study import read_study
 from graphbandits.problems.graphs import _sizes
-from graphbandits.workflow.blocks import run_folder
+from graphbandits.store.blocks import run_folder
 
 LFR = {"mu": 0.1, "average_degree": 5, "min_community": 20, "seed": 10}
 

@@ -17,6 +17,7 @@ from graphbandits.errors import SAID, UserError
 from graphbandits.problems.instance import Instance
 from graphbandits.problems.rewards import reward_model
 from graphbandits.problems.settings import BALLOONING, STATIONARY
+from graphbandits.problems.traits import Traits
 from graphbandits.verbs import index
 
 RANGES = {"mean": ("mean", 0, 1), "n": ("n", 1, 1000), "t": ("t", 1, 1000)}
@@ -70,7 +71,7 @@ def assert_exact(formula, kind="similarity", rewards="bernoulli", setting=STATIO
 
 
 def why_slow(formula):
-    return formula.why_slow(Briefing({}, 20, 1500, STATIONARY, BERNOULLI, False, False))
+    return formula.why_slow(Briefing({}, 20, 1500, STATIONARY, Traits(BERNOULLI)))
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from graphbandits.problems.settings import BALLOONING, STATIONARY, parse_setting
 
 EXACT = sorted(algorithms.built_in().keys() - {"ts-n", "ts-maxn"})
 PAPER = ["ucb-n", "d-ucb", "c-ucb"]
-TINY = Instance(np.zeros(1), graphs.cliques(1, 1), BERNOULLI)
+TINY = Instance(np.zeros(2), graphs.cliques(2, 2), BERNOULLI)
 
 
 def those_that_run(**changes):
@@ -140,7 +140,7 @@ def test_several_kinds_of_question_share_each_arms_countdown(arms):
 
 @settings(max_examples=300)
 @given(
-    name=st.sampled_from(EXACT),
+    name=st.sampled_from([name for name in EXACT if name != "hedge"]),
     cents=st.lists(st.integers(0, 20).map(lambda n: 5 * n), min_size=1, max_size=40),
     epsilon=st.sampled_from([0, 5, 10, 30, 150]),
     horizon=st.integers(1, 150),

@@ -143,7 +143,7 @@ def test_every_value_of_a_sweep_is_tried_and_replayed(tmp_path):
     ],
 )
 def test_reads_are_noticed_without_the_trial(tmp_path, monkeypatch, wrong):
-    monkeypatch.setattr("graphbandits.workflow.replays._is_given_again", lambda *given: True)
+    monkeypatch.setattr("graphbandits.store.replays._is_given_again", lambda *given: True)
     config = study(tmp_path, wrong=wrong)
     monkeypatch.setenv("MY_TEMP", "0")
     assert regrets(config) == {1}

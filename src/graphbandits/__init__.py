@@ -1,10 +1,12 @@
-"""Stochastic bandits with graph feedback: a simulator, and the results of its workflow."""
+"""Bandits with graph feedback: a simulator, and the results of its workflow."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from graphbandits.api import instance, repeat, similarity_graph, simulate
+    from graphbandits.authoring.own_instances import Instance
+    from graphbandits.authoring.problem import problem
     from graphbandits.common.digests import SNAKEFILE
     from graphbandits.comparing import compare
     from graphbandits.errors import UserError
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "SNAKEFILE",
+    "Instance",
     "UserError",
     "bound",
     "compare",
@@ -24,6 +27,7 @@ __all__ = [
     "load",
     "palette",
     "plot",
+    "problem",
     "repeat",
     "rerun",
     "similarity_graph",
@@ -32,6 +36,7 @@ __all__ = [
 
 # Imported on first use, so that a job loads only the libraries that it needs.
 _HOMES = {
+    "Instance": "authoring.own_instances",
     "SNAKEFILE": "common.digests",
     "UserError": "errors",
     "bound": "theory.own_bounds",
@@ -41,6 +46,7 @@ _HOMES = {
     "load": "loading",
     "palette": "plotting",
     "plot": "plotting",
+    "problem": "authoring.problem",
     "repeat": "api",
     "rerun": "rerunning",
     "similarity_graph": "api",

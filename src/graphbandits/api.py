@@ -1,7 +1,6 @@
 """The functions that simulate from Python, without the workflow."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,20 +14,23 @@ from graphbandits.authoring.files import as_algorithm, from_file
 from graphbandits.common.arrays import Floats
 from graphbandits.common.limits import check_size
 from graphbandits.common.values import between, boolean, located, one_of, only, whole
-from graphbandits.config.problems import check_fit, make_problem
+from graphbandits.config.fit import check_fit
 from graphbandits.errors import UserError
 from graphbandits.problems.adjacency import similarity
-from graphbandits.problems.cell import KEYS, SIDE_OBSERVATIONS, Cell, Policy
+from graphbandits.problems.cell import KEYS, Cell, Policy
 from graphbandits.problems.graphs import parse_graph
-from graphbandits.problems.means.listed import Listed
+from graphbandits.problems.making import make_problem
+from graphbandits.problems.means.listed import Listed, as_numbers
 from graphbandits.problems.parts import Data
 from graphbandits.problems.rewards import reward_model
 from graphbandits.problems.settings import Setting, parse_setting
 from graphbandits.provenance.job import Job
+from graphbandits.results.experiment import Results
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.run_files import seeds_in
 from graphbandits.results.sweeps import differing_keys
-from graphbandits.simulation.run_file import planned_cell
+from graphbandits.simulation.regret import in_every_round
+from graphbandits.simulation.run_file import planned_cell, with_code
 from graphbandits.simulation.single import run_once
 from graphbandits.simulation.stored import check_same_instance, run_folder
 from graphbandits.simulation.trial import Attempt
@@ -64,7 +66,8 @@ def simulate(
         seed: the same seed gives the same run.
         rewards: "bernoulli", "gaussian", "correlated" or "beta", or an entry such as
             `{"name": "gaussian", "sigma": 1}`.
-        graph: an entry of `graphs:` as in a config, a NetworkX graph or a SciPy sparse matrix.
+        graph: an entry of `graphs:` as in a config, a NetworkX graph, a SciPy sparse matrix or a
+            square array.
         ballooning: short for `setting="ballooning"`.
         setting: as in a config, such as `{"name": "ballooning", "every": 10, "batch": 5}`.
         hidden_graph: refuse an algorithm that asks about the graph.
@@ -74,7 +77,8 @@ def simulate(
         debug: run the algorithm's own code uncompiled, so that a debugger can stop in it.
 
     Returns:
-        The columns `t` and `regret`, at a few hundred rounds up to the horizon.
+        The columns `t` and `regret`, at a few hundred rounds up to the horizon, and one for each of
+        the algorithm's `records`.
     """
     means = _checked(means)
     arrivals = _setting(setting, _truth("ballooning", ballooning))
@@ -91,30 +95,37 @@ def simulate(
     listed = Listed("means", data=Data.of(means))
     problem = make_problem(arrivals, listed, reward_model(rewards), model, epsilon, None, horizon)
     chosen = _algorithm(algorithm)
-    values = _parameters(chosen, {SIDE_OBSERVATIONS: side_observations, **(parameters or {})})
-    check_fit(chosen, values, problem, _truth("hidden_graph", hidden_graph))
-    file = chosen.file if chosen.code else None
-    policy = Policy(chosen.name, values, file=file, loaded=chosen)
-    return _play(Cell(policy, problem, master_seed=0, seeds=1), seed, pulls, debug)
+    policy = Policy(
+        chosen.name,
+        side_observations=_truth("side_observations", side_observations),
+        parameters=_parameters(chosen, parameters or {}),
+        file=chosen.file if chosen.code else None,
+        loaded=chosen,
+    )
+    cell = Cell(policy, problem, master_seed=0, seeds=1)
+    check_fit([cell], _truth("hidden_graph", hidden_graph))
+    return _play(cell, seed, pulls, debug)
 
 
-def instance(folder: str | Path, *, seed: int, **keys: Any) -> StoredInstance:
-    """Rebuild the instance on which a stored run was played.
+def instance(results: str | Path | Results, *, seed: int, **keys: Any) -> StoredInstance:
+    """Give the instance on which a run was played.
 
     Args:
-        folder: the experiment's folder, such as "results/figure1".
+        results: an experiment's folder, such as "results/figure1", or what `compare` returned.
         seed: the run's number.
         **keys: values of the results' key columns, such as `epsilon=0.1`, which pick one problem
-            if the experiment has several.
+            if the experiment has several. The parameters of your own problem serve too.
 
     Returns:
         An object with `means`, `gaps`, `graph` (a SciPy sparse matrix), `edge_probabilities`,
         `epsilon`, `alpha`, `gamma`, `alpha_range` and `gamma_range`.
     """
-    manifest = Manifest.read(Path(folder))
-    cells = manifest.cells
+    results = results if isinstance(results, Results) else Results(Manifest.read(Path(results)))
+    cells = results.manifest.cells
     for key, value in keys.items():
-        known = [cell.keys[one_of(key, KEYS, "key")] for cell in cells]
+        names = [cell.problem.distribution.stated | cell.keys for cell in cells]
+        choices = dict.fromkeys([*KEYS, *(name for each in names for name in each)])
+        known = [each.get(key if key in choices else one_of(key, choices, "key")) for each in names]
         cells = [cell for cell, own in zip(cells, known, strict=True) if own == value]
         if not cells:
             raise UserError(
@@ -131,17 +142,19 @@ def instance(folder: str | Path, *, seed: int, **keys: Any) -> StoredInstance:
         seed = whole(seed, least=0)
     if seed >= cell.seeds:
         raise UserError(f"There is no seed {seed}: they are 0 to {cell.seeds - 1}.")
-    facts = Facts(cell.problem, cell.seed(seed), np.array([cell.problem.horizon]))
+    facts = Facts(
+        results.problem_played_by(cells), cell.seed(seed), np.array([cell.problem.horizon])
+    )
     if cell.problem.libraries:
-        check_same_instance(cell, seed, facts.instance, manifest.runs_of(cell))
-    sees_neighbours = any(each.policy.sees_neighbours for each in cells)
+        check_same_instance(cell, seed, facts.instance, results.runs_of(cell))
+    sees_neighbours = any(each.policy.side_observations for each in cells)
     return StoredInstance(facts if sees_neighbours else facts.without_edges)
 
 
 def repeat(
     run_file: str | Path, *, seed: int, pulls: bool = False, debug: bool = False
 ) -> pd.DataFrame:
-    """Repeat one run of the workflow, with the algorithm's file as it is now.
+    """Repeat one run of the workflow, with your files as they are now.
 
     Args:
         run_file: the file under `results/runs/` that the job made, or failed to make.
@@ -161,8 +174,7 @@ def repeat(
             f"{run_file} is from another version of graphbandits or of its libraries, in which a "
             "seed may give another run. Repeat it with that version, or run the workflow again."
         )
-    policy = replace(cell.policy, loaded=algorithms.algorithm_of(cell.policy))
-    return _play(replace(cell, policy=policy), seed, pulls, debug)
+    return _play(with_code(cell, may_differ=True), seed, pulls, debug)
 
 
 def similarity_graph(means: ArrayLike, epsilon: float) -> Any:
@@ -181,7 +193,7 @@ def similarity_graph(means: ArrayLike, epsilon: float) -> Any:
 
 
 def _play(cell: Cell, seed: Any, pulls: Any, debug: Any) -> pd.DataFrame:
-    pulls, problem, horizon = _truth("pulls", pulls), cell.problem, cell.problem.horizon
+    pulls, horizon = _truth("pulls", pulls), cell.problem.horizon
     if pulls:
         check_size("recorded pulls", horizon)
     with located("seed"):
@@ -189,11 +201,9 @@ def _play(cell: Cell, seed: Any, pulls: Any, debug: Any) -> pd.DataFrame:
     attempt = Attempt.of(cell, seed)
     result = run_once(attempt, pulls, _truth("debug", debug))
     if not pulls:
-        return pd.DataFrame({"t": result.t, "regret": result.regret})
-    means = attempt.instance.means
-    arrived = problem.setting.arms_by(np.arange(1, horizon + 1))
-    best = np.maximum.accumulate(means)[arrived - 1] if problem.ballooning else means.max()
-    regret = np.cumsum(best - means[result.pulls])
+        shown = {name: values for name, values in result.metrics.items() if name != "best_share"}
+        return pd.DataFrame({"t": result.t, **shown})
+    regret = in_every_round(attempt.instance, result.pulls)
     return pd.DataFrame({"t": np.arange(1, horizon + 1), "regret": regret, "arm": result.pulls})
 
 
@@ -221,29 +231,14 @@ def _parameters(algorithm: Algorithm, given: Mapping[str, Any]) -> dict[str, Any
     """As a config's would be parsed, but for a list, which sweeps nothing here."""
     values = {}
     for name, value in given.items():
-        if name != SIDE_OBSERVATIONS:
-            algorithm.check_parameter(name)
-            with located(name):
-                values[name] = algorithm.parse_parameter(name, value)
-        elif not _truth(name, value):
-            values[name] = False
+        algorithm.check_parameter(name)
+        with located(name):
+            values[name] = algorithm.parse_parameter(name, value)
     return values
 
 
 def _checked(means: ArrayLike) -> Floats:
-    if np.ma.is_masked(means):
-        raise UserError(
-            "Some of the means are masked. Give `means.compressed()` to leave those out."
-        )
-    try:
-        if np.iscomplexobj(means):
-            raise TypeError("they are complex")
-        array = np.asarray(means, float)
-    except (TypeError, ValueError) as error:
-        raise UserError(f"means: {error}. Give a list of numbers.") from None
-    if array.ndim != 1 or not array.size:
+    array = as_numbers(means, "means")
+    if array.ndim != 1:
         raise UserError(f"means has the shape {array.shape}. Give a flat list, one for each arm.")
-    if not np.isfinite(array).all():
-        arm = np.isfinite(array).argmin()
-        raise UserError(f"means[{arm}] is {array[arm]}. Every mean must be finite.")
     return array

@@ -1,6 +1,7 @@
 """`graphbandits.compare`: one experiment, run from Python."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import closing
 from copy import copy
@@ -9,23 +10,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import loky
-import numpy as np
 import pandas as pd
 
 from graphbandits.common.progress import progress_bar
-from graphbandits.common.values import boolean, located, whole
+from graphbandits.common.values import boolean, located, whole, with_lists
 from graphbandits.config.experiment import Context, Experiment, parse_experiment
 from graphbandits.config.figure_names import check_figure_names
-from graphbandits.errors import UserError
+from graphbandits.config.study import results_folder
 from graphbandits.figures.looks import USUAL_LOOKS, assign_looks
 from graphbandits.plotting import plot
 from graphbandits.problems.cell import Cell
+from graphbandits.problems.graphs import graph_entries
+from graphbandits.provenance.recording import check_same_reads
 from graphbandits.results.display import Display
 from graphbandits.results.experiment import Results
 from graphbandits.results.manifest import Manifest
-from graphbandits.results.run_files import Runs
-from graphbandits.simulation.parallel import play_cells
+from graphbandits.results.run_files import Runs, read_runs, seeds_in
+from graphbandits.simulation.parallel import Task, play_tasks, tasks_for
 from graphbandits.simulation.repeats import CellRepeats
+from graphbandits.store.runs import RunStore, lock_results
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,7 +38,11 @@ class ComparedResults(Results):
     """What `graphbandits.compare` returns. Each table has the columns of docs/outputs.md."""
 
     def __init__(
-        self, experiment: Experiment, runs: dict[Cell, Runs], looks: dict[str, int]
+        self,
+        experiment: Experiment,
+        runs: dict[Cell, Runs],
+        looks: dict[str, int],
+        store: Path | None,
     ) -> None:
         manifest = Manifest(
             folder=Path(),
@@ -47,6 +54,8 @@ class ComparedResults(Results):
             published=experiment.published,
         )
         super().__init__(manifest, runs.__getitem__)
+        self.store = store
+        self.check_same_instances()
         self._own_bounds = experiment.bounds
         self._evaluated: dict[str, pd.DataFrame] = {}  # shared with its untouched copies
         if self._own_bounds:  # now, before the user changes anything that they or the runs use
@@ -74,27 +83,52 @@ class ComparedResults(Results):
         return self._evaluated[name].copy()
 
 
-def compare(*, cores: int | None = None, progress: bool = True, **keys: Any) -> ComparedResults:
+def compare(
+    *,
+    results: str | Path | None = None,
+    cores: int | None = None,
+    progress: bool = True,
+    **keys: Any,
+) -> ComparedResults:
     """Run one experiment from Python. The numbers are exactly those of the workflow.
 
     Args:
+        results: a folder in which to keep the runs, as the workflow does. Those that are there
+            already and still current are not made again. By default nothing is written to disk.
         cores: how many runs to play at a time. The default is one for each core.
         progress: whether to show a progress bar.
         **keys: an experiment's keys, as in config/README.md. Paths start from the present folder.
             An algorithm may also be an `@index` or `@algorithm` function or a class, alone or as
-            `{"algorithm": mine, "c": [1, 2]}`. A graph may also be a NetworkX graph or a SciPy
-            sparse matrix, and a bound a `@graphbandits.bound` function.
+            `{"algorithm": mine, "c": [1, 2]}`. Likewise a problem may be a `@graphbandits.problem`
+            function, alone or as `{"problem": planted, "gap": [0.1, 0.2]}`. A graph may also be a
+            NetworkX graph, a SciPy sparse matrix or a square array, and a bound a
+            `@graphbandits.bound` function.
 
     Returns:
         The results, with the tables `runs`, `summary`, `table`, `differences`, `published`,
-        `bounds`, `verdicts` and `quantities`, and the method `plot`. Nothing is written to disk.
+        `bounds`, `verdicts` and `quantities`, and the method `plot`.
     """
-    experiment = parse_experiment("", with_lists(keys), Context())
+    experiment = parse_experiment("", _as_config(keys), Context())
     with located("figure"):
         check_figure_names(experiment.figure, experiment.cells, experiment.bound_names)
     if experiment.published and experiment.published.left_out:
         warnings.warn(experiment.published.reading, stacklevel=2)
-    return play_experiment(experiment, cores, progress)
+    folder = None if results is None else results_folder(results).absolute()
+    return play_experiment(experiment, cores, progress, folder=folder)
+
+
+def _as_config(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Give the keys as a config would have them, but keep each matrix a single graph."""
+    converted = {}
+    for key, value in keys.items():
+        if key.lower() == "panels" and value is not None:
+            panels = value if isinstance(value, list | tuple) else [value]
+            converted[key] = [_as_config(p) if isinstance(p, dict) else p for p in panels]
+        elif key.lower() == "graphs" and value is not None:
+            converted[key] = graph_entries(value)
+        else:
+            converted[key] = with_lists(value)
+    return converted
 
 
 def play_experiment(
@@ -102,37 +136,57 @@ def play_experiment(
     cores: int | None,
     progress: bool,
     looks: Mapping[str, int] = USUAL_LOOKS,
+    folder: Path | None = None,
 ) -> ComparedResults:
-    """The algorithms that have one of the `looks` keep it."""
+    """The algorithms that have one of the `looks` keep it. `folder` is for its runs, if any."""
     with located("cores"):
         cores = loky.cpu_count() if cores is None else whole(cores)
     with located("progress"):
         progress = boolean(progress)
     for bound in experiment.bounds:  # an error in one should not wait for the runs
         bound.tried_on(experiment.cells)
-    blocks: dict[Cell, dict[int, Runs]] = {cell: {} for cell in experiment.cells}
-    total = sum(cell.seeds for cell in blocks)
+    if folder:
+        runs = _stored_runs(experiment, folder, cores, progress)
+    else:
+        runs = _played(tasks_for(experiment.cells, cores), cores, progress)
+    runs = {cell: runs[cell] for cell in experiment.cells}
+    looks = assign_looks([[cell.policy.name for cell in runs]], looks)
+    return ComparedResults(experiment, runs, looks, folder)
+
+
+def _played(tasks: list[Task], cores: int, progress: bool) -> dict[Cell, Runs]:
+    blocks: dict[Cell, dict[int, Runs]] = defaultdict(dict)  # by first seed
+    total = sum(len(task.cells) * len(task.seeds) for task in tasks)
     with (
-        progress_bar(total=total, unit="run", disable=not progress) as bar,
-        closing(play_cells(experiment.cells, cores)) as finished,
+        progress_bar(total=total, unit="run", disable=not (progress and tasks)) as bar,
+        closing(play_tasks(tasks, cores)) as finished,
     ):
-        for task, runs in finished:
-            blocks[task.cell][task.seeds.start] = runs
-            bar.update(len(task.seeds))
-    joined = {cell: Runs.joined([done[n] for n in sorted(done)]) for cell, done in blocks.items()}
-    return ComparedResults(
-        experiment, joined, assign_looks([[cell.policy.name for cell in joined]], looks)
-    )
+        for task, played in finished:
+            for cell, runs in zip(task.cells, played, strict=True):
+                blocks[cell][task.seeds.start] = runs
+            bar.update(len(task.cells) * len(task.seeds))
+    return {cell: Runs.joined([done[n] for n in sorted(done)]) for cell, done in blocks.items()}
 
 
-def with_lists(value: Any) -> Any:
-    """As a config would have it."""
-    if isinstance(value, dict):
-        return {key: with_lists(item) for key, item in value.items()}
-    if np.ma.is_masked(value):
-        raise UserError(
-            "Some values of an array are masked. Call `compressed()` to leave those out."
-        )
-    if isinstance(value, np.ndarray | np.generic | pd.Series):
-        return value.tolist()
-    return list(map(with_lists, value)) if isinstance(value, list | tuple | range) else value
+def _stored_runs(
+    experiment: Experiment, folder: Path, cores: int, progress: bool
+) -> dict[Cell, Runs]:
+    """Make the run files that the folder lacks, and read them all."""
+    lock = lock_results(folder)
+    try:
+        store = RunStore(folder, dict.fromkeys(experiment.cells, experiment.seeds_per_job))
+        tasks = [
+            Task([cell], seeds_in(Path(job.outputs[0])), job, folder)
+            for cell in experiment.cells
+            for job in store.missing(cell)
+        ]
+        store.begin()
+        _played(tasks, cores, progress)
+        runs = {}
+        for cell, blocks in store.blocks.items():
+            files = [folder / name for name in blocks.files(cell.seeds)]
+            check_same_reads(files)
+            runs[cell] = Runs.joined([read_runs(file, cell) for file in files], cell.seeds)
+        return runs
+    finally:
+        lock.release()

@@ -5,18 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from graphbandits.algorithms import algorithm_of
-from graphbandits.common.values import located, several, whole
-from graphbandits.comparing import ComparedResults, play_experiment, with_lists
+from graphbandits.common.values import located, several, whole, with_lists
+from graphbandits.comparing import ComparedResults, play_experiment
 from graphbandits.config.algorithms import parse_algorithm
 from graphbandits.config.experiment import Experiment, check_names
-from graphbandits.config.problems import check_fit, make_problem
+from graphbandits.config.fit import check_fit
 from graphbandits.errors import UserError
-from graphbandits.problems.cell import Cell, Policy
+from graphbandits.problems.cell import Cell
+from graphbandits.problems.making import make_problem
+from graphbandits.problems.parts import CodePart
 from graphbandits.problems.problem import Problem
 from graphbandits.provenance.job import Job
 from graphbandits.results.manifest import Manifest, Panel
 from graphbandits.results.sizes import has_free_arms
+from graphbandits.simulation.run_file import loaded
 
 
 def rerun(
@@ -52,20 +54,25 @@ def rerun(
             given[name] = None if value is None else whole(value)
     if given["arms"] and not has_free_arms(manifest.cells):
         raise UserError("arms: this experiment's means, graph or arrivals set their number.")
-    problems = _resized([cell.problem for cell in manifest.cells], given["horizon"], given["arms"])
-    policies = {cell.policy: _with_code(cell, manifest) for cell in manifest.cells}
+    own = {part: cell for cell in manifest.cells for part in cell.own_code.values()}
+    code = {part: _with_code(part, cell, manifest) for part, cell in own.items()}
+    problems = _resized(manifest.cells, code, given["horizon"], given["arms"])
     with located("add"):
         entries = [] if add is None else several(with_lists(add))
         added = [policy for entry in entries for policy in parse_algorithm(entry, Path(), Path())]
     panels = []
     for panel in manifest.panels:
         cells = [
-            Cell(policies[c.policy], problems[c.problem], c.master_seed, given["seeds"] or c.seeds)
+            Cell(
+                code.get(c.policy, c.policy),
+                problems[c.problem],
+                c.master_seed,
+                given["seeds"] or c.seeds,
+            )
             for c in panel.cells
         ]
         cells += [replace(cell, policy=policy) for policy in added for cell in cells]
-        for cell in cells:
-            check_fit(algorithm_of(cell.policy), cell.policy.parameters, cell.problem, False)
+        check_fit(cells)
         panels.append(Panel("", list(dict.fromkeys(cells))))
     # A title of the user's might state the sizes that have changed.
     options = replace(manifest.display.figure, algorithms=(), bounds=(), title=None, height=None)
@@ -75,14 +82,20 @@ def rerun(
 
 
 def _resized(
-    problems: list[Problem], horizon: int | None, arms: int | None
+    cells: list[Cell], code: dict[Any, Any], horizon: int | None, arms: int | None
 ) -> dict[Problem, Problem]:
+    """`code` has each of the user's own problems with its file loaded."""
+    problems = {cell.problem: cell.master_seed for cell in cells}
     longest = max(problem.horizon for problem in problems)
     most = max(problem.arms for problem in problems)
     resized = {}
-    for problem in problems:
+    for problem, master_seed in problems.items():
         rounds = max(problem.horizon * (horizon or longest) // longest, 1)
-        if arms or problem.ballooning:
+        if problem.is_own:
+            sizes = problem.epsilon, problem.arms, rounds
+            family = code[problem.distribution]
+            resized[problem] = family.make_problem(problem.setting, *sizes, master_seed)
+        elif arms or problem.ballooning:
             resized[problem] = make_problem(
                 problem.setting,
                 problem.distribution,
@@ -97,17 +110,14 @@ def _resized(
     return resized
 
 
-def _with_code(cell: Cell, manifest: Manifest) -> Policy:
-    """Load a user's algorithm as its file is now: beside the results, or else where it was run."""
-    policy, results = cell.policy, manifest.results
-    if not policy.source:
-        return policy
-    places = [results.parent / policy.source]
+def _with_code(part: CodePart, cell: Cell, manifest: Manifest) -> Any:
+    """Load a user's code as its file is now: beside the results, or else where it was run."""
+    results = manifest.results
+    places = [results.parent / part.source]
     with suppress(UserError):  # an archive has no plans
         planned = Job.read(results, results / manifest.files[cell][0])
-        places.append(Path(planned.user_files[policy.source]))
-    found = [replace(policy, file=place) for place in places if place.is_file()]
+        places.append(Path(planned.user_files[part.source]))
+    found = [loaded(replace(part, file=place)) for place in places if place.is_file()]
     if not found:
-        raise UserError(f"The file of {policy.name} is not found. Put it at {places[0]}.")
-    loaded = [replace(each, loaded=algorithm_of(each)) for each in found]
-    return next((each for each in loaded if each.loaded.digest == policy.digest), loaded[-1])
+        raise UserError(f"The file of {part.name} is not found. Put it at {places[0]}.")
+    return next((each for each in found if each.loaded.digest == part.digest), found[-1])

@@ -11,7 +11,9 @@ from graphbandits.engine.graph_verbs import (
     observation_chances,
     observers,
     was_adjacent,
+    weakly_dominating_set,
 )
+from graphbandits.engine.records import record
 from graphbandits.engine.state import Bandit
 from graphbandits.engine.verbs import (
     arms,
@@ -61,10 +63,12 @@ __all__ = [
     "pull",
     "pull_and_observe",
     "random_stream",
+    "record",
     "rounds_left",
     "shortlist",
     "successes",
     "total_arms",
     "was_adjacent",
+    "weakly_dominating_set",
     "widen",
 ]

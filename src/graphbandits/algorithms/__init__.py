@@ -28,5 +28,5 @@ def algorithm_of(policy: Policy) -> Algorithm:
     if policy.loaded is not None:
         return policy.loaded
     if policy.file is None:
-        return named(policy.algorithm)
-    return named_in_file(policy.file, policy.algorithm)
+        return named(policy.variable)
+    return named_in_file(policy.file, policy.variable)

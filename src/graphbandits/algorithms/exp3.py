@@ -1,4 +1,4 @@
-"""The Exp3 family. A loss is 1 - reward, and an arm's chance of being observed is called o.
+"""Hedge and the Exp3 family. A loss is 1 - reward, and o is an arm's chance of being observed.
 
 Weights are kept as logarithms, so that they never overflow.
 """
@@ -7,7 +7,7 @@ from math import inf, isnan, log, nan, sqrt
 
 import numpy as np
 
-from graphbandits.common.arrays import Floats
+from graphbandits.common.arrays import Floats, Ints
 from graphbandits.verbs import (
     ZERO_OR_MORE,
     Bandit,
@@ -20,12 +20,24 @@ from graphbandits.verbs import (
     pull_and_observe,
     random_stream,
     was_adjacent,
+    weakly_dominating_set,
 )
 
 _NEEDS = ["stationary arms", "rewards in [0, 1]"]
 
 
-@algorithm(label="Exp3-IX", needs=_NEEDS)
+@algorithm(label="Hedge", needs=[*_NEEDS, "a complete graph"], limits={"eta": (0, inf)})
+def hedge(bandit: Bandit, eta: float = nan) -> None:
+    """Play in proportion to exp(-η·total loss). Unless given, η = sqrt(8·ln K/T)."""
+    k = arms(bandit)
+    losses, eta = np.zeros(k), sqrt(8 * log(k) / horizon(bandit)) if isnan(eta) else eta
+    for _ in range(horizon(bandit)):
+        rewards = pull_and_observe(bandit, draw(bandit, softmax(losses, -eta)))[1]
+        for arm in range(k):
+            losses[arm] += 1 - rewards[arm]
+
+
+@algorithm(label="Exp3-IX", needs=[*_NEEDS, "self-loops"])
 def exp3_ix(bandit: Bandit) -> None:
     """Kocák, Neu, Valko and Munos (2014): implicit exploration, with a rate that tunes itself."""
     k = arms(bandit)
@@ -48,9 +60,18 @@ def exp3_ix(bandit: Bandit) -> None:
     limits={"gamma": (ZERO_OR_MORE, 1), "eta": (0, inf)},
 )
 def exp3_g(bandit: Bandit, gamma: float = nan, eta: float = nan) -> None:
-    """Alon, Cesa-Bianchi, Dekel and Koren (2015). Unless given, γ = min(1/√(αT), ½) and η = 2γ."""
-    k = arms(bandit)
-    losses, p = np.zeros(k), np.full(k, 1 / k)
+    """Alon, Cesa-Bianchi, Dekel and Koren (2015), with the γ and η of their Theorem 2 by default.
+
+    It explores all arms or, where some are weakly observable, a smallest set that observes those.
+    """
+    k, weak_set = arms(bandit), weakly_dominating_set(bandit)
+    explored = weak_set if len(weak_set) else np.arange(k)
+    if len(weak_set):
+        usual = min((len(explored) * log(k) / horizon(bandit)) ** (1 / 3), 0.5)
+        gamma = usual if isnan(gamma) else gamma
+        eta = (gamma if gamma > 0 else usual) ** 2 / len(explored) if isnan(eta) else eta
+    losses = np.zeros(k)
+    p = mixed(np.full(k, 1 / k), gamma if len(weak_set) else 0.0, explored)
     for t in range(horizon(bandit)):
         observed, rewards = pull_and_observe(bandit, draw(bandit, p))
         if t == 0:  # α can be judged once a round's graph has been seen
@@ -60,15 +81,13 @@ def exp3_g(bandit: Bandit, gamma: float = nan, eta: float = nan) -> None:
         o = observation_chances(bandit, p, observed)
         for place, arm in enumerate(observed):
             losses[arm] += (1 - rewards[place]) / o[place]
-        p = softmax(losses, -eta)
-        for arm in range(k):
-            p[arm] = (1 - gamma) * p[arm] + gamma / k
+        p = mixed(softmax(losses, -eta), gamma, explored)
 
 
 @algorithm(
     label="ELP",
     prepare=fractional_dominating_set,
-    needs=[*_NEEDS, "a fixed graph"],
+    needs=[*_NEEDS, "a fixed graph", "self-loops"],
     limits={"beta": (0, 1)},
 )
 def elp(bandit: Bandit, z: Floats, beta: float = nan) -> None:
@@ -99,6 +118,16 @@ def softmax(scores: Floats, rate: float) -> Floats:
     for arm in range(len(scores)):
         weights[arm] /= total
     return weights
+
+
+@compiled
+def mixed(p: Floats, gamma: float, explored: Ints) -> Floats:
+    """Move a share γ of the chances, in place, to uniform play of the explored arms."""
+    for arm in range(len(p)):
+        p[arm] *= 1 - gamma
+    for arm in explored:
+        p[arm] += gamma / len(explored)
+    return p
 
 
 @compiled

@@ -15,6 +15,7 @@ import numpy as np
 
 from graphbandits.authoring.briefing import NEEDS, Briefing
 from graphbandits.authoring.graph_use import graph_use
+from graphbandits.authoring.record_names import parse_records
 from graphbandits.common.digests import PACKAGE, digest
 from graphbandits.common.values import number_or_boolean, one_of
 from graphbandits.compiling.checked import (
@@ -23,13 +24,15 @@ from graphbandits.compiling.checked import (
     checked_copy,
     share_machine_code,
 )
+from graphbandits.compiling.frozen import frozen
 from graphbandits.compiling.plain import as_plain_python
 from graphbandits.engine.state import Bandit
+from graphbandits.engine.verbs import highest_draw, pull, random_stream
 from graphbandits.errors import UserError, suggest
-from graphbandits.problems.cell import SIDE_OBSERVATIONS, own_parameters
 from graphbandits.problems.problem import Problem
+from graphbandits.problems.traits import Traits
 from graphbandits.provenance.sources import code_digest
-from graphbandits.provenance.user_code import UserCode, exit_refused
+from graphbandits.provenance.user_code import UserCode, call_own
 
 Number = int | float
 ZERO_OR_MORE = -0.0  # as a lower limit, it allows 0 itself
@@ -52,6 +55,7 @@ class Algorithm:
     label_alone: str = ""
     by_horizon: Mapping[str, Callable[[int], float]] = field(default_factory=dict)
     trust_numba: bool = False
+    records: tuple[str, ...] = ()
     # These two are set if graphbandits executed its file:
     code: UserCode | None = None
     variable: str = ""  # the name under which the file holds it
@@ -80,6 +84,19 @@ class Algorithm:
         return digest(id(self.function), id(self.prepare), list(map(id, self.by_horizon.values())))
 
     @cached_property
+    def lasting_digest(self) -> str:
+        """Like `digest`, but of what Python handed over it is one that another Python gives too."""
+        if self.code or self.is_built_in:
+            return self.digest
+        from graphbandits.authoring.snapshots import content_digest
+
+        plain = [pickle.loads(self.snapshot) if self.runs_python else None, dict(self.by_horizon)]
+        if not self.is_compiled:
+            return content_digest(plain)
+        contents = frozen(self.function)
+        return digest(contents.digest, content_digest([plain, contents.opaque]))
+
+    @cached_property
     def defaults(self) -> dict[str, Any]:
         """Each parameter's default, or None if it has none."""
         names = list(inspect.signature(self.function).parameters)
@@ -103,17 +120,33 @@ class Algorithm:
         """Describe how the algorithm asks about the graph, or return "" if it does not."""
         return "`prepare`" if self.prepare else graph_use(self.function)
 
-    def briefing(self, parameters: Mapping[str, Any], problem: Problem) -> Briefing:
+    def calls(self, verb: Any) -> bool:
+        """Whether its compiled code names a verb, itself or through its helpers."""
+        return verb.py_func in self._functions
+
+    @cached_property
+    def _functions(self) -> set[Any]:
+        return set(frozen(self.function).functions) if self.is_compiled else set()
+
+    @property
+    def draws_at_random(self) -> bool:
+        """Whether it may ask the engine for its generator, or for a posterior draw."""
+        return not self.is_built_in or self.calls(random_stream) or self.calls(highest_draw)
+
+    @property
+    def takes_variance(self) -> bool:
+        return False
+
+    def briefing(
+        self, parameters: Mapping[str, Any], problem: Problem, traits: Traits | None = None
+    ) -> Briefing:
         """What it would be told, for the checks that are made before any run."""
-        sees_neighbours = parameters.get(SIDE_OBSERVATIONS, True)
         return Briefing(
-            self.arguments(own_parameters(parameters), problem.horizon),
+            self.arguments(parameters, problem.horizon),
             problem.arms,
             problem.horizon,
             problem.setting,
-            problem.rewards,
-            directed=sees_neighbours and problem.graph.directed,
-            changing=sees_neighbours and not problem.graph.is_fixed,
+            traits or problem.traits,
             defaulted=self.defaults.keys() - parameters.keys(),
         )
 
@@ -125,7 +158,14 @@ class Algorithm:
         for name, need in self.default_needs.items():
             if name in briefing.defaulted and not NEEDS[one_of(need, NEEDS, "need")][0](briefing):
                 reasons.append(f"needs a value for `{name}`, whose default is made for {need}")
+        if not briefing.traits.self_loops and self.calls(pull):
+            hint = "" if self.is_built_in else " (`pull` returns it, unlike `pull_and_observe`)"
+            reasons.insert(0, NEEDS["self-loops"][1].replace(", but", f"{hint}, but"))
         return next(iter(reasons), "")
+
+    def refuse_unfit(self, briefing: Briefing) -> None:
+        if reason := self.refusal(briefing):
+            raise UserError(f"{self.name} {reason}. Change its entry, or the problem.")
 
     def why_slow(self, briefing: Briefing) -> str:
         """A sentence, if it cannot use the engine's ceilings there, as its kind usually can."""
@@ -153,16 +193,9 @@ class Algorithm:
 
     @cached_property
     def snapshot(self) -> bytes:
-        from graphbandits.authoring.snapshots import snapshot
+        from graphbandits.authoring.snapshots import snapshot_of
 
-        try:
-            return snapshot(self.python)
-        except Exception as error:
-            raise UserError(
-                f"Each run starts from a copy of {self.name} and of the variables that it uses, "
-                f"but one of them cannot be copied ({error}). Make that object within the run, as "
-                "in `__init__`, or put the algorithm in a file and give its path."
-            ) from error
+        return snapshot_of(self.python, self.name)
 
     @cached_property
     def compiled_copy(self) -> CheckedCopy:
@@ -188,8 +221,7 @@ class Algorithm:
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call plain Python that belongs to the algorithm, so that what it reads is recorded."""
-        with exit_refused():
-            return self.code.call(function, *arguments) if self.code else function(*arguments)
+        return call_own(self.code, function, *arguments)
 
     def parse_parameter(self, name: str, value: Any) -> Any:
         """One value of a parameter, from a config or from Python.
@@ -259,26 +291,30 @@ def algorithm(
     label_alone: str = "",
     by_horizon: Mapping[str, Callable[[int], float]] | None = None,
     trust_numba: bool = False,
+    records: Sequence[str] = (),
 ) -> Any:
     """Make an algorithm of `function(bandit, ...)`, which Numba will compile with bounds checks.
 
     Args:
         function: plays a whole run. Its arguments after `bandit` are its parameters.
         stationary_only: refuse ballooning arms.
-        prepare: plain Python, called before each run with the SciPy adjacency matrix (ones on the
-            diagonal). What it returns is the function's second argument. As it sees every
-            arm, it implies `stationary_only`.
+        prepare: plain Python, called before each run with the SciPy adjacency matrix (with
+            self-loops on its diagonal). What it returns is the function's second argument. As it
+            sees every arm, it implies `stationary_only`.
         limits: for any parameter, (low, high) such that low < value ≤ high.
         scans_arms: whether a round looks at every arm. It only sets the time that a job asks a
             cluster for.
-        needs: any of "stationary arms", "ballooning arms", "a fixed graph", "an undirected graph"
-            and "rewards in [0, 1]". A problem that lacks one is refused.
+        needs: any of "stationary arms", "ballooning arms", "a fixed graph", "an undirected graph",
+            "self-loops", "a complete graph", "rewards in [0, 1]" and "subgaussian rewards". A
+            problem that lacks one is refused.
         default_needs: for any parameter, one of those needs that only its default has.
         label: what figures and tables call it, unless a config gives a `label`.
         label_alone: likewise, with `side_observations: false`.
         by_horizon: for any parameter with no default, the function of the horizon that gives one.
         trust_numba: accept a run that differs from that of the same code as plain Python, as it
             does where rounding or an unstable sort decides a tie.
+        records: the names of numbers of its own, which it sets through the verb `record`. They are
+            stored by round beside its regret.
 
     Returns:
         The algorithm, for a config or for `graphbandits.simulate`.
@@ -295,5 +331,6 @@ def algorithm(
         label_alone=label_alone,
         by_horizon=by_horizon or {},
         trust_numba=trust_numba,
+        records=parse_records(records),
     )
     return made if function is None else made(function)

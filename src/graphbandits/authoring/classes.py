@@ -1,6 +1,7 @@
 """An algorithm that is a plain Python class, with `select` and `update`."""
 
 import inspect
+import numbers
 import operator
 import pickle
 from collections.abc import Callable, Mapping
@@ -8,10 +9,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
+import numpy as np
+
 from graphbandits.authoring.algorithm import Algorithm
 from graphbandits.authoring.briefing import Briefing
-from graphbandits.common.values import Unquoted, as_written
+from graphbandits.authoring.record_names import parse_records
+from graphbandits.common.values import as_argument, like_default, located
 from graphbandits.compiling.decorators import compile_for
+from graphbandits.engine.records import record
+from graphbandits.engine.starting import checkpoints
 from graphbandits.engine.state import Bandit
 from graphbandits.engine.verbs import pull_and_observe
 from graphbandits.errors import UserError
@@ -24,6 +30,14 @@ def is_algorithm_class(value: object) -> bool:
     return isinstance(value, type) and hasattr(value, "select") and hasattr(value, "update")
 
 
+def _setting(the_class: type, name: str) -> Any:
+    """Read a class attribute that lists names. One of another kind is the class's own business."""
+    value = getattr(the_class, name, ())
+    listed = [value] if isinstance(value, str) else value
+    is_names = isinstance(listed, list | tuple) and all(isinstance(each, str) for each in listed)
+    return listed if is_names else ()
+
+
 @dataclass(frozen=True)
 class ClassAlgorithm(Algorithm):
     """Here `function` is the class."""
@@ -33,7 +47,9 @@ class ClassAlgorithm(Algorithm):
     @classmethod
     def of(cls, the_class: type) -> "ClassAlgorithm":
         takes_graph = "graph" in inspect.signature(the_class).parameters
-        return cls(the_class, stationary_only=takes_graph)
+        with located(the_class.__name__):
+            records = parse_records(_setting(the_class, "records"))
+        return cls(the_class, takes_graph, needs=_setting(the_class, "needs"), records=records)
 
     @property
     def name(self) -> str:
@@ -42,6 +58,10 @@ class ClassAlgorithm(Algorithm):
     @property
     def takes_matrix(self) -> bool:
         return "graph" in self._signature
+
+    @property
+    def draws_at_random(self) -> bool:
+        return False
 
     @cached_property
     def asks_about_graph(self) -> str:
@@ -81,16 +101,7 @@ class ClassAlgorithm(Algorithm):
         )
 
     def parse_parameter(self, name: str, value: Any) -> Any:
-        """As it was written, unless the default's type says what is meant."""
-        default = self.defaults[name]
-        if isinstance(default, str) and isinstance(value, str):
-            return str(value)
-        parsed = as_written(value)
-        if isinstance(parsed, float) and parsed.is_integer():
-            is_count = type(default) is int and isinstance(value, Unquoted) and "." not in value
-            # Where the default is a float, 5 and 5.0 get one name, and `arguments` hands over 5.0.
-            return int(parsed) if is_count or isinstance(default, float) else parsed
-        return parsed
+        return like_default(value, self.defaults[name])
 
     def check_parameters(self, given: Mapping[str, Any]) -> None:
         """They may be of any type, and the class checks their values."""
@@ -105,8 +116,7 @@ class ClassAlgorithm(Algorithm):
         lacks_delta = self.defaults.get("delta") is inspect.Parameter.empty
         values: dict[str, Any] = {"delta": 1 / horizon} if lacks_delta else {}
         for name, value in given.items():
-            is_real = isinstance(self.defaults[name], float) and type(value) is int
-            values[name] = float(value) if is_real else value
+            values[name] = as_argument(value, self.defaults[name])
         return values
 
     def refusal(self, briefing: Briefing) -> str:
@@ -114,15 +124,23 @@ class ClassAlgorithm(Algorithm):
             return "has no method `arrive(self, arm)`, by which to be told of each arm that arrives"
         return super().refusal(briefing)
 
-    def play(self, bandit: Bandit, briefing: Briefing, until: Callable[[int], bool] | None) -> None:
+    def play(
+        self,
+        bandit: Bandit,
+        briefing: Briefing,
+        matrix: Any,
+        rng: np.random.Generator,
+        until: Callable[[int], bool] | None,
+    ) -> None:
         """Play to the horizon, or `until(rounds played)` is true."""
         pull = compile_for(pull_and_observe, bandit, 0)
-        given = {"horizon": briefing.horizon, "graph": briefing.matrix, "rng": briefing.stream}
+        given = {"horizon": briefing.horizon, "graph": matrix, "rng": rng}
         given = {name: value for name, value in given.items() if name in self._signature}
         arms = {self._arms_argument: briefing.arms} if self._arms_argument else {}
         player = self.function(**arms, **given, **briefing.arguments)
         select, update, ballooning = player.select, player.update, briefing.ballooning
         arrived = 0 if ballooning else briefing.arms
+        recorded = set(checkpoints(briefing.horizon).tolist() if self.records else ())
         for t in range(1, briefing.horizon + 1):
             while ballooning and arrived < briefing.setting.arms_by(t):
                 player.arrive(arrived)
@@ -134,8 +152,22 @@ class ClassAlgorithm(Algorithm):
                     f"whole numbers 0 to {arrived - 1}."
                 )
             update(*pull(bandit, operator.index(arm)))
+            if t in recorded:
+                self._record(player, bandit, t)
             if until and until(t):
                 return
+
+    def _record(self, player: Any, bandit: Bandit, t: int) -> None:
+        for name in self.records:
+            if not hasattr(player, name):
+                raise UserError(f"{self.name} records `{name}`, but has none in round {t:,}.")
+            value = getattr(player, name)
+            if not isinstance(value, numbers.Real | np.bool_):
+                raise UserError(
+                    f"{self.name} records `{name}`, which is a {type(value).__name__} in round "
+                    f"{t:,}. Record a single number, such as its length."
+                )
+            record(bandit, name, float(value))
 
 
 def _from_code(code: UserCode, variable: str) -> ClassAlgorithm:

@@ -17,6 +17,7 @@ _FIXES = {
     r"Untyped global name '(\w+)'.*'function'": r"Put @compiled above \1.",
     r"Unknown attribute '(\w+)' of .*Bandit": r"Verbs are functions: write \1(bandit).",
     r"No implementation of function.*\n*.*\n* >>> \w+\(list\(": "Wrap the list in np.array.",
+    r">>> record\(": 'Write the record\'s name out, and give a number: record(bandit, "size", 3).',
     r"\bchoice\b": "For a weighted draw use np.searchsorted(np.cumsum(p), rng.random() * p.sum()).",
     r"DictType|Undecided type|may escape": "Use NumPy arrays and loops, not dicts or lambdas.",
     r"getitem\(array\(int32.*float": "An arm must be an integer.",

@@ -17,24 +17,26 @@ from graphbandits.authoring.trends import Directions, Unproved, directions
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.decorators import compile_for
 from graphbandits.compiling.plain import as_plain_python
+from graphbandits.engine.calling import call_at
 from graphbandits.engine.formulas import formula_values, play_formula
-from graphbandits.engine.moving import call_formula
 from graphbandits.engine.state import Bandit, VerbError
 from graphbandits.errors import UserError, say_once
 
 _GIVEN = ("t", "arms", "horizon")  # the arguments that the engine fills, after the mean and n
+_OPTIONAL = ("variance", "degree")  # and those that it fills if they have no default
 _PAIRS, _TOLERANCE = 100_000, 1e-3  # for testing an index that is found by bisection
 # The engine calls a formula through this. `rest` holds the address of the same formula as Python
 # (or 0), which answers where the compiled one raises an error; the horizon; and the parameters.
 _CALLER = """
-def caller(mean, n, t, arms, address):
+def caller(mean, n, variance, degree, t, arms, address):
     rest = carray(address, {size})
     try:
         return formula({arguments})
     except Exception:
-        return call_formula(int(rest[0]), mean, n, t, arms, 0) if rest[0] else nan
+        return call_at(int(rest[0]), (mean, n, variance, degree, t, arms, 0)) if rest[0] else nan
 """
-_PYTHON_CALLER = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double, *[ctypes.c_int64] * 4)
+_REAL, _WHOLE = ctypes.c_double, ctypes.c_int64
+_PYTHON_CALLER = ctypes.CFUNCTYPE(_REAL, _REAL, _WHOLE, _REAL, _WHOLE, _WHOLE, _WHOLE, _WHOLE)
 
 _callers: dict[Any, Any] = {}
 _falls: dict[Any, float | None] = {}
@@ -51,7 +53,24 @@ class IndexAlgorithm(Algorithm):
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
-        return self._defaults_of([name for name in self._names[2:] if name not in _GIVEN])
+        others = self._defaults_of([name for name in self._names[2:] if name not in _GIVEN])
+        return {k: value for k, value in others.items() if value is not None or k not in _OPTIONAL}
+
+    def _takes(self, name: str) -> bool:
+        """Whether the engine is to fill this argument."""
+        return name in self._names[2:] and name not in self.defaults
+
+    @property
+    def takes_variance(self) -> bool:
+        return self._takes("variance")
+
+    @property
+    def draws_at_random(self) -> bool:
+        return False
+
+    @cached_property
+    def asks_about_graph(self) -> str:
+        return "its argument `degree`" if self._takes("degree") else ""
 
     def why_slow(self, briefing: Briefing) -> str:
         try:
@@ -74,9 +93,11 @@ class IndexAlgorithm(Algorithm):
             slack = self._slack(briefing) if way.by_bisection else 0.0
         except Unproved as reason:
             say_once(self._slow_because(reason))
-            way, slack = Directions(False, False, False), np.inf
+            way, slack = Directions(False, False, False, False), np.inf
         rest = _rest(briefing, 0 if self.is_built_in else python.address)
-        arguments = bandit, address, rest, way.rises_with_t, way.rises_with_arms, slack
+        degrees = np.zeros(briefing.arms if self._takes("degree") else 0, np.int64)
+        rises = way.rises_with_mean, way.rises_with_t, way.rises_with_arms
+        arguments = bandit, address, rest, degrees, rises, slack
         compile_for(play_formula, *arguments)
 
         def play() -> None:
@@ -87,9 +108,12 @@ class IndexAlgorithm(Algorithm):
 
         return play
 
-    def values(self, briefing: Briefing, mean: Any, n: Any, t: Any, arms: Any) -> list[Any]:
+    def values(
+        self, briefing: Briefing, mean: Any, n: Any, variance: Any, degree: Any, t: Any, arms: Any
+    ) -> list[Any]:
         """The formula's arguments, in its own order."""
-        named = {"t": t, "arms": arms, "horizon": briefing.horizon, **briefing.arguments}
+        named = {"variance": variance, "degree": degree, "t": t, "arms": arms}
+        named |= {"horizon": briefing.horizon, **briefing.arguments}
         return [mean, n, *(named[name] for name in self._names[2:])]
 
     def _directions(self, briefing: Briefing) -> Directions:
@@ -99,28 +123,32 @@ class IndexAlgorithm(Algorithm):
             ranges["t"] = "t", 1, briefing.horizon
         if "arms" in self._names and briefing.ballooning:
             ranges["arms"] = "arms", 1, briefing.arms
-        values = zip(self._names, self.values(briefing, 0, 0, 0, briefing.arms), strict=True)
+        if self._takes("variance"):
+            ranges["variance"] = "variance", 0, (high - low) ** 2
+        if self._takes("degree"):
+            ranges["degree"] = "degree", 1, briefing.arms
+        values = zip(self._names, self.values(briefing, 0, 0, 0, 0, 0, briefing.arms), strict=True)
         way = directions(self.function, {k: v for k, v in values if k not in ranges}, ranges)
         if way.by_bisection and not briefing.rewards.in_unit_interval:
             raise Unproved("a search for its value can be tested only on rewards in [0, 1]")
         return way
 
     def _compiled_caller(self, briefing: Briefing) -> Any:
-        """A C function of (mean, n, t, arms, rest). It gives NaN where the formula fails."""
+        """Return the formula as the C function that `engine/formulas.py` calls."""
         kinds = {name: type(value).__name__ for name, value in briefing.arguments.items()}
         key = self.compiled_copy.key, *self._names, *kinds.values()
         if key not in _callers:
-            formula = self.compile(*self.values(briefing, 0.5, 1, 1, 1))
+            formula = self.compile(*self.values(briefing, 0.5, 1, 0.5, 1, 1, 1))
             unpacked = {
                 name: f"{kind}(rest[{place}])"
                 for place, (name, kind) in enumerate(({"horizon": "int"} | kinds).items(), start=1)
             }
             arguments = ["mean", "n", *(unpacked.get(name, name) for name in self._names[2:])]
-            scope = {"carray": numba.carray, "call_formula": call_formula, "nan": np.nan}
+            scope = {"carray": numba.carray, "call_at": call_at, "nan": np.nan}
             scope["formula"] = formula
             exec(_CALLER.format(size=len(kinds) + 2, arguments=", ".join(arguments)), scope)
             real, whole = numba.float64, numba.int64
-            signature = real(real, whole, whole, whole, numba.types.CPointer(real))
+            signature = real(real, whole, real, whole, whole, whole, numba.types.CPointer(real))
             _callers.setdefault(key, numba.cfunc(signature)(scope["caller"]))
         return _callers[key]
 
@@ -149,11 +177,11 @@ class _PythonFormula:
     def _function(self) -> Callable[..., Any]:
         return as_plain_python(self._algorithm.function)
 
-    def _value(self, mean: float, n: int, t: int, arms: int, _: int) -> float:
+    def _value(self, *given: float) -> float:
         if self.error and not isinstance(self.error, Exception):  # Ctrl-C must end the run
             return np.nan
         try:
-            value = float(self._function(*self._algorithm.values(self._briefing, mean, n, t, arms)))
+            value = float(self._function(*self._algorithm.values(self._briefing, *given[:-1])))
         except BaseException as error:
             self.error = error
             return np.nan
@@ -201,7 +229,9 @@ def index(
 
     Args:
         function: of an arm's average reward and its number of observations. It may also take `t`
-            (the round, from 1), `arms` and `horizon`. Its other arguments are its parameters.
+            (the round, from 1), `arms`, `horizon`, the `variance` of the arm's rewards, and its
+            `degree`, which counts the arm itself. Its other arguments are its parameters, and so
+            are those last two if they have a default.
         limits: as for `algorithm`.
         label: as for `algorithm`.
         **options: `needs`, `label_alone`, `by_horizon` and `trust_numba`, as for `algorithm`.
@@ -209,6 +239,9 @@ def index(
     Returns:
         The algorithm, for a config or for `graphbandits.simulate`.
     """
+    if "records" in options:
+        raise UserError("An @index has no numbers of its own to record. Write an @algorithm.")
+    options["needs"] = ["self-loops", *options.get("needs", ())]
     made: Any = partial(
         IndexAlgorithm, limits=limits or {}, label=label, scans_arms=False, **options
     )

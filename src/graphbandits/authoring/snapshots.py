@@ -6,18 +6,23 @@ copying it, and in this process it would give back the very class that was pickl
 
 import _io
 import functools
+import hashlib
 import io
 import marshal
 import random
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import cloudpickle
 import numpy as np
+from numba.extending import is_jitted
 
-from graphbandits.provenance.modules import own_modules
+from graphbandits.compiling.numba_internals.dispatchers import vectorised_function
+from graphbandits.errors import UserError
+from graphbandits.provenance.modules import is_engine, module_state, own_modules
 from graphbandits.provenance.user_code import ONE_AT_A_TIME
 
 _CACHED_FUNCTION = type(functools.cache(print))
@@ -38,6 +43,18 @@ def snapshot(value: Any) -> bytes:
     return before if now == left else now
 
 
+def snapshot_of(value: Any, name: str) -> bytes:
+    """Like `snapshot`, with a message for the user if it cannot be copied."""
+    try:
+        return snapshot(value)
+    except Exception as error:
+        raise UserError(
+            f"Each run starts from a copy of {name} and of the variables that it uses, but one of "
+            f"them cannot be copied ({error}). Make that object within the run, as in `__init__`, "
+            "or put the code in a file and give its path."
+        ) from error
+
+
 def note_use(value: Any, before: bytes) -> None:
     """Remember the snapshot that it had before it played itself, if the run has changed it."""
     _used.pop(value, None)
@@ -50,14 +67,19 @@ def has_leftovers(value: Any) -> bool:
     return value in _used
 
 
-def _pickled(value: Any) -> bytes:
+def content_digest(value: Any) -> str:
+    """Digest what a snapshot holds, but not where its code was typed, which a restart changes."""
+    return hashlib.sha256(_pickled(value, _Digester)).hexdigest()[:16]
+
+
+def _pickled(value: Any, pickler: "type[_Pickler] | None" = None) -> bytes:
     file = io.BytesIO()
     with ONE_AT_A_TIME, ExitStack() as undo:
         modules, registered = own_modules(), cloudpickle.list_registry_pickle_by_value()
         for module in {m for m in modules.values() if m.__name__ in modules.keys() - registered}:
             cloudpickle.register_pickle_by_value(module)
             undo.callback(cloudpickle.unregister_pickle_by_value, module)
-        _Pickler(file, list(modules.values())).dump(value)
+        (pickler or _Pickler)(file, list(modules.values())).dump(value)
     return file.getvalue()
 
 
@@ -104,6 +126,34 @@ class _Pickler(cloudpickle.Pickler):
             make, (*arguments, _identity, extra), *rest = reduced
             return make, (*arguments, None, extra), *rest
         return reduced
+
+
+class _Digester(_Pickler):
+    """What it writes cannot be loaded. It also notes the release of each library that it meets."""
+
+    def __init__(self, file: io.BytesIO, modules: list[ModuleType]) -> None:
+        super().__init__(file, modules)
+        self._libraries: set[str] = set()
+
+    def dump(self, value: Any) -> None:
+        super().dump(value)
+        super().dump([module_state(name, Path()) for name in sorted(self._libraries)])
+
+    def persistent_id(self, value: Any) -> Any:
+        """Write text afresh each time, and a set in a fixed order."""
+        if isinstance(value, set | frozenset) and all(isinstance(each, str) for each in value):
+            return repr(sorted(value))
+        return repr(value) if type(value) is str else None
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):
+            return _itself, ((value.co_code, value.co_consts, value.co_names, value.co_varnames),)
+        if helper := vectorised_function(value) or (is_jitted(value) and value.py_func):
+            return _itself, (helper,)  # Numba would pickle it with a random identity
+        home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+        if isinstance(home, str) and home and not is_engine(home) and home != "__main__":
+            self._libraries.add(home.partition(".")[0])
+        return super().reducer_override(value)
 
 
 def _names(module: ModuleType) -> tuple[str, dict[str, Any]]:

@@ -26,6 +26,7 @@ from graphbandits.compiling.plain import LongIntegerUfunc, Rebinding
 _INCREASING = "sqrt cbrt log log2 log10 log1p exp expm1 tanh floor ceil"
 # These and all of `math` give the same value each time. So do NumPy's ufuncs, such as `np.sin`.
 _STEADY = abs, bool, enumerate, int, len, pow, range, round, sum, zip, np.int64
+_SAMPLES = {"mean": 0.37, "variance": 0.11}
 _STEPS = 8  # a comparison that one call meets so often is a step of a search
 
 
@@ -152,8 +153,9 @@ _define_other_operators()
 
 @dataclass(frozen=True)
 class Directions:
-    """Of an index that does not fall as the mean rises, and does not rise with n."""
+    """Of an index that goes only one way with t, and with the number of arms."""
 
+    rises_with_mean: bool  # whether it also never falls as the mean rises, nor rises with n
     rises_with_t: bool
     rises_with_arms: bool
     by_bisection: bool  # if so, this is yet to be tested
@@ -172,7 +174,7 @@ def directions(
     branches: Counter[Any] = Counter()
     trends = {}
     for name, (variable, low, high) in ranges.items():
-        sample = 0.37 if variable == "mean" else (low * high) ** (0.3 if variable == "n" else 0.7)
+        sample = _SAMPLES.get(variable) or (low * high) ** (0.3 if variable == "n" else 0.7)
         trends[name] = Trend(sample, low, high, frozenset([variable]), branches=branches)
     try:
         rebinding = Rebinding(_stand_in)
@@ -187,14 +189,17 @@ def directions(
         if times < _STEPS and not (at_an_end and max(branches.values()) >= _STEPS):
             raise Unproved(f"it has a branch that depends on {variable}")
     rises, falls = (result.rises, result.falls) if isinstance(result, Trend) else (set(), set())
-    if "mean" in falls and not branches:
-        raise Unproved("it may fall as the mean rises")
-    if "n" in rises:
-        raise Unproved("it may rise with n")
     if both := {"t", "arms"} & rises & falls:
         raise Unproved(f"it may both rise and fall with {min(both)}")
+    variables = {variable for variable, *_ in ranges.values()}
+    if branches and ("n" in rises or variables & {"variance", "degree"}):
+        raise Unproved("its search cannot be tested for monotony in the mean, n and t")
+    is_steady = "n" not in rises and "variance" not in rises | falls
     return Directions(
-        "t" in rises or bool(branches), "arms" in rises or bool(branches), bool(branches)
+        rises_with_mean=is_steady and ("mean" not in falls or bool(branches)),
+        rises_with_t="t" in rises or bool(branches),
+        rises_with_arms="arms" in rises or bool(branches),
+        by_bisection=bool(branches),
     )
 
 

@@ -7,6 +7,7 @@ LIMITS = {
     "edges": 200_000_000,
     "edges from NetworkX": 20_000_000,
     "edges in a matrix": 20_000_000,
+    "entries in a table": 100_000_000,
     "rounds": 10_000_000_000,
     "recorded pulls": 200_000_000,
     "seeds": 100_000,

@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from itertools import product
 from typing import Any
 
+import numpy as np
+
 from graphbandits.common.limits import check_size
 from graphbandits.errors import UserError, suggest
 
@@ -101,6 +103,22 @@ def as_written(value: Any) -> Any:
     return None if value == "None" else str(value)
 
 
+def like_default(value: Any, default: Any) -> Any:
+    """A parameter for a user's plain Python: as written, unless its default says what is meant."""
+    if isinstance(default, str) and isinstance(value, str):
+        return str(value)
+    parsed = as_written(value)
+    if isinstance(parsed, float) and parsed.is_integer():
+        is_count = type(default) is int and isinstance(value, Unquoted) and "." not in value
+        # Where the default is a float, 5 and 5.0 get one name, and `as_argument` hands over 5.0.
+        return int(parsed) if is_count or isinstance(default, float) else parsed
+    return parsed
+
+
+def as_argument(parsed: Any, default: Any) -> Any:
+    return float(parsed) if isinstance(default, float) and type(parsed) is int else parsed
+
+
 def _holds_unquoted(value: Any) -> bool:
     """If it does not, then Python code handed it over, and the class gets that very object."""
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
@@ -176,3 +194,16 @@ def only(parts: list[Any], what: str) -> Any:
     if len(parts) > 1:
         raise UserError(f"{what}: a parameter cannot be swept here. Give it a single value.")
     return parts[0]
+
+
+def with_lists(value: Any) -> Any:
+    """Give what Python code handed over as a config would have it."""
+    if isinstance(value, dict):
+        return {key: with_lists(item) for key, item in value.items()}
+    if np.ma.is_masked(value):
+        raise UserError(
+            "Some values of an array are masked. Call `compressed()` to leave those out."
+        )
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(map(with_lists, value)) if isinstance(value, list | tuple | range) else value

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from graphbandits.errors import UserError, suggest
 from graphbandits.problems.cell import Cell
-from graphbandits.results.display import FigureOptions, names_of
+from graphbandits.results.display import METRICS, FigureOptions, names_of
 
 
 def check_figure_names(
@@ -20,7 +20,9 @@ def check_figure_names(
         {n for cell in cells for n in names_of(cell.policy)},
     )
     _check("bounds", "bound", options.bounds, set(bounds()) if options.bounds else set())
-    if options.x == "w" and not all(cell.problem.graph.is_fixed for cell in options.drawn(cells)):
+    records = {name for cell in options.drawn(cells) for name in cell.policy.records}
+    _check("metric", "metric or record", [options.metric], {*METRICS, *records})
+    if options.x == "w" and not all(cell.problem.traits.is_fixed for cell in options.drawn(cells)):
         raise UserError("x: w has no one value on a graph whose edges are drawn in each round.")
 
 

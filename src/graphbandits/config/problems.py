@@ -1,82 +1,56 @@
-"""Checks that a distribution, a graph and a setting fit together, before anything is run."""
+"""The entries of `problems:`."""
 
-from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from graphbandits.authoring.algorithm import Algorithm
-from graphbandits.common.limits import check_size
-from graphbandits.common.values import located
+from graphbandits.authoring.problem import ProblemFunction, problem_in_file
+from graphbandits.common.values import display_name, mapping
+from graphbandits.config.own_code import file_fields, swept_parameters
 from graphbandits.errors import UserError
-from graphbandits.problems.cell import SIDE_OBSERVATIONS
-from graphbandits.problems.graphs import GraphModel, named_kinds
-from graphbandits.problems.means import Distribution
-from graphbandits.problems.problem import Problem
-from graphbandits.problems.rewards import RewardModel, reward_model
-from graphbandits.problems.settings import Setting
+from graphbandits.problems.own_problem import Family
+from graphbandits.provenance.user_code import HANDED
 
 
-def make_problem(
-    setting: Setting,
-    distribution: Distribution,
-    rewards: RewardModel | None,
-    graph: GraphModel,
-    epsilon: float | None,
-    arms: int | None,
-    horizon: int,
-) -> Problem:
-    """`arms` is used where neither the setting nor the distribution decides their number."""
-    rewards = rewards or reward_model(distribution.usual_rewards)
-    distribution.check_rewards(rewards)
-    if graph.uses_epsilon and epsilon is None:
-        raise UserError(f"The graph {graph.full_name} needs ε. Add `epsilons: [0.1]`, say.")
-    if setting.ballooning:
-        _check_ballooning(distribution, graph, horizon, setting.arms_by(horizon))
-    with located("graphs"):
-        size = (
-            setting.arms_by(horizon)
-            if setting.ballooning
-            else distribution.size or arms or graph.size
-        )
-    if size is None:
-        raise UserError(f"'{distribution.name}' needs a number of arms. Add `arms: 100`, say.")
-    check_size("arms", size)
-    check_size("rounds", horizon)
-    with located("graphs"):
-        graph, epsilon = graph.joined(distribution, size), epsilon if graph.uses_epsilon else None
-        problem = Problem(setting, distribution, rewards, graph, epsilon, size, horizon)
-        graph.check(problem)
-    return problem
+def parse_problem(entry: Any, folder: Path, root: Path) -> list[Family]:
+    """One family of instances for each combination of the parameters that the entry sweeps.
+
+    The entry's paths start from `folder`. Results know a user's file by its path from `root`.
+    """
+    if not isinstance(entry, dict):
+        entry = {"file" if isinstance(entry, str | Path) else "problem": entry}
+    options = mapping(entry, ["file", "problem", "name", "label", "depends_on"], others=True)
+    name, label = options.pop("name", None), options.pop("label", None)
+    if "file" in options:
+        function = problem_in_file(folder / str(options.pop("file")), name and str(name))
+        fields = file_fields(function.file, options.pop("depends_on", None), folder, root)
+    else:
+        function, fields = _handed_over(options.pop("problem", None)), {"source": HANDED}
+    family = Family(
+        _name(name or function.name),
+        label="" if name else function.label,
+        variable=function.name,
+        digest=function.digest,
+        loaded=function,
+        **fields,
+    )
+    families = [replace(family, parameters=each) for each in swept_parameters(options, function)]
+    return [each.labelled(label, among=families) for each in families]
 
 
-def check_fit(
-    algorithm: Algorithm, parameters: Mapping[str, Any], problem: Problem, hidden_graph: bool
-) -> None:
-    """Refuse an algorithm that makes no sense on a problem."""
-    if reason := algorithm.refusal(algorithm.briefing(parameters, problem)):
-        raise UserError(f"algorithms: {algorithm.name} {reason}. Change its entry, or the problem.")
-    if not parameters.get(SIDE_OBSERVATIONS, True):  # it is shown a graph with no edges
-        return
-    if hidden_graph and (way := algorithm.asks_about_graph):
+def _handed_over(given: Any) -> ProblemFunction:
+    if given is None:
+        raise UserError("The entry names no problem. Add `file`, as in {file: family.py}.")
+    if not isinstance(given, ProblemFunction):
+        raise UserError(f"{given!r} is not a problem. Put @graphbandits.problem above a function.")
+    return replace(given)  # a new object, which has yet to look at the function's globals
+
+
+def _name(given: Any) -> str:
+    name = display_name(given)
+    if "(" in name:
         raise UserError(
-            f"algorithms: {algorithm.name} asks about the graph, through {way}, but `hidden_graph` "
-            "is true. Take it out."
+            f"The name '{name}' would be mistaken for one with parameters. Give a plain `name`, "
+            "and put what figures should show in `label`."
         )
-    if algorithm.takes_matrix:
-        with located(f"algorithms: {algorithm.name} is handed the whole adjacency matrix"):
-            check_size("edges in a matrix", problem.graph.expected_edges(problem), roughly=True)
-
-
-def _check_ballooning(
-    distribution: Distribution, graph: GraphModel, horizon: int, arms: int
-) -> None:
-    if not graph.can_balloon:
-        others = [name for name, kind in named_kinds().items() if kind.can_balloon]
-        raise UserError(
-            f"graphs: {graph.full_name} needs all its arms from the start, so it does not go with "
-            f"`setting: ballooning`. Choose from: {', '.join(others)}."
-        )
-    if distribution.size is not None and arms > distribution.size:
-        raise UserError(
-            f"horizon: {horizon:,} is too long, as {arms:,} arms arrive by then and "
-            f"'{distribution.name}' has {distribution.size:,}. Shorten it."
-        )
+    return name

@@ -15,7 +15,8 @@ from graphbandits.inputs.numbers import NO_VALUE
 from graphbandits.inputs.published import PUBLISHED_KEYS, PublishedTable, read_published
 from graphbandits.inputs.sources import read_once
 from graphbandits.inputs.tables import folded
-from graphbandits.problems.cell import KEYS, Cell, own_parameters
+from graphbandits.problems.cell import KEYS, Cell
+from graphbandits.problems.parts import Part
 from graphbandits.results.published import Curve, Published
 from graphbandits.results.sweeps import differing_keys
 
@@ -113,9 +114,7 @@ def _meaning(column: str, cells: Sequence[Cell]) -> str:
     for name in [*_UNUSED, "experiment", "note", *KEYS]:
         if folded(name) == folded(column):
             return name
-    given = {
-        (key, name) for c in cells for key, part in c.parts.items() for name in part.parameters
-    }
+    given = {(key, name) for c in cells for key, part in c.parts.items() for name in _given(part)}
     every = {tuple(name.split("_", 1)) for cell in cells for name in _parameters(cell)}
     for known in (given, every):  # a parameter that the config gives goes before a default
         meant = sorted(f"{k}_{n}" for k, n in known if folded(column) in (folded(n), folded(k + n)))
@@ -132,13 +131,17 @@ def _meaning(column: str, cells: Sequence[Cell]) -> str:
 
 def _parameters(cell: Cell) -> dict[str, Any]:
     """The parameters of a cell's parts, with their defaults, under names such as `graph_p`."""
-    given = own_parameters(cell.policy.parameters)
+    given = cell.policy.parameters
     arguments = {"algorithm": algorithm_of(cell.policy).arguments(given, cell.problem.horizon)}
     return {
         f"{key}_{name}": value
         for key, part in cell.parts.items()
-        for name, value in {**part.defaults, **arguments.get(key, {}), **part.parameters}.items()
+        for name, value in {**part.defaults, **arguments.get(key, {}), **_given(part)}.items()
     }
+
+
+def _given(part: Part) -> dict[str, Any]:
+    return {**part.parameters, **part.stated}
 
 
 def _cell_with(stated: dict[str, str], cells: Sequence[Cell]) -> Cell | None:
@@ -169,7 +172,7 @@ def _cell_with(stated: dict[str, str], cells: Sequence[Cell]) -> Cell | None:
 
 def _needs(cell: Cell, column: str) -> bool:
     """Say whether our own tables would have a value in this column for the cell."""
-    given = [f"{key}_{name}" for key, part in cell.parts.items() for name in part.parameters]
+    given = [f"{key}_{name}" for key, part in cell.parts.items() for name in _given(part)]
     return cell.keys.get(column) is not None or column in given
 
 

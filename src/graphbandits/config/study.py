@@ -56,8 +56,8 @@ class Study:
     @cached_property
     def files(self) -> set[Path]:
         """The user's files of data and of code that the config names, and any such folders."""
-        policies = {cell.policy for cell in self.seeds_per_job}
-        declared = {p.file.parent / name for p in policies if p.file for name in p.declared}
+        own = {part for cell in self.seeds_per_job for part in cell.own_code.values()}
+        declared = {p.file.parent / name for p in own if p.file for name in p.declared}
         parts = {part.file for cell in self.seeds_per_job for part in cell.parts.values()}
         bounds = {bound.code.path for e in self.experiments for bound in e.bounds if bound.code}
         return {file.resolve() for file in parts | bounds | declared | self.published_files if file}
@@ -134,7 +134,7 @@ def read_study(
     with located("archive"):
         includes = _archive_includes(layers)
     shown = {k: v for k, v in options.items() if k not in ("results", "papers", "archive")}
-    results, config = _results(options["results"]), as_yaml(_to_show(shown))
+    results, config = results_folder(options["results"]), as_yaml(_to_show(shown))
     ours = {*originals, *(layers[0][1].get("experiments", ()) if starts_with_default else ())}
     own = [each.name for each in experiments.values() if each.name not in ours]
     study = Study(results, list(experiments.values()), layering, root, config, includes, own)
@@ -225,6 +225,11 @@ def _check_figures(study: Study) -> None:
             check_figure_names(options, cells, known)
             if experiment.published and not options.drawn(list(experiment.published.curves)):
                 raise UserError("algorithms: none of these has published values. Add one that has.")
+            if options.drawn(experiment.cells) and not options.measured(experiment.cells):
+                raise UserError(
+                    f"metric: none of its algorithms records '{options.metric}'. Give it "
+                    "`metric: regret`."
+                )
             if not options.drawn(experiment.cells):
                 own = ", ".join(dict.fromkeys(cell.policy.name for cell in experiment.cells))
                 raise UserError(
@@ -243,8 +248,12 @@ def _folder_name(key: Any) -> str:
     return name
 
 
-def _results(value: Any) -> Path:
-    if not isinstance(value, str | int) or not str(value).strip() or re.search("[{}]", str(value)):
+def results_folder(value: Any) -> Path:
+    if (
+        not isinstance(value, str | int | Path)
+        or not str(value).strip()
+        or re.search("[{}]", str(value))
+    ):
         raise UserError(f"results: {value!r} is not allowed. Name a folder, without {{ or }}.")
     folder = Path(str(value)).expanduser()
     # A program would take a path that starts with - for an option.

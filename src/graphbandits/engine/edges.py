@@ -10,7 +10,7 @@ import numpy as np
 
 from graphbandits.compiling.decorators import hot, inlined
 from graphbandits.engine import draws
-from graphbandits.engine.state import Bandit, neighbour, span
+from graphbandits.engine.state import Bandit, entry_of, neighbour, span
 
 
 @inlined
@@ -31,10 +31,11 @@ def fraction_bits(number: int | np.integer) -> int:
 @hot
 def draw_edges(bandit: Bandit, pulled: int) -> None:
     """Fill `bandit.seen` with the arms that this pull observes."""
-    bandit.seen[0], bandit.seen_count = pulled, 1
+    bandit.seen[0] = pulled
+    bandit.seen_count = 1 if bandit.self_loops or entry_of(bandit, pulled, pulled) >= 0 else 0
     bandit.round_key = fraction_bits(bandit.edge_key + bandit.played)
     # Where edges have chances of their own, or a test feeds the rewards, each is asked in turn.
-    one_by_one = len(bandit.edge_chances) > 0 or len(bandit.table) > 0
+    one_by_one = len(bandit.edge_chances) > 0 or len(bandit.fed) > 0
     spacing = 0.0 if one_by_one else -1 / math.log1p(-bandit.edge_probability)
     start, stop = span(bandit, pulled)
     entry = start - 1

@@ -6,12 +6,15 @@ from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.decorators import hot, unchecked
 from graphbandits.engine.edges import was_there
 from graphbandits.engine.sorting import ascending
-from graphbandits.engine.state import Arm, Bandit, VerbError, neighbour, position_of, span
+from graphbandits.engine.state import Arm, Bandit, VerbError, entry_of, neighbour, position_of, span
 
 
 @unchecked
 def neighbours(bandit: Bandit, arm: Arm) -> Ints:
-    """The arms that a pull of this one can observe, itself included, in ascending order."""
+    """The arms that a pull of this one can observe, in ascending order.
+
+    They include the arm itself if it has a self-loop, as every arm does unless the config says not.
+    """
     start, stop = span(bandit, position_of(bandit, arm))
     found, size = np.empty(stop - start, np.int64), 0
     for entry in range(start, stop):
@@ -24,7 +27,7 @@ def neighbours(bandit: Bandit, arm: Arm) -> Ints:
 
 @unchecked
 def observers(bandit: Bandit, arm: Arm) -> Ints:
-    """The arms whose pull can observe this one, itself included, in ascending order."""
+    """The arms whose pull can observe this one, in ascending order."""
     if not bandit.directed:
         return neighbours(bandit, arm)
     position = position_of(bandit, arm)
@@ -49,21 +52,9 @@ def degree(bandit: Bandit, arm: Arm) -> int:
 
 
 @hot
-def _entry(bandit: Bandit, position: int, wanted: int) -> int:
-    """Where one position is among another's neighbours, or -1."""
-    start, stop = span(bandit, position)
-    if bandit.sliced:
-        return wanted if start <= wanted < stop else -1
-    while stop - start > 1:
-        middle = (start + stop) // 2
-        start, stop = (middle, stop) if bandit.edges[middle] <= wanted else (start, middle)
-    return int(start) if bandit.edges[start] == wanted else -1
-
-
-@hot
 def adjacent(bandit: Bandit, arm: Arm, other: Arm) -> bool:
-    """Whether a pull of one arm can observe the other. An arm is adjacent to itself."""
-    return _entry(bandit, position_of(bandit, arm), position_of(bandit, other)) >= 0
+    """Whether a pull of one arm can observe the other."""
+    return entry_of(bandit, position_of(bandit, arm), position_of(bandit, other)) >= 0
 
 
 @hot
@@ -71,7 +62,7 @@ def was_adjacent(bandit: Bandit, arm: Arm, other: Arm) -> bool:
     """Whether a pull of one arm would have observed the other, in the round just played."""
     _require_a_round(bandit)
     start, end = position_of(bandit, arm), position_of(bandit, other)
-    entry = _entry(bandit, start, end)
+    entry = entry_of(bandit, start, end)
     return entry >= 0 and was_there(bandit, start, end, entry)
 
 
@@ -101,6 +92,16 @@ def observation_chances(bandit: Bandit, chances: Floats, arms: Ints) -> Floats:
     return sums
 
 
+@unchecked
+def weakly_dominating_set(bandit: Bandit) -> Ints:
+    """A smallest set of arms that together observe all the weakly observable ones.
+
+    An arm is weakly observable if it has no self-loop, and some other arm does not observe it. The
+    set is empty if there is no such arm.
+    """
+    return bandit.weak_set
+
+
 @hot
 def _sum_over_observers(bandit: Bandit, chances: Floats, end: int) -> float:
     total = 0.0
@@ -111,7 +112,7 @@ def _sum_over_observers(bandit: Bandit, chances: Floats, end: int) -> float:
             total += chances[start] if was_there(bandit, end, start, entry) else 0.0
         return total
     for start in bandit.in_edges[bandit.in_offsets[end] : bandit.in_offsets[end + 1]]:
-        entry = _entry(bandit, start, end) if len(bandit.edge_chances) else 0
+        entry = entry_of(bandit, start, end) if len(bandit.edge_chances) else 0
         total += chances[start] if was_there(bandit, start, end, entry) else 0.0
     return total
 

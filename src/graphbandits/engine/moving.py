@@ -1,23 +1,21 @@
 """The arm with the highest index, where every index moves with a clock.
 
-The index is a user's formula of (mean, n, t) or, if there is none, mean + sqrt((c + extra)/n). It
-must not fall as the mean rises, nor rise with n. Its value at a higher mean, the present n and a
-later reading is then a ceiling until either of those two could be passed.
+The index is a user's formula or, if there is none, mean + sqrt((c + extra)/n). It must go only one
+way with the clock. Its value at a later reading is then a ceiling until the arm is next observed.
+If it also does not fall as the mean rises, nor rise with n, then its value at a higher mean is a
+ceiling for as long as that mean cannot be passed.
 """
 
 import math
-from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from graphbandits.compiling.decorators import hot, inlined, routine
+from graphbandits.engine.calling import call_at
 from graphbandits.engine.confidence import fill_tree
 from graphbandits.engine.countdowns import expire_after
 from graphbandits.engine.deadlines import advance, clear_deadlines, drop_deadline, set_deadline
-from graphbandits.engine.rewards import reward_envelope, settle
+from graphbandits.engine.rewards import reward_envelope, settle, variance
 from graphbandits.engine.state import Bandit, VerbError, arms_by
 from graphbandits.engine.tree import (
     NOBODY,
@@ -35,17 +33,6 @@ from graphbandits.engine.tree import (
 _CLOCK_SHARE, _MEAN_SHARE = 0.15, 0.5
 
 
-@intrinsic
-def call_formula(typing: Any, address: Any, mean: Any, n: Any, t: Any, arms: Any, rest: Any) -> Any:
-    """Call a compiled formula by its address, so that the engine need not be compiled for each."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        function = ir.FunctionType(ir.DoubleType(), [each.type for each in arguments[1:]])
-        return builder.call(builder.inttoptr(arguments[0], function.as_pointer()), arguments[1:])
-
-    return types.float64(types.int64, types.float64, *[types.int64] * 3, types.uintp), generate
-
-
 @inlined
 def _at(bandit: Bandit, position: int, mean: float, clock: float) -> float:
     """The arm's index for a mean and a reading, or the most that it can be up to that reading."""
@@ -54,11 +41,14 @@ def _at(bandit: Bandit, position: int, mean: float, clock: float) -> float:
         return mean + math.sqrt((clock + bandit.extra_c[position]) / n)
     t = int(clock if bandit.rises_with_t else bandit.moving.c)
     arms = arms_by(bandit, int(clock)) if bandit.rises_with_arms else bandit.arrived
-    return call_formula(bandit.formula, mean, n, t, arms, bandit.formula_arguments.ctypes.data)
+    degree = bandit.degrees[position] if len(bandit.degrees) else 1
+    rest = bandit.formula_arguments.ctypes.data
+    return call_at(bandit.formula, (mean, n, variance(bandit, position), degree, t, arms, rest))
 
 
 @hot
-def _index(bandit: Bandit, position: int) -> float:
+def current_index(bandit: Bandit, position: int) -> float:
+    """The arm's index at the clock's present reading."""
     settle(bandit, position)
     arm = bandit.arms[position]
     if arm.drawn == 0:
@@ -71,18 +61,6 @@ def _index(bandit: Bandit, position: int) -> float:
 
 
 @routine
-def highest_by_scan(bandit: Bandit, clock: float) -> int:
-    """The same answer as `highest_moving`, for any formula at all."""
-    bandit.moving.c = clock
-    winner, best = bandit.positions[0], -np.inf
-    for label in range(bandit.arrived):
-        value = _index(bandit, bandit.positions[label])
-        if value > best:
-            winner, best = bandit.positions[label], value
-    return int(winner)
-
-
-@routine
 def highest_moving(bandit: Bandit, clock: float) -> int:
     """The position with the highest index at this reading."""
     tree = bandit.moving
@@ -91,14 +69,14 @@ def highest_moving(bandit: Bandit, clock: float) -> int:
         fill_tree(bandit, tree, False)
     advance(bandit, clock)
     leader = only_open(tree, 0, len(bandit.arms))
-    if leader >= 0 and _index(bandit, leader) > tree.rival_ceiling:
+    if leader >= 0 and current_index(bandit, leader) > tree.rival_ceiling:
         return leader
 
     begin_search(tree, 0, len(bandit.arms))
     winner, best, best_label, place = -1, -np.inf, NOBODY, 0
     while place < tree.open_count or open_contenders(tree, best, best_label):
         position = tree.open[place]
-        value = _index(bandit, position)
+        value = current_index(bandit, position)
         if value > tree.values[place]:
             raise VerbError("its index passed a value that it seemed unable to: use @algorithm")
         if beats(value, bandit.arms[position].label, best, best_label):
@@ -158,7 +136,9 @@ def _rise_of_mean(bandit: Bandit, position: int, mean: float, value: float, room
     """A rise of the mean that adds about `room`. The ceiling expires before it could be passed."""
     n, rise, patience = bandit.arms[position].drawn, 0.0, 0.0
     step = (1 - mean) / (n + 1) if bandit.unit_rewards else bandit.sigma / math.sqrt(n)
-    if step == 0 and bandit.slack == 0:  # no reward can lift a mean of 1
+    if bandit.formula and not bandit.rises_with_mean:
+        patience = 0.0
+    elif step == 0 and bandit.slack == 0:  # no reward can lift a mean of 1
         patience = np.inf
     elif 0 < room < np.inf and 0 < step < np.inf:
         gain = _at(bandit, position, mean + step, bandit.moving.c) - value - bandit.slack

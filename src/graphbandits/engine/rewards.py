@@ -11,6 +11,7 @@ from graphbandits.engine.countdowns import observations
 from graphbandits.engine.edges import fraction_bits, observed_at, observed_places, scrambled
 from graphbandits.engine.lanes import count_ones
 from graphbandits.engine.state import Bandit
+from graphbandits.problems.rewards.beta import CONCENTRATION
 
 
 def model_code(kind: str) -> int:
@@ -22,8 +23,8 @@ BERNOULLI = model_code("bernoulli")
 BETA = model_code("beta")
 CORRELATED = model_code("correlated")
 GAUSSIAN = model_code("gaussian")
+BY_ROUND = model_code("table")  # every reward is known before the run
 
-_CONCENTRATION = 4.0  # a Beta reward with mean m is Beta(4m, 4(1 - m))
 _FEW = 1024  # Bernoulli rewards that are quicker drawn as bits than by NumPy's binomial
 _SURPRISE = 64.0  # a bound on unbounded rewards fails with probability exp(-64), about 2e-28
 
@@ -35,11 +36,33 @@ def settle(bandit: Bandit, position: int) -> float:
     return _draw(bandit, position, owed) if owed else 0.0
 
 
+@inlined
+def belongs_to_round(bandit: Bandit) -> bool:
+    """Whether a reward depends on its round, so that it cannot be put off."""
+    return bandit.model == CORRELATED or bandit.model == BY_ROUND
+
+
+@inlined
+def variance(bandit: Bandit, position: int) -> float:
+    """The mean squared distance of a settled arm's rewards from their mean, if that is kept."""
+    if not len(bandit.squares):
+        return 0.0
+    arm = bandit.arms[position]
+    offset = arm.total / arm.drawn - _centre(bandit, position)
+    return max(bandit.squares[position] / arm.drawn - offset * offset, 0.0)
+
+
+@inlined
+def _centre(bandit: Bandit, position: int) -> float:
+    """What rewards are measured from, so that a large mean costs their variance no digits."""
+    return 0.0 if bandit.unit_rewards else bandit.arms[position].true_mean
+
+
 @hot
 def last_reward(bandit: Bandit, position: int) -> float:
     """The reward of the last round, for an arm other than the pulled one that it observed."""
-    if bandit.model == CORRELATED:
-        return 1.0 if bandit.shared < bandit.arms[position].true_mean else 0.0
+    if belongs_to_round(bandit):
+        return _reward_in_round(bandit, position, bandit.played - 1)
     earlier = observations(bandit, position) - bandit.arms[position].drawn - 1
     if earlier:
         _draw(bandit, position, earlier)
@@ -48,9 +71,9 @@ def last_reward(bandit: Bandit, position: int) -> float:
 
 @routine
 def _draw(bandit: Bandit, position: int, owed: int) -> float:
-    """The one branch over reward models. Correlated rewards are never owed: see below."""
+    """The one branch over reward models. Those that belong to their round are never owed."""
     arm, stream = bandit.arms[position], bandit.reward_stream
-    if len(bandit.table) or bandit.model == BETA:
+    if len(bandit.fed) or bandit.model == BETA:
         return _draw_each(bandit, position, owed)
     if bandit.model == BERNOULLI:
         if owed <= _FEW:
@@ -64,21 +87,43 @@ def _draw(bandit: Bandit, position: int, owed: int) -> float:
     arm.drawn += owed
     arm.total += total
     arm.successes += int(total)
+    if len(bandit.squares):
+        _draw_squares(bandit, position, owed, total)
     return float(total)
 
 
 @routine
+def _draw_squares(bandit: Bandit, position: int, owed: int, total: float) -> None:
+    """Add the squares of so many rewards with this sum."""
+    if bandit.model == BERNOULLI:
+        bandit.squares[position] += total
+    elif bandit.model == GAUSSIAN:  # their spread about their own mean is independent of it
+        spread = draws.chi_squared(bandit.reward_stream, owed - 1.0) if owed > 1 else 0.0
+        offset = total - owed * _centre(bandit, position)
+        bandit.squares[position] += offset * offset / owed + bandit.sigma**2 * spread
+    else:
+        raise NotImplementedError("this reward model has no variance in engine/rewards.py")
+
+
+@routine
 def _draw_each(bandit: Bandit, position: int, owed: int) -> float:
-    arm, table, stream, total = bandit.arms[position], bandit.table, bandit.reward_stream, 0.0
+    arm, fed, stream, total = bandit.arms[position], bandit.fed, bandit.reward_stream, 0.0
     for _ in range(owed):
         entry = position * bandit.horizon + arm.drawn
-        reward = table[entry] if len(table) else _beta(stream, arm.true_mean)
-        arm.drawn += 1
-        arm.total += reward
-        if draws.uniform(stream) < reward:
-            arm.successes += 1
+        reward = fed[entry] if len(fed) else _beta(stream, arm.true_mean)
+        _add(bandit, position, reward, is_success=draws.uniform(stream) < reward)
         total += reward
     return total
+
+
+@inlined
+def _add(bandit: Bandit, position: int, reward: float, is_success: bool) -> None:
+    arm = bandit.arms[position]
+    arm.drawn += 1
+    arm.total += reward
+    arm.successes += is_success
+    if len(bandit.squares):
+        bandit.squares[position] += (reward - _centre(bandit, position)) ** 2
 
 
 @inlined
@@ -109,25 +154,33 @@ def _next_step(bandit: Bandit) -> int:
 
 @hot
 def _beta(stream: int, mean: float) -> float:
-    reward = draws.beta(stream, _CONCENTRATION * mean, _CONCENTRATION * (1 - mean))
+    reward = draws.beta(stream, CONCENTRATION * mean, CONCENTRATION * (1 - mean))
     return min(max(reward, 1e-300), 1 - 2.0**-53)  # rounding can reach 0 or 1
 
 
 @routine
-def draw_correlated(bandit: Bandit, pulled: int) -> float:
-    """Reward a whole neighbourhood from one uniform number, now: it cannot be put off."""
-    shared = (
-        bandit.table[bandit.played] if len(bandit.table) else draws.uniform(bandit.reward_stream)
-    )
-    bandit.shared = shared
+def reward_neighbourhood(bandit: Bandit, pulled: int) -> float:
+    """Give the observed arms the rewards that belong to this round, and return the pulled arm's."""
+    if bandit.model == CORRELATED:
+        is_fed = len(bandit.fed) > 0
+        bandit.shared = bandit.fed[bandit.played] if is_fed else draws.uniform(bandit.reward_stream)
     for place in observed_places(bandit):
-        arm = bandit.arms[observed_at(bandit, place)]
-        if arm.label < bandit.arrived:
-            arm.drawn += 1
-            reward = 1 if shared < arm.true_mean else 0
-            arm.total += reward
-            arm.successes += reward
-    return 1.0 if shared < bandit.arms[pulled].true_mean else 0.0
+        position = observed_at(bandit, place)
+        if bandit.arms[position].label < bandit.arrived:
+            reward = _reward_in_round(bandit, position, bandit.played)
+            is_success = reward == 1
+            if bandit.unit_rewards and reward * (1 - reward) > 0:
+                is_success = _coins(bandit, 1, reward) == 1
+            _add(bandit, position, reward, is_success)
+    return _reward_in_round(bandit, pulled, bandit.played)
+
+
+@inlined
+def _reward_in_round(bandit: Bandit, position: int, round_: int) -> float:
+    """For the round under way or just played. Rounds count from 0."""
+    if bandit.model == CORRELATED:
+        return 1.0 if bandit.shared < bandit.arms[position].true_mean else 0.0
+    return bandit.by_round[round_ * len(bandit.arms) + bandit.nodes[position]]
 
 
 @hot

@@ -9,7 +9,7 @@ from graphbandits.engine.countdowns import (
     reopen_in,
 )
 from graphbandits.engine.edges import draw_edges
-from graphbandits.engine.rewards import CORRELATED, draw_correlated, settle
+from graphbandits.engine.rewards import belongs_to_round, reward_neighbourhood, settle
 from graphbandits.engine.state import Bandit, arms_by, blocks
 
 
@@ -26,8 +26,8 @@ def play(bandit: Bandit, position: int) -> float:
         _observe_by_bits(bandit, position)
     else:
         _observe_by_edges(bandit, position)
-    if bandit.model == CORRELATED:
-        reward = draw_correlated(bandit, position)
+    if belongs_to_round(bandit):
+        reward = reward_neighbourhood(bandit, position)
     else:
         reward = settle(bandit, position)
 

@@ -1,73 +1,187 @@
 """Lays an instance out as the state of a run."""
 
-import numpy as np
+from collections import namedtuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, cast
 
-from graphbandits.common.arrays import Floats, Int32s, Ints
+import numpy as np
+from numba.experimental import structref
+
+from graphbandits.common.arrays import Floats, Int16s, Int32s, Ints
+from graphbandits.compiling.decorators import unchecked
+from graphbandits.compiling.numba_internals.structs import set_fields
 from graphbandits.engine.draws import BINOMIAL_SCRATCH, address_of
 from graphbandits.engine.lanes import BLOCK
-from graphbandits.engine.rewards import model_code
-from graphbandits.engine.state import ARM, FAR_OFF, TREES, Bandit, new_bandit
-from graphbandits.engine.tree import tree_storage
+from graphbandits.engine.records import codes_of
+from graphbandits.engine.rewards import BY_ROUND, model_code
+from graphbandits.engine.state import ARM, BANDIT, FAR_OFF, TREES, Arms, Bandit, arms_by
+from graphbandits.engine.tree import Storage, new_tree, tree_storage
 from graphbandits.problems.adjacency import BitRows, Graph, Slices
 from graphbandits.problems.instance import Instance, Seed
 
 _LEVELS = 64  # of deadlines
-_NONE = np.empty(0, np.int32)
+_BLANKS: dict[Any, Any] = {
+    int: 0,
+    float: 0.0,
+    bool: False,
+    Floats: np.empty(0),
+    Ints: np.empty(0, np.int64),
+    Int32s: np.empty(0, np.int32),
+    Int16s: np.empty(0, np.int16),
+    Arms: np.empty(0, ARM),
+}
+_DEFAULTS = {
+    name: _BLANKS[kind] for name, kind in Bandit.__annotations__.items() if kind in _BLANKS
+}
+# The numbers and arrays with which a run starts. Those that are not given are 0 or empty.
+Fields = cast(Any, namedtuple("Fields", _DEFAULTS, defaults=_DEFAULTS.values()))
+
+
+@lru_cache
+def checkpoints(horizon: int) -> Ints:
+    """The rounds at which regret is recorded: enough for a linear and for a log axis."""
+    rounds = np.r_[np.geomspace(1, horizon, 150), np.linspace(0, horizon, 201)]
+    return np.unique(np.round(rounds).clip(1).astype(np.int64))
+
+
+@dataclass
+class Log:
+    """What a run writes down. The fields of `Bandit` with the same names describe it."""
+
+    checkpoints: Ints
+    curve: Floats
+    pulls: Int32s
+    record_codes: Ints
+    records: Floats
+
+    @classmethod
+    def blank(cls, horizon: int, keep_pulls: bool, records: Sequence[str]) -> "Log":
+        t, pulls = checkpoints(horizon), np.empty(horizon if keep_pulls else 0, np.int32)
+        room = 2 * len(t)
+        return cls(t, np.empty(room), pulls, codes_of(records), np.zeros(room * len(records)))
 
 
 def start(
     instance: Instance,
     labels: Ints,
     seed: Seed,
-    algorithm_stream: np.random.Generator,
-    table: Floats | None,
-    record: tuple[Ints, Floats, Int32s],
+    log: Log,
+    fed: Floats | None,
+    keeps_squares: bool,
+    weak_set: Ints,
 ) -> Bandit:
-    """`table` is as for `run`. `record` holds the checkpoints, and room for the curve and pulls."""
+    """`fed` is as for `run`. NumPy makes the arrays, as Numba is slow to compile that."""
     graph, size, model, setting = instance.graph, len(labels), instance.rewards, instance.setting
-    order = graph.order if isinstance(graph, Slices) else np.arange(size)
-    positions = np.empty(size, np.int32)
-    positions[labels[order]] = np.arange(size)
-    arms = np.zeros(size, ARM)
-    arms["true_mean"], arms["label"] = instance.means[order], labels[order]
-    arms["expiry"], blocks = FAR_OFF, np.zeros(size // BLOCK + 1 + BLOCK, np.int16)
-    table = np.empty(0) if table is None else table
-    rewards, edges = seed.stream("rewards"), seed.stream("edges")
-    chances = np.empty(0) if isinstance(graph, Slices) or graph.chances is None else graph.chances
-    # None of these costs any memory until it is used.
-    by_arm = [np.zeros(size, kind) for kind in (np.int64, np.int64, np.int32, float)]
-    lists = [np.empty(size + _LEVELS, np.int32) for _ in range(2)]
-    table = table[order].ravel() if table.ndim == 2 else table
-    arrived = min(setting.arms_by(1), size) if setting.ballooning else size
-    bandit = new_bandit(
-        (arms, positions, arrived, instance.means[:arrived].max()),
-        (np.full(size + BLOCK, FAR_OFF, np.int16), blocks, blocks.copy()),
-        (setting.ballooning, setting.every, setting.batch),
-        _neighbourhoods(graph),
-        _observers(graph),
-        (float(instance.edge_probability), chances, address_of(edges), int(edges.integers(2**62))),
-        (model_code(model.kind), model.in_unit_interval, float(model.subgaussian)),
-        (table, address_of(rewards), int(rewards.integers(2**62)), np.zeros(BINOMIAL_SCRATCH)),
-        record,
-        (*by_arm, *lists),  # type: ignore[arg-type]
-        tree_storage(size, TREES),
-        (algorithm_stream, address_of(algorithm_stream)),
+    nodes = graph.order if isinstance(graph, Slices) else np.arange(size)
+    by_round = instance.rewards_by_round(seed)
+    streams = [seed.stream("rewards")]
+    changing = {}
+    if not instance.is_fixed:
+        streams.append(seed.stream("edges"))
+        changing = _changing_edges(instance, streams[1])
+    fields = Fields(
+        horizon=int(log.checkpoints[-1]),
+        ballooning=setting.ballooning,
+        every=setting.every,
+        batch=setting.batch,
+        arms=np.zeros(size, ARM),
+        positions=np.empty(size, np.int32),
+        nodes=nodes,
+        weak_set=weak_set,
+        model=model_code(model.kind) if by_round is None else BY_ROUND,
+        unit_rewards=model.in_unit_interval,
+        sigma=float(model.subgaussian),
+        by_round=_BLANKS[Floats] if by_round is None else by_round.ravel(),
+        fed=_BLANKS[Floats] if fed is None else fed[nodes].ravel() if fed.ndim == 2 else fed,
+        squares=np.zeros(size if keeps_squares else 0),
+        reward_stream=address_of(streams[0]),
+        counter=_key(streams[0]),
+        culprit=np.nan,
+        **_neighbourhoods(graph),
+        **changing,
+        **_workspace(size),
+        **vars(log),
     )
-    bandit.__dict__["kept"] = rewards, edges
+    bandit = _new_bandit(fields, tree_storage(size, TREES), instance.means, labels)
+    bandit.__dict__["streams"] = streams  # the engine has only their addresses
     return bandit
 
 
-def _neighbourhoods(graph: Graph) -> tuple[Ints, Ints, Int32s, Int32s]:
+def give_stream(bandit: Bandit, stream: np.random.Generator) -> None:
+    """Give the algorithm its generator. That is slow, so one that never draws goes without."""
+    _set_stream(bandit, stream, address_of(stream))
+
+
+def _key(stream: np.random.Generator) -> int:
+    """The same as `stream.integers(2**62)`, in a tenth of the time."""
+    return stream.bit_generator.random_raw() >> 2
+
+
+def _neighbourhoods(graph: Graph) -> dict[str, Any]:
     if isinstance(graph, Slices):
-        return graph.starts, graph.stops, _NONE, _NONE
-    starts, stops = graph.offsets[:-1], graph.offsets[1:]
+        return {"sliced": True, "self_loops": True, "starts": graph.starts, "stops": graph.stops}
+    fields = {
+        "starts": graph.offsets[:-1],
+        "stops": graph.offsets[1:],
+        "self_loops": graph.self_loops,
+    }
     if isinstance(graph, BitRows):
-        return starts, stops, np.empty(stops[-1], np.int32), graph.rows.ravel()
-    return starts, stops, graph.edges, _NONE
+        return fields | {"edges": np.empty(graph.entries, np.int32), "bits": graph.rows.ravel()}
+    if graph.directed:
+        inwards = graph.reversed()
+        fields |= {"directed": True, "in_offsets": inwards.offsets, "in_edges": inwards.edges}
+    return fields | {"edges": graph.edges}
 
 
-def _observers(graph: Graph) -> tuple[Ints, Int32s]:
-    if isinstance(graph, Slices) or not graph.directed:
-        return np.empty(0, np.int64), _NONE
-    inwards = graph.reversed()
-    return inwards.offsets, inwards.edges
+def _changing_edges(instance: Instance, stream: np.random.Generator) -> dict[str, Any]:
+    chances, size = instance.graph.chances, len(instance.means)
+    return {
+        "changing": True,
+        "edge_probability": float(instance.edge_probability),
+        "edge_chances": _BLANKS[Floats] if chances is None else chances,
+        "edge_stream": address_of(stream),
+        "edge_key": _key(stream),
+        "seen": np.zeros(size, np.int32),
+        "seen_in": np.zeros(size, np.int64),
+    }
+
+
+def _workspace(size: int) -> dict[str, Any]:
+    """None of these arrays costs any memory until it is used."""
+    blocks = size // BLOCK + 1 + BLOCK
+    return {
+        "countdowns": np.empty(size + BLOCK, np.int16),
+        "block_countdowns": np.zeros(blocks, np.int16),
+        "block_starts": np.zeros(blocks, np.int16),
+        "scratch": np.zeros(BINOMIAL_SCRATCH),
+        "sampled": np.zeros(size, np.int64),
+        "extra_c": np.zeros(size),
+        "next_due": np.empty(size + _LEVELS, np.int32),
+        "previous_due": np.empty(size + _LEVELS, np.int32),
+    }
+
+
+@unchecked
+def _new_bandit(fields: Any, trees: Storage, means: Floats, labels: Ints) -> Bandit:
+    bandit: Bandit = structref.new(BANDIT)
+    set_fields(bandit, fields)
+    bandit.upper, bandit.lower = new_tree(trees, 0), new_tree(trees, 1)
+    bandit.shortlist, bandit.posterior = new_tree(trees, 2), new_tree(trees, 3)
+    bandit.moving = new_tree(trees, 4)
+    bandit.arrived, bandit.best_mean = arms_by(bandit, 1), -np.inf
+    for position in range(len(bandit.countdowns)):
+        bandit.countdowns[position] = FAR_OFF
+    for position in range(len(means)):
+        arm, node = bandit.arms[position], bandit.nodes[position]
+        arm.true_mean, arm.label, arm.expiry = means[node], labels[node], FAR_OFF
+        bandit.positions[arm.label] = position
+        if arm.label < bandit.arrived:
+            bandit.best_mean = max(bandit.best_mean, arm.true_mean)
+    return bandit
+
+
+@unchecked
+def _set_stream(bandit: Bandit, stream: np.random.Generator, address: int) -> None:
+    bandit.algorithm_stream, bandit.posterior_stream = stream, address

@@ -12,10 +12,10 @@ from numba.experimental import structref
 from numpy.typing import NDArray
 
 from graphbandits.common.arrays import Floats, Int16s, Int32s, Ints
-from graphbandits.compiling.decorators import hot, inlined, routine, unchecked
+from graphbandits.compiling.decorators import hot, inlined, routine
 from graphbandits.compiling.numba_internals.structs import define, define_records
 from graphbandits.engine.lanes import BLOCK, BLOCK_BITS, WHOLE_BLOCK, last_lane
-from graphbandits.engine.tree import Storage, Tree, new_tree
+from graphbandits.engine.tree import Tree
 
 TREES = 5
 FAR_OFF = 2**15 - 1  # the longest countdown. 16 bits keep a round's sweep over them short
@@ -59,6 +59,7 @@ class Bandit(structref.StructRefProxy):
     block_countdowns: Int16s  # see countdowns.py
     block_starts: Int16s  # what each of those started from
     positions: Int32s  # by label
+    nodes: Ints  # by position, the arm's place in the instance
 
     # The neighbourhood of i is starts[i]:stops[i], of positions if `sliced` and else of `edges`.
     sliced: bool
@@ -69,6 +70,8 @@ class Bandit(structref.StructRefProxy):
     directed: bool  # if so, the observers of i are in_edges[in_offsets[i]:in_offsets[i + 1]]
     in_offsets: Ints
     in_edges: Int32s
+    self_loops: bool  # whether every arm has one
+    weak_set: Ints  # what the verb `weakly_dominating_set` gives
 
     # For edges.py, where each edge is there in a round only with some probability:
     changing: bool
@@ -85,12 +88,14 @@ class Bandit(structref.StructRefProxy):
     model: int  # the reward model's code
     unit_rewards: bool  # whether every reward lies in [0, 1]
     sigma: float  # the rewards' subgaussian constant; infinite if they have none
-    table: Floats  # if not empty, the rewards: `horizon` of them for each position
+    by_round: Floats  # for the model BY_ROUND, each node's reward in one round after another
+    fed: Floats  # for tests: if not empty, `horizon` rewards for each position, to be used in turn
+    squares: Floats  # if not empty, each position's sum of (reward - `centre`)²
     reward_stream: int
     scratch: Floats  # for binomial draws
     counter: int  # the state of the quick stream for Bernoulli rewards
     shared: float  # the last round's uniform number, for correlated rewards
-    algorithm_stream: np.random.Generator
+    algorithm_stream: np.random.Generator  # set only for an algorithm that may ask for it
     posterior_stream: int  # the same one
 
     upper: Tree
@@ -106,6 +111,8 @@ class Bandit(structref.StructRefProxy):
     widened: bool  # whether any of those is set
     formula: int  # its address, or 0
     formula_arguments: Floats
+    degrees: Ints  # by position, if the formula takes them
+    rises_with_mean: bool  # and falls with n. If not, a ceiling ends at the arm's next observation
     rises_with_t: bool
     rises_with_arms: bool
     slack: float  # by how much the formula may fail to be monotone
@@ -119,6 +126,8 @@ class Bandit(structref.StructRefProxy):
     best_pulls: int
     curve: Floats  # for each checkpoint, the regret and then `best_pulls`
     recorded: int
+    record_codes: Ints  # for each of the algorithm's own records, as records.py numbers them
+    records: Floats  # for each of those and each checkpoint, a value and whether it was set
     pulls: Int32s  # empty unless they are wanted
     culprit: float  # the argument that a verb refused
 
@@ -128,50 +137,6 @@ class BanditKind(types.StructRef):
 
 
 BANDIT = define(Bandit, BanditKind)
-
-
-@unchecked
-def new_bandit(
-    arms: tuple[Arms, Int32s, int, float],
-    countdowns: tuple[Int16s, Int16s, Int16s],
-    arrivals: tuple[bool, int, int],
-    graph: tuple[Ints, Ints, Int32s, Int32s],
-    observers: tuple[Ints, Int32s],
-    edges: tuple[float, Floats, int, int],
-    model: tuple[int, bool, float],
-    rewards: tuple[Floats, int, int, Floats],
-    record: tuple[Ints, Floats, Int32s],
-    scratch: tuple[Ints, Ints, Int32s, Floats, Int32s, Int32s],
-    trees: Storage,
-    algorithm_stream: tuple[np.random.Generator, int],
-) -> Bandit:
-    """NumPy makes the arrays, since Numba is slow to compile the making of each kind.
-
-    Numba fills a new structure with zeros, so only the other values are set here.
-    """
-    bandit: Bandit = structref.new(BANDIT)
-    bandit.arms, bandit.positions, bandit.arrived, bandit.best_mean = arms
-    bandit.countdowns, bandit.block_countdowns, bandit.block_starts = countdowns
-    bandit.ballooning, bandit.every, bandit.batch = arrivals
-    bandit.starts, bandit.stops, bandit.edges, bandit.bits = graph
-    bandit.in_offsets, bandit.in_edges = observers
-    bandit.edge_probability, bandit.edge_chances, bandit.edge_stream, bandit.edge_key = edges
-    bandit.model, bandit.unit_rewards, bandit.sigma = model
-    bandit.table, bandit.reward_stream, bandit.counter, bandit.scratch = rewards
-    bandit.checkpoints, bandit.curve, bandit.pulls = record
-    bandit.sampled, bandit.seen_in, bandit.seen, bandit.extra_c = scratch[:4]
-    bandit.next_due, bandit.previous_due = scratch[4:]
-    bandit.algorithm_stream, bandit.posterior_stream = algorithm_stream
-    bandit.formula_arguments = bandit.extra_c
-
-    bandit.horizon, bandit.sliced = bandit.checkpoints[-1], len(bandit.edges) == 0
-    bandit.directed = len(bandit.in_edges) > 0
-    bandit.changing = bandit.edge_probability < 1 or len(bandit.edge_chances) > 0
-    bandit.culprit = np.nan
-    bandit.upper, bandit.lower = new_tree(trees, 0), new_tree(trees, 1)
-    bandit.shortlist, bandit.posterior = new_tree(trees, 2), new_tree(trees, 3)
-    bandit.moving = new_tree(trees, 4)
-    return bandit
 
 
 @hot
@@ -204,6 +169,18 @@ def span(bandit: Bandit, position: int) -> tuple[int, int]:
 def neighbour(bandit: Bandit, entry: int) -> int:
     """The position that an entry of a `span` stands for."""
     return entry if bandit.sliced else bandit.edges[entry]
+
+
+@hot
+def entry_of(bandit: Bandit, position: int, wanted: int) -> int:
+    """Where one position is among another's neighbours, or -1."""
+    start, stop = span(bandit, position)
+    if bandit.sliced or start == stop:
+        return wanted if start <= wanted < stop else -1
+    while stop - start > 1:
+        middle = (start + stop) // 2
+        start, stop = (middle, stop) if bandit.edges[middle] <= wanted else (start, middle)
+    return int(start) if bandit.edges[start] == wanted else -1
 
 
 @inlined

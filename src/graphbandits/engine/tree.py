@@ -9,6 +9,8 @@ arm of that list, calling `open_contenders` for more until there are none. It th
 a ceiling, and leaves the winner open.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numba import types
 from numba.experimental import structref
@@ -63,12 +65,18 @@ TREE = define(Tree, TreeKind)
 
 def tree_storage(arms: int, trees: int) -> Storage:
     """The levels' offsets, and room for so many trees. It costs no memory until a tree is used."""
+    offsets = _offsets(arms)
+    room = 2 * trees, offsets[-1] + FAN
+    waiting = np.empty((trees, len(offsets)), np.int64)
+    return offsets, np.empty(room), np.empty(room, np.int32), waiting
+
+
+@lru_cache
+def _offsets(arms: int) -> Ints:
     levels = 1
     while 1 << FAN_BITS * levels < arms:
         levels += 1
-    ends = np.cumsum([FAN * ((arms >> FAN_BITS * (level + 1)) + 1) for level in range(levels + 1)])
-    room, waiting = (2 * trees, ends[-1]), np.empty((trees, levels + 1), np.int64)
-    return np.r_[0, ends[:-1]], np.empty(room), np.empty(room, np.int32), waiting
+    return np.cumsum([0, *(FAN * ((arms >> FAN_BITS * (k + 1)) + 1) for k in range(levels))])
 
 
 @unchecked

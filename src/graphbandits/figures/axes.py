@@ -22,7 +22,8 @@ def with_y_scale(facets: list[Facet], options: FigureOptions) -> list[Facet]:
     """A log scale is the default where a linear one would press a curve flat in any panel."""
     families = (family_of(facet, facets) for facet in facets)
     is_flattened = options.metric == "regret" and any(map(_is_flattened, families))
-    scale = options.yscale or ("log" if is_flattened else "linear")
+    is_negative = any((facet.data["y"] < 0).any() for facet in facets)
+    scale = options.yscale or ("log" if is_flattened and not is_negative else "linear")
     return [replace(facet, yscale=facet.yscale or scale) for facet in facets]
 
 
@@ -41,11 +42,12 @@ def set_axes(facet: Facet, family: list[Facet], *, ax: Axes) -> None:
     if facet.xscale:
         _set_x_axis(facet, ax)
     shown = np.concatenate([_shown_values(each) for each in family])
-    top = shown.max(initial=0) or 1
+    top = shown.max(initial=0) or abs(shown.min(initial=0)) / 10 or 1
     if facet.yscale == "log":
         ax.set_ylim(shown[shown > 0].min(initial=top) / 1.3, 1.3 * top)
     else:
-        ax.set_ylim(0, 1.05 * top)
+        bottom = min(0, *(each.data[["y", "low"]].min(axis=None) for each in family))
+        ax.set_ylim(1.05 * bottom, 1.05 * top)
     ax.set_yscale(facet.yscale or "linear")
     _set_ticks(ax.yaxis, np.array(ax.get_ylim()), abbreviate=False)
 
@@ -90,7 +92,7 @@ def _shown_values(facet: Facet) -> np.ndarray:
     data = facet.data
     if facet.is_by_round and facet.xscale == "linear":
         data = data[data["x"] >= data["x"].max() / 100]
-    values = [data["y"], data["high"].dropna()]
+    values = [data["y"].dropna(), data["high"].dropna()]
     if facet.bounds is not None:
         in_view = facet.bounds[facet.bounds["x"] >= data["x"].min()]
         ends = in_view.groupby("bound")["y"].last()

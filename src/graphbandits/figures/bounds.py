@@ -57,7 +57,7 @@ def _facet(results: Results, cells: list[Cell], title: str, options: FigureOptio
         ylabel="Regret",
         title=title,
         xscale="log",
-        yscale="log",
+        yscale="linear" if (data["y"] < 0).any() else "log",
         bounds=shown,
         left_out=tuple(set(every["bound"]) - set(shown["bound"])),
         is_by_round=is_by_round,

@@ -22,7 +22,6 @@ from graphbandits.results.manifest import Panel
 KEYS = ["algorithm", "setting", "distribution", "rewards", "graph", "epsilon", "arms", "horizon"]
 MOST_IN_LEGEND = 8
 QUANTILES = 0.1, 0.9
-METRICS = {"regret": "Regret", "best_share": "Share of pulls to a best arm"}
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Facet:
 
 def drawn_panels(results: Results, options: FigureOptions) -> list[Panel]:
     """The experiment's panels, with only the algorithms that are to be drawn."""
-    panels = (Panel(panel.title, options.drawn(panel.cells)) for panel in results.manifest.panels)
+    panels = (Panel(each.title, options.measured(each.cells)) for each in results.manifest.panels)
     return [panel for panel in panels if panel.cells]
 
 
@@ -79,7 +78,8 @@ def metric_of(results: Results, cell: Cell, options: FigureOptions) -> Floats:
     metrics = results.runs_of(cell).metrics
     if options.metric not in metrics:
         raise UserError(f"These results are from before `{options.metric}`. Run them again.")
-    return metrics[options.metric]
+    values = metrics[options.metric]
+    return np.where(np.isfinite(values), values, np.nan)  # a record may have no finite value
 
 
 def by_round(results: Results, cell: Cell, options: FigureOptions) -> pd.DataFrame:
@@ -92,10 +92,10 @@ def by_round(results: Results, cell: Cell, options: FigureOptions) -> pd.DataFra
         if options.band == "quantiles":
             y, (low, high) = values.mean(axis=0), np.quantile(values, QUANTILES, axis=0)
         else:
-            y, low, high = clipped(mean_interval(values), 0, 1)
-    points = pd.DataFrame(
-        {"x": x, "y": y, "low": low.clip(min=0), "high": high, "seeds": cell.seeds}
-    )
+            y, low, high = mean_interval(values)
+    possible = {"regret": (cell.problem.least_regret, np.inf), "best_share": (0, 1)}
+    y, low, high = clipped((y, low, high), *possible.get(options.metric, (-np.inf, np.inf)))
+    points = pd.DataFrame({"x": x, "y": y, "low": low, "high": high, "seeds": cell.seeds})
     return points.assign(low=np.nan, high=np.nan) if options.band == "none" else points
 
 

@@ -5,7 +5,6 @@ import pandas as pd
 from graphbandits.common.grouping import grouped
 from graphbandits.figures.bounds import requested_bounds
 from graphbandits.figures.facets import (
-    METRICS,
     MOST_IN_LEGEND,
     Facet,
     by_round,
@@ -26,7 +25,7 @@ def regret_facets(results: Results, options: FigureOptions) -> list[Facet]:
                 ignore_index=True,
             ),
             xlabel="Round",
-            ylabel=METRICS[options.metric],
+            ylabel=options.metric_title,
             title=panel.title,
             xscale=options.xscale or "linear",
             bounds=requested_bounds(

@@ -8,7 +8,6 @@ import seaborn as sns
 from matplotlib.axes import Axes
 
 from graphbandits.figures.facets import (
-    METRICS,
     MOST_IN_LEGEND,
     Facet,
     drawn_panels,
@@ -32,12 +31,8 @@ def spread_facets(results: Results, options: FigureOptions) -> list[Facet]:
                 frames.append(
                     labelled(dots.assign(low=np.nan, high=np.nan, seeds=cell.seeds), cell)
                 )
-            data, metric = pd.concat(frames, ignore_index=True), METRICS[options.metric]
-            facets.append(
-                Facet(
-                    data, "A dot for each seed", f"Final {metric.lower()}", panel.title, xscale=None
-                )
-            )
+            data, ylabel = pd.concat(frames, ignore_index=True), options.final_title
+            facets.append(Facet(data, "A dot for each seed", ylabel, panel.title, xscale=None))
     return facets
 
 

@@ -11,7 +11,6 @@ from graphbandits.common.text import as_label, listed
 from graphbandits.errors import UserError
 from graphbandits.figures.bounds import requested_bounds
 from graphbandits.figures.facets import (
-    METRICS,
     MOST_IN_LEGEND,
     Facet,
     drawn_panels,
@@ -33,7 +32,7 @@ def sweep_facets(results: Results, options: FigureOptions) -> list[Facet]:
     """A parameter that changes only between panels gets one panel over them all."""
     if options.x:
         return _against_quantity(results, options)
-    every, panels = options.drawn(results.manifest.cells), drawn_panels(results, options)
+    every, panels = options.measured(results.manifest.cells), drawn_panels(results, options)
     facets = []
     for axis in swept_axes(every):
         within = [(p.title, p.cells) for p in panels if axis in swept_axes(p.cells)]
@@ -86,7 +85,7 @@ def _against_quantity(results: Results, options: FigureOptions) -> list[Facet]:
 
     Where the quantity is not known exactly, it stands midway between the limits, on a bar.
     """
-    cells, column = options.drawn(results.manifest.cells), str(options.x)
+    cells, column = options.measured(results.manifest.cells), str(options.x)
     limits = {cell: _limits(results, cell, column) for cell in cells}
     middle = {cell: sum(ends) / 2 for cell, ends in limits.items() if np.isfinite(ends).all()}
     if not middle:
@@ -111,7 +110,7 @@ def _limits(results: Results, cell: Cell, column: str) -> tuple[float, float]:
     """The least and the most that the quantity's mean over a cell's instances can be."""
     rows = rows_of(cell, results.quantities)
     least, most = rows.get(f"{column}_at_least", rows[column]).mean(), rows[column].mean()
-    if not cell.problem.graph.is_fixed and column in ("alpha", "gamma"):
+    if not cell.problem.traits.is_fixed and column in ("alpha", "gamma"):
         most = cell.problem.arms  # in a round that has none of the edges
     return least, most
 
@@ -152,4 +151,4 @@ def _facet(frames: list[pd.DataFrame], xlabel: str, options: FigureOptions) -> F
     data = pd.concat(frames, ignore_index=True)
     is_wide = 0 < 99.9 * data["x"].min() <= data["x"].max()
     xscale = options.xscale or ("log" if is_wide else "linear")
-    return Facet(data, xlabel, f"Final {METRICS[options.metric].lower()}", xscale=xscale)
+    return Facet(data, xlabel, options.final_title, xscale=xscale)

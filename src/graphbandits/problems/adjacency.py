@@ -1,4 +1,4 @@
-"""Graphs in which every arm is its own neighbour, in memory linear in their edges."""
+"""Graphs, in memory linear in their edges. A self-loop is an edge like any other."""
 
 import re
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ class Slices:
     starts: Ints
     stops: Ints
     directed: ClassVar[bool] = False
+    chances: ClassVar[None] = None
+    self_loops: ClassVar[bool] = True
 
     @classmethod
     def from_stops(cls, order: Ints, stops: Ints) -> "Slices":
@@ -31,20 +33,28 @@ class Slices:
     def stored_edges(self) -> int:
         return 0
 
+    @property
+    def entries(self) -> int:
+        """The sum of the sizes of all neighbourhoods."""
+        return int((self.stops - self.starts).sum())
+
     def degrees(self) -> Ints:
         """The size of each arm's neighbourhood."""
         degrees = np.empty_like(self.order)
         degrees[self.order] = self.stops - self.starts
         return degrees
 
-    def matrix(self) -> Any:
-        from scipy.sparse import coo_array
-
+    def pairs(self) -> Ints:
         sizes = self.stops - self.starts
         check_size("edges", (int(sizes.sum()) - len(sizes)) // 2)
         columns = np.arange(sizes.sum()) + np.repeat(self.stops - np.cumsum(sizes), sizes)
-        pairs = np.repeat(self.order, sizes), self.order[columns]
-        return coo_array((np.ones(len(columns), bool), pairs)).tocsr()
+        return np.c_[np.repeat(self.order, sizes), self.order[columns]]
+
+    def matrix(self) -> Any:
+        from scipy.sparse import coo_array
+
+        pairs = self.pairs()
+        return coo_array((np.ones(len(pairs), bool), tuple(pairs.T))).tocsr()
 
 
 @dataclass(frozen=True)
@@ -55,16 +65,22 @@ class Sparse:
     edges: Int32s
     directed: bool = False
     chances: Floats | None = None  # for each entry of `edges`, of being there in a round
+    self_loops: bool = True  # whether every arm has one
 
     def pairs(self) -> Ints:
         return np.c_[np.repeat(np.arange(len(self.offsets) - 1), self.degrees()), self.edges]
 
     def reversed(self) -> "Sparse":
-        return from_pairs(len(self.offsets) - 1, self.pairs()[:, ::-1], directed=True)
+        arms = len(self.offsets) - 1
+        return from_pairs(arms, self.pairs()[:, ::-1], directed=True, add_loops=False)
 
     @property
     def stored_edges(self) -> int:
-        return int(self.offsets[-1]) // 2
+        return self.entries // 2
+
+    @property
+    def entries(self) -> int:
+        return int(self.offsets[-1])
 
     def degrees(self) -> Ints:
         return np.diff(self.offsets)
@@ -72,7 +88,8 @@ class Sparse:
     def matrix(self) -> Any:
         from scipy.sparse import csr_array
 
-        return csr_array((np.ones(len(self.edges), bool), self.edges, self.offsets))
+        shape = (len(self.offsets) - 1,) * 2
+        return csr_array((np.ones(len(self.edges), bool), self.edges, self.offsets), shape)
 
 
 class BitRows(Sparse):
@@ -128,26 +145,33 @@ def cliques(arms: int, count: int) -> Slices:
     return Slices.from_stops(np.arange(arms), np.searchsorted(clique, clique, side="right"))
 
 
-def from_pairs(arms: int, pairs: Any, directed: bool = False) -> Sparse:
-    """From rows (j, i), which mean that a pull of j observes i. Repeats and loops do not matter.
+def without_loops(graph: Graph) -> Sparse:
+    """The same graph, in which no arm observes itself."""
+    pairs = graph.pairs()
+    pairs = pairs[pairs[:, 0] != pairs[:, 1] if graph.directed else pairs[:, 0] < pairs[:, 1]]
+    return from_pairs(len(graph.degrees()), pairs, graph.directed, add_loops=False)
 
-    A third column gives each edge's chance of being there in a round.
+
+def from_pairs(arms: int, pairs: Any, directed: bool = False, add_loops: bool = True) -> Sparse:
+    """From rows (j, i), which mean that a pull of j observes i. Repeats do not matter.
+
+    A third column gives each edge's chance of being there in a round. Without `add_loops`, only
+    the arms that have a row (i, i) observe themselves.
     """
     check_size("edges", len(pairs))
     rows = pairs if directed else np.r_[pairs, pairs[:, [1, 0, *range(2, pairs.shape[1])]]]
-    keys = np.r_[
-        np.arange(arms) * (arms + 1),
-        rows[:, 0].astype(np.int64) * arms + rows[:, 1].astype(np.int64),
-    ]
+    loops = np.arange(arms if add_loops else 0) * (arms + 1)
+    keys = np.r_[loops, rows[:, 0].astype(np.int64) * arms + rows[:, 1].astype(np.int64)]
     chances = None
     if pairs.shape[1] > 2:
         keys, firsts = np.unique(keys, return_index=True)
-        chances = np.r_[np.ones(arms), rows[:, 2]][firsts]
+        chances = np.r_[np.ones(len(loops)), rows[:, 2]][firsts]
     else:
         keys.sort()
         keys = keys[np.diff(keys, prepend=-1) > 0]
     offsets = np.searchsorted(keys, np.arange(arms + 1) * arms)
-    return Sparse(offsets, (keys % arms).astype(np.int32), directed, chances)
+    self_loops = add_loops or int((keys % (arms + 1) == 0).sum()) == arms
+    return Sparse(offsets, (keys % arms).astype(np.int32), directed, chances, self_loops)
 
 
 def numbered_nodes(graph: Any) -> list[Any]:
@@ -174,21 +198,30 @@ def weighted_edges(graph: Any) -> list[tuple[Any, Any]]:
     return edges
 
 
-def is_directed(graph: Any) -> bool:
-    """Of a NetworkX graph or a square SciPy sparse matrix. Anything else is refused."""
+def as_library_graph(graph: Any) -> Any:
+    """Return a NetworkX graph as it is, and any square matrix as a SciPy sparse one."""
     if hasattr(graph, "is_directed"):
-        return bool(graph.is_directed())
-    if not hasattr(graph, "tocsr"):
+        return graph
+    from scipy.sparse import csr_array, issparse
+
+    try:
+        matrix = graph if issparse(graph) else np.asarray(graph, float)
+    except (TypeError, ValueError):
         raise UserError(
-            f"The graph is a {type(graph).__name__}. Give a NetworkX graph or "
-            "a SciPy sparse matrix."
-        )
-    if graph.shape[0] != graph.shape[-1]:
-        raise UserError(f"The adjacency matrix has shape {graph.shape}. It must be square.")
-    if (graph.tocsr().data != graph.tocsr().data).any():
+            f"The graph is a {type(graph).__name__} that holds no matrix of numbers. Give a "
+            "NetworkX graph, a SciPy sparse matrix or a square array."
+        ) from None
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise UserError(f"The adjacency matrix has shape {matrix.shape}. It must be square.")
+    matrix = csr_array(matrix)
+    if np.isnan(matrix.data).any():
         raise UserError("The adjacency matrix holds NaN. Put 0 where there is no edge, or else 1.")
-    pattern = graph.tocsr() != 0
-    return bool((pattern != pattern.T).nnz)
+    return matrix != 0
+
+
+def is_directed(graph: Any) -> bool:
+    """Of what `as_library_graph` returns."""
+    return bool(graph.is_directed() if hasattr(graph, "is_directed") else (graph != graph.T).nnz)
 
 
 def library_pairs(graph: Any) -> tuple[int, Ints]:

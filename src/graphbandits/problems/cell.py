@@ -4,74 +4,60 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from graphbandits.common.digests import digest
-from graphbandits.problems.instance import Seed
-from graphbandits.problems.parts import Data, Part
+from graphbandits.errors import UserError
+from graphbandits.problems.instance import Instance, Seed
+from graphbandits.problems.own_problem import OwnProblem
+from graphbandits.problems.parts import CodePart, Data, Part
 from graphbandits.problems.problem import Problem
 
 KEYS = ["setting", "algorithm", "epsilon", "distribution", "rewards", "graph", "arms", "horizon"]
-SIDE_OBSERVATIONS = (
-    "side_observations"  # the parameter that any algorithm takes, and none is handed
-)
-
-
-def own_parameters(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that the algorithm is handed."""
-    return {name: value for name, value in parameters.items() if name != SIDE_OBSERVATIONS}
+# The other columns of the runs and of their summaries:
+COLUMNS = ["seed", "seeds", "t", "regret", "best_share", "mean", "ci_low", "ci_high", "seconds"]
 
 
 @dataclass(frozen=True, eq=False)
-class Policy(Part):
-    """An algorithm with values for its parameters. Only a user's own has a `source`."""
+class Policy(CodePart):
+    """An algorithm with values for its parameters."""
 
-    defaults: ClassVar[Mapping[str, Any]] = {SIDE_OBSERVATIONS: True}
+    options = ("side_observations",)
+    defaults = {"side_observations": True}
 
-    algorithm: str = ""  # the name that its file gives it, with - for _ unless it is a class
-    digest: str = ""  # of its code
-    loaded: Any = None  # a user's algorithm itself, unless this was read from stored results
-    declared: tuple[str, ...] = ()  # what it reads where Python cannot see, from its folder
-    depends_on: tuple[str, ...] = ()  # the same as results store it, with no outside folder's name
+    side_observations: bool = True  # if false, it observes only the arms that it pulls
+    records: tuple[str, ...] = ()  # the names of the numbers that it stores beside regret
 
     def is_built_in(self, *algorithms: str) -> bool:
         """Whether it is one of these built-in algorithms."""
-        return not self.source and self.algorithm in algorithms
+        return not self.source and self.variable in algorithms
 
-    @property
-    def sees_neighbours(self) -> bool:
-        return bool(self.value_of(SIDE_OBSERVATIONS))
+    def view_of(self, instance: Instance) -> Instance:
+        """Return the instance as this policy meets it."""
+        if self.side_observations:
+            return instance
+        if not instance.graph.self_loops:
+            raise UserError(
+                "With `side_observations: false`, the pull of an arm that has no self-loop would "
+                "observe nothing. Leave out that key, or `self_loops: false`."
+            )
+        return instance.without_edges()
 
     def parameter_caption(self, key: str) -> str:
-        if key == SIDE_OBSERVATIONS:
-            return "" if self.sees_neighbours else "no side observations"
+        if key == "side_observations":
+            return "no side observations"
         return super().parameter_caption(key)
-
-    @property
-    def kind(self) -> str:  # type: ignore[override]
-        return self.algorithm
 
     def axis_title(self, parameter: str) -> str:
         return f"{super().axis_title(parameter)} (algorithm)"
 
     def describe(self) -> dict[str, Any]:
-        declared = {"depends_on": list(self.depends_on)} if self.depends_on else {}
-        return super().describe() | declared
-
-    @cached_property
-    def _identity(self) -> str:
-        return digest(self.describe(), self.digest)
+        return super().describe() | ({"records": list(self.records)} if self.records else {})
 
     @classmethod
     def described(cls, description: Mapping[str, Any], results: Path) -> Self:
-        return cls(
-            description["name"],
-            description["parameters"],
-            description["source"],
-            algorithm=description["kind"],
-            digest=description["digest"],
-            depends_on=tuple(description.get("depends_on", ())),
-        )
+        records = tuple(description.get("records", ()))
+        return replace(super().described(description, results), records=records)
 
 
 @dataclass(frozen=True)
@@ -84,9 +70,9 @@ class Cell:
     @cached_property
     def keys(self) -> dict[str, Any]:
         """The values that name its rows in every table."""
-        problem, names = self.problem, {key: part.full_name for key, part in self.parts.items()}
-        numbers = {"epsilon": problem.epsilon, "arms": problem.arms, "horizon": problem.horizon}
-        values = names | numbers | {"distribution": problem.distribution.name}
+        problem = self.problem
+        values: dict[str, Any] = {key: part.full_name for key, part in self.parts.items()}
+        values |= {"epsilon": problem.epsilon, "arms": problem.arms, "horizon": problem.horizon}
         return {key: values[key] for key in KEYS}
 
     @property
@@ -95,12 +81,22 @@ class Cell:
         keys = "setting", "distribution", "rewards", "graph"
         return {"algorithm": self.policy} | {key: getattr(self.problem, key) for key in keys}
 
+    @property
+    def own_code(self) -> dict[str, CodePart]:
+        """The parts that a user's code defines, by key."""
+        return {k: p for k, p in self.parts.items() if isinstance(p, CodePart) and p.source}
+
     def with_labels(self, labels: Mapping[str, Any]) -> "Cell":
         """`labels` has the label and the unshown parameters for some of its parts."""
-        parts: dict[str, Any] = {
+        parts = {
             key: replace(self.parts[key], label=label, unshown=tuple(unshown))
             for key, (label, unshown) in labels.items()
         }
+        return self.with_parts(parts)
+
+    def with_parts(self, changed: Mapping[str, Any]) -> "Cell":
+        """Replace some of its parts, by key."""
+        parts = dict(changed)
         policy = parts.pop("algorithm", self.policy)
         return replace(self, policy=policy, problem=replace(self.problem, **parts))
 
@@ -116,7 +112,9 @@ class Cell:
     def readings(self) -> list[str]:
         """What was read from the user's data files for it, a sentence for each."""
         parts = self.problem.distribution, self.problem.graph
-        return [f"{part.file.name}: {part.summary}." for part in parts if part.file]
+        return [
+            f"{part.file.name}: {part.summary}." for part in parts if part.file and part.summary
+        ]
 
     def seed(self, number: int, repeat: int = 0) -> Seed:
         return Seed(self.master_seed, number, repeat)
@@ -130,5 +128,6 @@ class Cell:
     def described(cls, description: Mapping[str, Any], seeds: int, results: Path) -> "Cell":
         """The inverse of `describe`."""
         policy = description["algorithm"] | {"digest": description["algorithm_digest"]}
-        problem = Problem.described(description, results)
+        kind = OwnProblem if "problem_digest" in description else Problem
+        problem = kind.described(description, results)
         return cls(Policy.described(policy, results), problem, description["master_seed"], seeds)

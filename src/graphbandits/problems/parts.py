@@ -16,7 +16,7 @@ from graphbandits.common.text import as_label, parse_label
 from graphbandits.common.values import located, mapping, one_of, swept
 from graphbandits.errors import UserError
 
-_GREEK = {
+_IN_WORDS = {
     "alpha": "α",
     "beta": "β",
     "gamma": "γ",
@@ -24,6 +24,7 @@ _GREEK = {
     "eta": "η",
     "sigma": "σ",
     "tau": "τ",
+    "edge_probability": "edge probability",
 }
 
 
@@ -77,6 +78,7 @@ class Part:
     kind: ClassVar[str]  # the name of its class in stored results
     parsers: ClassVar[Mapping[str, Callable[[Any], Any]]] = {}  # one for each of its parameters
     defaults: ClassVar[Mapping[str, Any]] = {}  # for those that a config may leave out
+    options: ClassVar[tuple[str, ...]] = ()  # its fields that a config sets beside the parameters
     libraries: ClassVar[tuple[str, ...]] = ()  # whose release decides what a seed draws from it
 
     name: str  # the user's, or else the kind
@@ -89,11 +91,21 @@ class Part:
     file: Path | None = None  # the user's file that it comes from
     summary: str = ""  # what was read from that file, in words
 
+    @cached_property
+    def stated(self) -> dict[str, Any]:
+        """All that names and stored results show: its parameters, and the options that are set."""
+        options = {name: getattr(self, name) for name in self.options}
+        changed = {k: value for k, value in options.items() if value != getattr(type(self), k)}
+        return {**self.parameters, **changed}
+
     @property
     def full_name(self) -> str:
         """Like `ucb-n(delta=0.01)`. Different parameters never give the same full name."""
-        parameters = ", ".join(f"{name}={value}" for name, value in sorted(self.parameters.items()))
-        return f"{self.name}({parameters})" if parameters else self.name
+        return self.name_without("")
+
+    def name_without(self, parameter: str) -> str:
+        stated = [f"{k}={value}" for k, value in sorted(self.stated.items()) if k != parameter]
+        return f"{self.name}({', '.join(stated)})" if stated else self.name
 
     def value_of(self, parameter: str) -> Any:
         """The config's value, or else the default."""
@@ -113,33 +125,31 @@ class Part:
     def caption(self, without: str = "") -> str | None:
         """Its label with its parameters, but for one, like `UCB-N (δ = 0.01)`."""
         hidden = without, *self.unshown
-        words = [self.parameter_caption(key) for key in self.parameters if key not in hidden]
+        words = [self.parameter_caption(key) for key in self.stated if key not in hidden]
         shown = as_label(", ".join(filter(None, words)))
         return (self.label or self.title) + (f" ({shown})" if shown else "")
 
     def parameter_caption(self, key: str) -> str:
-        value = self.parameters[key]
-        return f"{_GREEK.get(key, key)} = {f'{value:.12g}' if isinstance(value, float) else value}"
+        value = self.stated[key]
+        return (
+            f"{_IN_WORDS.get(key, key)} = {f'{value:.12g}' if isinstance(value, float) else value}"
+        )
 
     def labelled(self, label: object, among: Sequence["Part"]) -> Self:
         """With a config's `label`. It then shows only the parameters that its entry sweeps."""
         if label is None:
             return self
         with located("label"):
-            fixed = [
-                k
-                for k, v in self.parameters.items()
-                if all(p.parameters.get(k) == v for p in among)
-            ]
+            fixed = [k for k, v in self.stated.items() if all(p.stated.get(k) == v for p in among)]
             return replace(self, label=parse_label(label), unshown=tuple(fixed))
 
     def axis_title(self, parameter: str) -> str:
         """What a figure calls one of the parameters, if that is swept."""
-        return _GREEK.get(parameter, parameter).replace("edge_probability", "edge probability")
+        return _IN_WORDS.get(parameter, parameter)
 
     def describe(self) -> dict[str, Any]:
         """All that defines it, as JSON."""
-        named = {"name": self.name, "kind": self.kind, "parameters": dict(self.parameters)}
+        named = {"name": self.name, "kind": self.kind, "parameters": dict(self.stated)}
         return named | {"source": self.source, "data": self.data and self.data.name}
 
     def as_entry(self) -> Any:
@@ -150,7 +160,9 @@ class Part:
     def described(cls, description: Mapping[str, Any], results: Path) -> Self:
         """The inverse of `describe`."""
         data = description["data"] and Data.stored(description["data"], results)
-        return cls(description["name"], description["parameters"], description["source"], data)
+        parameters = dict(description["parameters"])
+        options = {name: parameters.pop(name) for name in cls.options if name in parameters}
+        return cls(description["name"], parameters, description["source"], data, **options)
 
     @cached_property
     def _identity(self) -> str:
@@ -161,6 +173,38 @@ class Part:
 
     def __hash__(self) -> int:
         return hash(self._identity)
+
+
+@dataclass(frozen=True, eq=False)
+class CodePart(Part):
+    """A part that Python code defines. Only a user's own has a `source`."""
+
+    variable: str = ""  # the name that its file gives it, with - for _ unless it is a class
+    digest: str = ""  # of its code
+    loaded: Any = None  # a user's code itself, unless this was read from stored results
+    declared: tuple[str, ...] = ()  # what it reads where Python cannot see, from its folder
+    depends_on: tuple[str, ...] = ()  # the same as results store it, with no outside folder's name
+
+    def describe(self) -> dict[str, Any]:
+        declared = {"depends_on": list(self.depends_on)} if self.depends_on else {}
+        return super().describe() | declared
+
+    @classmethod
+    def described(cls, description: Mapping[str, Any], results: Path) -> Self:
+        return replace(
+            super().described(description, results),
+            variable=description["kind"],
+            digest=description["digest"],
+            depends_on=tuple(description.get("depends_on", ())),
+        )
+
+    @property
+    def kind(self) -> str:  # type: ignore[override]
+        return self.variable
+
+    @cached_property
+    def _identity(self) -> str:
+        return digest(self.describe(), self.digest)
 
 
 def parse_by_name(entry: Any, kinds: Mapping[str, Any], what: str) -> list[Any]:

@@ -1,18 +1,21 @@
 """A problem is a recipe for instances: each seed gives one."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from graphbandits.common.arrays import Floats
+from graphbandits.common.values import located
 from graphbandits.errors import UserError
 from graphbandits.problems.graphs import GraphModel, graph_kinds
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.problems.means import Distribution, distribution_kinds
 from graphbandits.problems.rewards import RewardModel, reward_model
 from graphbandits.problems.settings import Setting, parse_setting
+from graphbandits.problems.traits import Traits
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,30 @@ class Problem:
         return self.setting.ballooning
 
     @property
+    def is_own(self) -> bool:
+        """Whether a user's function makes its instances."""
+        return False
+
+    @cached_property
+    def traits(self) -> Traits:
+        """What is known of every instance. Only an instance shows whether it is complete."""
+        return Traits(
+            self.rewards,
+            directed=self.graph.directed,
+            is_fixed=self.graph.is_fixed,
+            self_loops=self.graph.self_loops,
+            joins_similar_means=self.graph.joins_similar_means,
+        )
+
+    def as_on(self, instance: Instance) -> "Problem":
+        """Return the problem with the `traits` of one of its instances, if those can differ."""
+        return self
+
+    def as_played(self, files: Sequence[str], results: Path | None) -> "Problem":
+        """Return the problem that gives the instances of some runs, whose files these are."""
+        return self
+
+    @property
     def varies_by_seed(self) -> bool:
         """Whether two seeds may have different instances."""
         return self.distribution.is_drawn or self.graph.is_drawn
@@ -44,15 +71,30 @@ class Problem:
         return self.horizon * self.widest_gap
 
     @property
+    def least_regret(self) -> float:
+        return -math.inf if self.traits.regret_may_be_negative else 0.0
+
+    @property
     def libraries(self) -> tuple[str, ...]:
         """Those whose next release may draw another instance for the same seed."""
         return self.distribution.libraries + self.graph.libraries
 
     def instance(self, seed: Seed) -> Instance:
         means = self.means(seed)
-        graph = self.graph.build(self, means, seed.stream("graph"))
+        graph = self.graph.draw(self, means, seed)
         self.check_nodes(len(graph.degrees()))
-        return Instance(means, graph, self.rewards, self.setting, self.graph.edge_probability)
+        instance = Instance(
+            means,
+            graph,
+            self.rewards,
+            self.setting,
+            self.graph.shared_probability,
+            self.graph.joins_similar_means,
+        )
+        if not graph.self_loops:
+            with located(f"The graph {self.graph.full_name}, for seed {seed.run}"):
+                instance.check_observable()
+        return instance
 
     def means(self, seed: Seed) -> Floats:
         return self.distribution.draw(self.arms, seed.stream("means"))

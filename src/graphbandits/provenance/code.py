@@ -11,18 +11,20 @@ from graphbandits.provenance.sources import code_digest
 # A simulation counts only the code that can change its numbers. A folder counts whole, so that a
 # new file is not missed, but for the files that are named after a minus sign.
 _NUMBERS = """engine compiling verbs.py algorithms/__init__.py authoring problems common/arrays.py
-simulation/runner.py simulation/seeds.py simulation/run_file.py results/run_files.py
+simulation/runner.py simulation/regret.py simulation/seeds.py simulation/run_file.py
+results/run_files.py
 -authoring/failures.py -authoring/graph_use.py -problems/graphs/_joining.py
 -problems/graphs/_sizes.py -problems/means/from_file.py"""
-_OWN_ALGORITHMS = """authoring/classes.py authoring/files.py authoring/generators.py
-authoring/snapshots.py common/environment.py provenance/user_code.py provenance/watching.py"""
+_OWN_CODE = """authoring/classes.py authoring/files.py authoring/generators.py
+authoring/snapshots.py authoring/problem.py authoring/own_instances.py problems/own_problem.py
+problems/storing.py common/environment.py provenance/user_code.py provenance/watching.py"""
 _SHARED = """__init__.py errors.py common problems provenance results workflow/__init__.py
 workflow/steps.py"""
 _ENGINE = "algorithms/__init__.py authoring compiling engine simulation verbs.py"
 # For each step: its files and folders, and its libraries beside NumPy and SciPy.
 _STEPS = {
-    "simulate": (f"{_NUMBERS} -{' -'.join(_OWN_ALGORITHMS.split())}", "numba"),
-    "simulate-own": (f"{_NUMBERS} {_OWN_ALGORITHMS}", "numba"),
+    "simulate": (f"{_NUMBERS} -{' -'.join(_OWN_CODE.split())}", "numba"),
+    "simulate-own": (f"{_NUMBERS} {_OWN_CODE}", "numba"),
     "summarise": (f"{_SHARED} reporting", ""),
     "bounds": (f"{_SHARED} {_ENGINE} theory papers", "numba"),
     "published": (_SHARED, ""),

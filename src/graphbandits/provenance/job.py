@@ -43,7 +43,7 @@ class Job:
     parameters: dict[str, Any]  # all else that bears on the outputs
     request: Request = field(default_factory=Request)
     user_files: dict[str, str] = field(default_factory=dict)
-    declared: list[str] = field(default_factory=list)  # the paths of an algorithm's `depends_on`
+    declared: dict[str, list[str]] = field(default_factory=dict)  # each such file's `depends_on`
     title: str = ""  # for the user to know it by
     batch: str = ""  # for the record of a user's runs. It does not bear on the outputs
 

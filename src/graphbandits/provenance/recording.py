@@ -1,6 +1,6 @@
 """Writes the records of a job's outputs, once the job has made them from what was planned."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,20 +9,23 @@ from graphbandits.errors import UserError
 from graphbandits.provenance.code import is_unchanged
 from graphbandits.provenance.edits import keep_unless_ours, mark_origin
 from graphbandits.provenance.job import Job
-from graphbandits.provenance.records import Record, checksum, require_intact
-from graphbandits.provenance.user_code import UserCode
+from graphbandits.provenance.reads import UNSTEADY, Reads, in_words
+from graphbandits.provenance.records import CodeRecord, Record, checksum, require_intact
+from graphbandits.provenance.user_code import WatchedCode
 
 CHANGED = "has changed since this job was planned. Run the workflow again."
 
 
-def call_and_record(function: Callable[[], list[UserCode] | None], job: Job, results: Path) -> None:
+def call_and_record(
+    function: Callable[[], Sequence[WatchedCode] | None], job: Job, results: Path
+) -> None:
     """The function does the job, and may return the user's files that it has executed."""
     with recording(job, results) as executed:
         executed += function() or []
 
 
 @contextmanager
-def recording(job: Job, results: Path) -> Iterator[list[UserCode]]:
+def recording(job: Job, results: Path) -> Iterator[list[WatchedCode]]:
     """The block does the job, and adds to the list each of the user's files that it executes."""
     if not is_unchanged(job.code):
         raise UserError(f"graphbandits {CHANGED}")
@@ -30,7 +33,7 @@ def recording(job: Job, results: Path) -> Iterator[list[UserCode]]:
     there_before = set(filter(Path.exists, outputs))
     for path in there_before if job.step != "simulate" else ():
         keep_unless_ours(path)
-    executed: list[UserCode] = []
+    executed: list[WatchedCode] = []
     try:
         yield executed
         if _inputs_digest(job, results) != inputs:
@@ -41,7 +44,10 @@ def recording(job: Job, results: Path) -> Iterator[list[UserCode]]:
                 path.unlink(missing_ok=True)
         raise
     names = {Path(file): name for name, file in job.user_files.items()}
-    code = {names[each.path]: each.record() for each in executed}
+    code: dict[str, CodeRecord] = {}
+    for each in executed:  # a file may have been executed for an algorithm, and again for a problem
+        record = each.record()
+        code.setdefault(names[each.path], record).reads.update(record.reads)
     for path in outputs:
         mark_origin(path, digest(job.recipe, inputs))
         Record(job.recipe, inputs, checksum(path), code, job.batch).write(path)
@@ -49,3 +55,16 @@ def recording(job: Job, results: Path) -> Iterator[list[UserCode]]:
 
 def _inputs_digest(job: Job, results: Path) -> str:
     return digest([require_intact(results / file) for file in job.inputs])
+
+
+def check_same_reads(files: Sequence[Path]) -> None:
+    """Runs that saw two versions of a helper or of a data file must not be averaged."""
+    seen: Reads = {}
+    for record in filter(None, map(Record.of, files)):
+        for read, state in (pair for code in record.code.values() for pair in code.reads.items()):
+            if state == UNSTEADY or seen.setdefault(read, state) != state:
+                raise UserError(
+                    f"The runs in {files[0].parent} read {in_words(read)}, which changed while "
+                    "they were being made. Run the workflow again. If your code changes it, "
+                    "let it only write or append there, and not read."
+                )

@@ -1,10 +1,12 @@
 """A user's Python file, executed under watch."""
 
+import os
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib import invalidate_caches
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -23,9 +25,47 @@ from graphbandits.provenance.watching import Watcher
 
 # A user's Python gets imports and global generators of its own, so only one thread may run it.
 ONE_AT_A_TIME = threading.RLock()
+HANDED = "Python"  # stands for the file of a class or a function that Python code handed over
+_handed: ContextVar["WatchedCode | None"] = ContextVar("handed", default=None)
 
 
-class UserCode:
+class WatchedCode:
+    """A user's code, and what it has read."""
+
+    def __init__(self, watcher: Watcher) -> None:
+        self.path = watcher.file
+        self._watcher = watcher
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call a function of that code, and add what it reads to `reads`."""
+        # A variable that one run sets must not reach the next, or count as a change.
+        with ONE_AT_A_TIME, environment_restored(), self._watcher.watching():
+            result = function(*arguments)
+        self._watcher.note_modules_and_variables()
+        return result
+
+    @property
+    def reads(self) -> Reads:
+        return self._watcher.reads
+
+    def declare(self, names: Iterable[str]) -> None:
+        """Count files or folders as read, for code that reads them where Python cannot see."""
+        for name in names:
+            self._watcher.note(f"declared:{name}")
+
+    def changed_reads(self) -> list[str]:
+        with ONE_AT_A_TIME:
+            invalidate_caches()
+            return Present().changed(self.reads, self.path.parent, self.path.parent)
+
+    def record(self) -> CodeRecord:
+        """What it has read so far. A thing that has changed since can never hold again."""
+        with ONE_AT_A_TIME:
+            unsteady = dict.fromkeys(self.changed_reads(), UNSTEADY)
+            return CodeRecord(str(self.path.parent), self.reads | unsteady)
+
+
+class UserCode(WatchedCode):
     """One execution of a user's file, with the helper modules that it imported.
 
     The helpers are private to it, and are found as those of a script would be: first beside the
@@ -33,8 +73,7 @@ class UserCode:
     """
 
     def __init__(self, watcher: Watcher) -> None:
-        self.path = watcher.file
-        self._watcher = watcher
+        super().__init__(watcher)
         self.module = ModuleType(f"own_code_{self.digest}")
         self.module.__file__ = str(self.path)
         self.modules = {self.module.__name__: self.module}
@@ -73,36 +112,14 @@ class UserCode:
         }
         return digest(list(map(code_digest, self._watcher.sources.values())), libraries)
 
-    @property
-    def reads(self) -> Reads:
-        return self._watcher.reads
-
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """Call a function of the file, and add what it reads to `reads`."""
-        # A variable that one run sets must not reach the next, or count as a change.
-        with self.importable(), environment_restored(), self._watcher.watching():
-            result = function(*arguments)
-        self._watcher.note_modules_and_variables()
-        return result
-
-    def declare(self, names: Iterable[str]) -> None:
-        """Count files or folders as read, for code that reads them where Python cannot see."""
-        for name in names:
-            self._watcher.note(f"declared:{name}")
+        with self.importable():
+            return super().call(function, *arguments)
 
     def is_data(self, read: str) -> bool:
         """Whether a read is made anew by each execution, as that of a module's text is not."""
         kind, name = read.split(":", 1)
         return kind != "module" and name not in self._watcher.sources
-
-    def changed_reads(self) -> list[str]:
-        invalidate_caches()
-        return Present().changed(self.reads, self.path.parent, self.path.parent)
-
-    def record(self) -> CodeRecord:
-        """What it has read so far. A thing that has changed since can never hold again."""
-        unsteady = dict.fromkeys(self.changed_reads(), UNSTEADY)
-        return CodeRecord(str(self.path.parent), self.reads | unsteady)
 
     @contextmanager
     def importable(self) -> Iterator[None]:
@@ -139,6 +156,30 @@ class UserCode:
                     f"{self.path} imports {name}, which could be {beside.origin} or the installed "
                     "library of that name. Rename your module."
                 )
+
+
+def call_own(code: UserCode | None, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call plain Python of the user's. `code` is its file's, or None if Python handed it over."""
+    watched = code or _handed.get()
+    with exit_refused():
+        return watched.call(function, *arguments) if watched else function(*arguments)
+
+
+def declare_read(code: UserCode | None, path: Path) -> None:
+    """Count a file that we read on behalf of a user's code, which is as for `call_own`."""
+    if watched := code or _handed.get():
+        watched.declare([os.path.relpath(path, watched.path.parent)])
+
+
+@contextmanager
+def handed_code_watched() -> Iterator[WatchedCode]:
+    """Note what the code that Python handed over reads, when this thread calls it in the block."""
+    code = WatchedCode(Watcher(Path(HANDED).absolute(), {}))
+    token = _handed.set(code)
+    try:
+        yield code
+    finally:
+        _handed.reset(token)
 
 
 def _executed(path: Path, sources: dict[str, bytes]) -> UserCode:

@@ -36,9 +36,9 @@ _imported: defaultdict[Path, set[str]] = defaultdict(set)
 
 
 @contextmanager
-def unwatched() -> Iterator[None]:
+def unwatched(is_ours: bool = True) -> Iterator[None]:
     """For our own work in the midst of a user's: what it reads does not count as theirs."""
-    before, _busy.now = getattr(_busy, "now", False), True
+    before, _busy.now = getattr(_busy, "now", False), is_ours
     try:
         yield
     finally:
@@ -66,6 +66,7 @@ class Watcher:
         _active.append(self)
         try:
             with (
+                unwatched(is_ours=False),
                 _reported(os, "stat", partial(self._touch, "exists")),
                 _reported(type(os.environ), "__getitem__", self._look_up),
                 _reported(type(os.environ), "__iter__", self._list_variables),

@@ -39,7 +39,11 @@ def paired_differences(cells: Sequence[Cell], runs_of: Callable[[Cell], Runs]) -
         for cell, first in _pairs(cells, key):
             regret = paired([finals[cell], finals[first]])
             interval = Interval.of_mean(regret[:, 0] - regret[:, 1])
-            possible = -first.problem.most_regret, cell.problem.most_regret
+            ours, theirs = cell.problem, first.problem
+            possible = (
+                ours.least_regret - theirs.most_regret,
+                ours.most_regret - theirs.least_regret,
+            )
             difference, low, high = interval.within(*possible)
             row = {"differs_in": key, "against": str(first.keys[key]), "difference": difference}
             parts.append((cell, pd.DataFrame([row | {"ci_low": low, "ci_high": high}])))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from graphbandits.common.files import read_text
-from graphbandits.common.text import parse_label
+from graphbandits.common.text import as_label, parse_label
 from graphbandits.common.values import (
     FALSE_WORDS,
     Unquoted,
@@ -22,6 +22,7 @@ from graphbandits.common.values import (
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell, Policy
 
+METRICS = {"regret": "Regret", "best_share": "Share of pulls to a best arm"}
 QUANTITIES = {
     "alpha": "Independence number α",
     "gamma": "Domination number γ",
@@ -47,13 +48,27 @@ class FigureOptions:
     algorithms: Sequence[str] = ()  # the names of those to draw, if not all
     bounds: Sequence[str] = ()  # likewise
     x: str | None = None  # one of `QUANTITIES`
-    metric: str = "regret"
+    metric: str = "regret"  # one of `METRICS`, or the name of a record
     style: str = ""  # the text of a Matplotlib style file
 
     def drawn(self, cells: Sequence[Cell]) -> list[Cell]:
         """Pick the cells whose algorithm is to be drawn."""
         wanted = set(self.algorithms)
         return [cell for cell in cells if not wanted or wanted & names_of(cell.policy)]
+
+    def measured(self, cells: Sequence[Cell]) -> list[Cell]:
+        """Pick those of them that have the metric."""
+        drawn = self.drawn(cells)
+        return [c for c in drawn if self.metric in METRICS or self.metric in c.policy.records]
+
+    @property
+    def metric_title(self) -> str:
+        return METRICS.get(self.metric) or as_label(self.metric)
+
+    @property
+    def final_title(self) -> str:
+        title = self.metric_title
+        return f"Final {title.lower() if self.metric in METRICS else title}"
 
     def updated(self, entry: Any, folder: Path) -> "FigureOptions":
         """With the keys of a config's entry, whose paths start from `folder`."""
@@ -71,7 +86,7 @@ class FigureOptions:
             "algorithms": lambda names: list(map(str, several(names))),
             "bounds": lambda names: [str(name).replace("_", "-") for name in several(names)],
             "x": partial(one_of, choices=QUANTITIES, what="measured quantity"),
-            "metric": partial(one_of, choices=["regret", "best_share"], what="metric"),
+            "metric": _metric,
             "style": lambda name: _style(folder / str(name)),
         }
         values = {}
@@ -96,6 +111,11 @@ class Display:
 def names_of(policy: Policy) -> set[str]:
     """The names by which the key `algorithms` may ask for it."""
     return {policy.name, policy.full_name, policy.label or policy.name}
+
+
+def _metric(value: Any) -> str:
+    name = str(value).strip()
+    return name.lower() if name.lower() in METRICS else name
 
 
 def _title(value: Any) -> str | None:

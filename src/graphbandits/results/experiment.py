@@ -1,6 +1,6 @@
 """The results of one experiment, whether they are stored or have just been simulated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import pandas as pd
 
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
+from graphbandits.problems.problem import Problem
 from graphbandits.results.comparisons import paired_differences
 from graphbandits.results.frames import keyed, read_frame
 from graphbandits.results.intervals import clipped, mean_interval
@@ -23,6 +24,7 @@ class Results:
     def __init__(self, manifest: Manifest, runs_of: Callable[[Cell], Runs] | None = None) -> None:
         self.manifest = manifest
         self.runs_of = runs_of or manifest.runs_of
+        self.store: Path | None = manifest.results  # the folder that holds its runs, if any does
         self.files_read: list[Path] = []  # the stored tables that have been asked for
 
     @cached_property
@@ -42,15 +44,15 @@ class Results:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """Mean regret with its 95% interval, and the mean of `best_share`, by round."""
+        """Mean regret with its 95% interval, and the mean of each other metric, by round."""
         parts, seconds = [], []
         for cell in self.manifest.cells:
             runs = self.runs_of(cell)
             most = runs.t * cell.problem.widest_gap
-            mean, low, high = clipped(mean_interval(runs.regret), 0, most)
+            mean, low, high = clipped(mean_interval(runs.regret), cell.problem.least_regret, most)
             columns = {"t": runs.t, "mean": mean, "ci_low": low, "ci_high": high}
-            shares = {"best_share": runs.metrics["best_share"].mean(axis=0)}
-            parts.append((cell, pd.DataFrame(columns | {"seeds": cell.seeds} | shares)))
+            others = {k: values.mean(axis=0) for k, values in runs.metrics.items() if k != "regret"}
+            parts.append((cell, pd.DataFrame(columns | {"seeds": cell.seeds} | others)))
             seconds.append(float(f"{runs.seconds.mean():.3g}"))
         frame = keyed(parts, self.manifest.cells)
         frame.attrs["seconds"] = seconds  # not a column, as all those are the same in every run
@@ -92,6 +94,28 @@ class Results:
     def differences(self) -> pd.DataFrame:
         """Paired differences in final regret, between cells that differ in one key alone."""
         return paired_differences(self.manifest.cells, self.runs_of)
+
+    def problem_played_by(self, cells: Sequence[Cell]) -> Problem:
+        """Return the problem that some cells share, which gives the instances that they met."""
+        cell = max(cells, key=lambda cell: cell.seeds)
+        if not cell.problem.is_own:
+            return cell.problem
+        return cell.problem.as_played(self.runs_of(cell).instance_files, self.store)
+
+    def check_same_instances(self) -> None:
+        """Refuse runs in which the algorithms of one problem met different instances."""
+        for first, *others in self.manifest.by_problem:
+            for cell in others if first.problem.is_own else []:
+                both = zip(
+                    self.runs_of(first).instances, self.runs_of(cell).instances, strict=False
+                )
+                if seeds := [seed for seed, (a, b) in enumerate(both) if a != b]:
+                    raise UserError(
+                        f"{first.policy.full_name} and {cell.policy.full_name} met different "
+                        f"instances of {first.problem.distribution.full_name} for seed {seeds[0]}. "
+                        "Its function may use an unseeded generator, the order of a set of "
+                        "strings, or data that has changed. Mend that, and make the runs again."
+                    )
 
     def untouched(self) -> "Results":
         """Return the same results, without any change that a user has made to their tables."""

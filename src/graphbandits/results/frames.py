@@ -10,13 +10,11 @@ import pandas as pd
 
 from graphbandits.common.files import replacing
 from graphbandits.errors import UserError
-from graphbandits.problems.cell import KEYS, Cell
+from graphbandits.problems.cell import COLUMNS, KEYS, Cell
 from graphbandits.provenance.records import require_intact
 from graphbandits.results.sweeps import Axis, coordinates, swept_axes
 
-_COLUMNS = "seed seeds t regret mean ci_low ci_high bound value kind note"
-_COLUMNS += " best_share seconds median exceeded title drawn"
-_TAKEN = {*KEYS, *_COLUMNS.split()}
+_TAKEN = {*KEYS, *COLUMNS, "bound", "value", "kind", "note", "median", "exceeded", "title", "drawn"}
 _indices: dict[int, Any] = {}
 
 
@@ -42,7 +40,8 @@ def swept_columns(cells: Sequence[Cell]) -> dict[str, Axis]:
     """Name a column for each parameter that the cells sweep."""
     axes = [axis for axis in swept_axes(cells) if axis.parameter]
     names = [axis.parameter for axis in axes]
-    clashing = _TAKEN | {name for name in names if names.count(name) > 1}
+    records = {name for cell in cells for name in cell.policy.records}
+    clashing = _TAKEN | records | {name for name in names if names.count(name) > 1}
     return {
         f"{axis.key}_{axis.parameter}" if axis.parameter in clashing else axis.parameter: axis
         for axis in axes

@@ -15,7 +15,7 @@ from graphbandits.errors import UserError
 from graphbandits.problems.cell import KEYS, Cell
 from graphbandits.provenance.records import require_intact
 
-FORMAT = 2  # of run files and manifests. A new one needs a reader for each older one
+FORMAT = 3  # of run files and manifests. A new one needs a reader for each older one
 NAME = re.compile(r"seeds-(\d+)-(\d+)(?:\.\d+)?\.parquet")
 
 
@@ -24,10 +24,11 @@ class Runs:
     """The runs of some consecutive seeds of one cell."""
 
     t: Ints  # the rounds that are recorded
-    metrics: dict[str, Floats]  # "regret" and, from format 2 on, "best_share", by seed and round
+    metrics: dict[str, Floats]  # by seed and round: "regret", "best_share" (from format 2), records
     seconds: Floats  # of CPU time, by seed. NaN in format 1
     versions: Mapping[str, str] = field(default_factory=dict)  # of the libraries that made them
-    instances: Sequence[str] = ()  # by seed, a digest of each, if a library draws them
+    instances: Sequence[str] = ()  # by seed, a digest of each, if a library or a user draws them
+    instance_files: Sequence[str] = ()  # by seed, where a user's instance is, or would be, stored
 
     @property
     def regret(self) -> Floats:
@@ -40,7 +41,8 @@ class Runs:
         metrics = {k: np.concatenate([b.metrics[k] for b in blocks])[:seeds] for k in first.metrics}
         seconds = np.concatenate([block.seconds for block in blocks])[:seeds]
         instances = [each for block in blocks for each in block.instances][:seeds]
-        return cls(first.t, metrics, seconds, first.versions, instances)
+        files = [each for block in blocks for each in block.instance_files][:seeds]
+        return cls(first.t, metrics, seconds, first.versions, instances, files)
 
 
 def run_file_name(seeds: range, version: int = 1) -> str:
@@ -66,7 +68,7 @@ def write_runs(path: Path, cell: Cell, runs: Runs, about: Mapping[str, Any]) -> 
     columns["t"] = np.tile(runs.t, len(runs.regret))
     columns |= {name: values.ravel() for name, values in runs.metrics.items()}
     about = {"seconds": runs.seconds.tolist(), "versions": runs.versions, **about}
-    about["instances"] = list(runs.instances)
+    about |= {"instances": list(runs.instances), "instance_files": list(runs.instance_files)}
     metadata = json.dumps({"format": FORMAT, "parameters": cell.describe(), **about})
     table = pa.table(columns, metadata={"graphbandits": metadata})
     with replacing(path) as temporary, temporary.open("wb") as file:
@@ -101,8 +103,8 @@ def read_runs(path: Path, cell: Cell) -> Runs:
         if finished == list(seeds_in(path)) and about["parameters"] == cell.describe():
             metrics = {name: values.reshape(len(finished), -1) for name, values in columns.items()}
             seconds = np.array(about.get("seconds", [np.nan] * len(finished)))
-            versions, instances = about["versions"], about.get("instances", ())
-            return Runs(t[seed == finished[0]], metrics, seconds, versions, instances)
+            instances = about.get("instances", ()), about.get("instance_files", ())
+            return Runs(t[seed == finished[0]], metrics, seconds, about["versions"], *instances)
     except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
         pass
     raise UserError(f"{path} is damaged, or holds other runs. Run the workflow to remake it.")

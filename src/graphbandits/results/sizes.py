@@ -11,6 +11,7 @@ def has_free_arms(cells: Sequence[Cell]) -> bool:
     """Whether each problem would work with another number of arms."""
     return all(
         not problem.ballooning
+        and not problem.is_own
         and not problem.distribution.data
         and not (problem.graph.data or problem.graph.source)
         for problem in (cell.problem for cell in cells)
@@ -20,6 +21,8 @@ def has_free_arms(cells: Sequence[Cell]) -> bool:
 def small_sizes(cells: Sequence[Cell]) -> dict[str, int]:
     """Arguments for `graphbandits.rerun`. The arms are cut only where no parameter counts them."""
     sizes = {"horizon": min(max(cell.problem.horizon for cell in cells), _ROUNDS)}
+    if any(cell.problem.is_own for cell in cells):  # its function may allow no other horizon
+        sizes = {}
     arms = {cell.problem.arms for cell in cells}
     counts = [value for cell in cells for value in cell.problem.graph.parameters.values()]
     if has_free_arms(cells) and max(arms) > _ARMS:

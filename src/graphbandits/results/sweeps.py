@@ -1,7 +1,7 @@
 """The numbers that an experiment sweeps, and the cells that lie along each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from graphbandits.common.grouping import grouped
@@ -24,8 +24,7 @@ def coordinates(cell: Cell) -> dict[Axis, float]:
     keys = ["epsilon", "horizon"] if cell.problem.ballooning else ["epsilon", "horizon", "arms"]
     values = {Axis(key): cell.keys[key] for key in keys}
     for key, part in cell.parts.items():
-        if key != "distribution":
-            values |= {Axis(key, name): value for name, value in part.parameters.items()}
+        values |= {Axis(key, name): value for name, value in part.stated.items()}
     return {axis: value for axis, value in values.items() if type(value) in (int, float)}
 
 
@@ -33,9 +32,7 @@ def keys_without(cell: Cell, axis: Axis) -> dict[str, Any]:
     """What the cell has in common with the others along an axis."""
     keys = cell.keys | ({"arms": None} if cell.problem.ballooning else {})  # they follow the rest
     if axis.parameter:
-        part = cell.parts[axis.key]
-        others = {name: value for name, value in part.parameters.items() if name != axis.parameter}
-        return keys | {axis.key: replace(part, parameters=others).full_name}
+        return keys | {axis.key: cell.parts[axis.key].name_without(axis.parameter)}
     return keys | {axis.key: None}
 
 

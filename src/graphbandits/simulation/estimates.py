@@ -19,7 +19,7 @@ class Estimate:
         problem, graph, algorithm = cell.problem, cell.problem.graph, algorithm_of(cell.policy)
         edges = graph.expected_edges(problem) if edges is None else edges
         each = problem.rewards.seconds_per_observation
-        if not graph.is_fixed:
+        if not problem.traits.is_fixed:
             each += 5e-9
         elif graph.stores_edges:
             each += 1e-9
@@ -32,11 +32,14 @@ class Estimate:
         choosing = problem.arms * (1e-8 if algorithm.scans_arms or slow else 1e-11)
         if not algorithm.is_compiled:  # plain Python may call any library
             choosing = 2e-4 + 100 * choosing
-        if not graph.is_fixed and algorithm.scans_arms and algorithm.asks_about_graph:
+        if not problem.traits.is_fixed and algorithm.scans_arms and algorithm.asks_about_graph:
             choosing += edges * 1e-8
         seconds = problem.horizon * (1e-6 + observing + choosing) + problem.arms * 1e-5 + 1e-3
         size = 400.0 * problem.arms
-        if graph.stores_edges:
+        if problem.traits.against or not problem.traits.rewards.is_stochastic:  # it has tables
+            seconds += problem.horizon * problem.arms * 1e-7
+            size += problem.horizon * problem.arms * 50
+        if graph.stores_edges or not graph.self_loops:
             seconds += edges * graph.seconds_per_edge
             size += edges * graph.bytes_per_edge
         if algorithm.takes_matrix:  # it may well solve a programme

@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, as_completed
 from dataclasses import dataclass
 from multiprocessing.pool import ThreadPool
+from pathlib import Path
 
 from graphbandits.algorithms import algorithm_of
 from graphbandits.common.grouping import grouped
@@ -14,8 +15,11 @@ from graphbandits.engine.state import Bandit
 from graphbandits.engine.verbs import abandon
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
+from graphbandits.provenance.job import Job
 from graphbandits.provenance.reads import in_words
+from graphbandits.provenance.watching import unwatched
 from graphbandits.results.run_files import Runs
+from graphbandits.simulation.run_file import store_runs
 from graphbandits.simulation.runner import OnStart
 from graphbandits.simulation.seeds import simulate_seeds
 from graphbandits.simulation.trial import (
@@ -32,21 +36,46 @@ _WORTH_WORKERS = 4  # seconds of work. Less is done sooner here than workers can
 
 @dataclass(frozen=True)
 class Task:
-    cell: Cell
+    """Some seeds of the cells of one problem, which then share each instance."""
+
+    cells: list[Cell]
     seeds: range
+    job: Job | None = None  # if the runs of its one cell are to be stored
+    results: Path | None = None
+
+    @property
+    def is_compiled(self) -> bool:
+        return algorithm_of(self.cells[0].policy).is_compiled
 
 
-def play_cells(cells: Sequence[Cell], cores: int) -> Generator[tuple[Task, Runs], None, None]:
-    """Try the user's algorithms, and then yield every seed of every cell, in any order."""
+Played = tuple[Task, list[Runs]]  # with the runs of each of its cells
+
+
+def tasks_for(cells: Sequence[Cell], cores: int) -> list[Task]:
+    """Share out every seed of these cells."""
+    groups = grouped(
+        cells,
+        lambda cell: (hash(cell.problem), cell.seeds, algorithm_of(cell.policy).is_compiled),
+    )
+    step = math.ceil(sum(same[0].seeds for same in groups) / (_TASKS_PER_CORE * cores))
+    return [
+        Task(same, range(first, min(first + step, same[0].seeds)))
+        for same in groups
+        for first in range(0, same[0].seeds, step)
+    ]
+
+
+def play_tasks(tasks: Sequence[Task], cores: int) -> Generator[Played, None, None]:
+    """Try the user's algorithms, and then yield every task, in any order."""
+    cells = list(dict.fromkeys(cell for task in tasks for cell in task.cells))
     seconds_in_python = 0.0
     for same in grouped(cells, lambda cell: id(cell.policy.loaded)):
         if same[0].policy.source:
             pace = try_algorithm(same)
             if not algorithm_of(same[0].policy).is_compiled:
                 seconds_in_python += pace * sum(c.seeds * c.problem.horizon for c in same)
-    compiled = [cell for cell in cells if algorithm_of(cell.policy).is_compiled]
-    classes = _tasks([cell for cell in cells if not algorithm_of(cell.policy).is_compiled], cores)
-    yield from _on_threads(_tasks(compiled, cores), cores)
+    yield from _on_threads([task for task in tasks if task.is_compiled], cores)
+    classes = [task for task in tasks if not task.is_compiled]
     if min(cores, len(classes)) > 1 and seconds_in_python > _WORTH_WORKERS:
         yield from _in_workers(classes, min(cores, len(classes)))
     else:
@@ -54,16 +83,7 @@ def play_cells(cells: Sequence[Cell], cores: int) -> Generator[tuple[Task, Runs]
     _check_same_reads(cells)
 
 
-def _tasks(cells: list[Cell], cores: int) -> list[Task]:
-    step = math.ceil(sum(cell.seeds for cell in cells) / (_TASKS_PER_CORE * cores))
-    return [
-        Task(cell, range(first, min(first + step, cell.seeds)))
-        for cell in cells
-        for first in range(0, cell.seeds, step)
-    ]
-
-
-def _on_threads(tasks: list[Task], cores: int) -> Iterator[tuple[Task, Runs]]:
+def _on_threads(tasks: list[Task], cores: int) -> Iterator[Played]:
     """Compiled code releases Python's global lock, so threads play side by side."""
     cancelled = threading.Event()
     playing: dict[int, Bandit] = {}  # by thread
@@ -83,7 +103,7 @@ def _on_threads(tasks: list[Task], cores: int) -> Iterator[tuple[Task, Runs]]:
             raise
 
 
-def _in_workers(tasks: list[Task], cores: int) -> Iterator[tuple[Task, Runs]]:
+def _in_workers(tasks: list[Task], cores: int) -> Iterator[Played]:
     pool = worker_pool(cores)
     try:
         waiting = {pool.submit(_play, task): task for task in tasks}
@@ -97,31 +117,30 @@ def _in_workers(tasks: list[Task], cores: int) -> Iterator[tuple[Task, Runs]]:
     finally:
         pool.shutdown(kill_workers=True)
     # No number may depend on `cores`, so one run of each algorithm is played again here.
-    for first, *_ in grouped(waiting, lambda future: id(waiting[future].cell.policy.loaded)):
-        attempt = Attempt.of(waiting[first].cell, waiting[first].seeds[0])
-        refuse_other_process(
-            attempt, attempt.play(TimeLimit(SECONDS / 5)), first.result().regret[0]
-        )
+    firsts = [
+        (cell, task.seeds[0], runs)
+        for future, task in waiting.items()
+        for cell, runs in zip(task.cells, future.result(), strict=True)
+    ]
+    for (cell, number, runs), *_ in grouped(firsts, lambda first: id(first[0].policy.loaded)):
+        attempt = Attempt.of(cell, number)
+        refuse_other_process(attempt, attempt.play(TimeLimit(SECONDS / 5)), runs.regret[0])
 
 
-def _play(task: Task, on_start: OnStart | None = None) -> Runs:
-    runs = []
-    for number in task.seeds:
-        try:
-            runs.append(simulate_seeds(task.cell, [task.cell.seed(number)], on_start))
-        except Exception as error:
-            error.add_note(f"That was seed {number} of {task.cell.keys}.")
-            raise
-    return Runs.joined(runs)
+@unwatched()  # another thread may be watching what a user's code reads
+def _play(task: Task, on_start: OnStart | None = None) -> list[Runs]:
+    seeds = map(task.cells[0].seed, task.seeds)
+    if task.job and task.results:
+        return [store_runs(task.job, task.cells[0], seeds, task.results, on_start)]
+    return simulate_seeds(task.cells, seeds, on_start)
 
 
 def _check_same_reads(cells: Sequence[Cell]) -> None:
     """Every run executes the same text, but each one opens its data files anew."""
-    for code in {algorithm_of(cell.policy).code for cell in cells} - {None}:
-        assert code
+    for code in {part.loaded.code for cell in cells for part in cell.own_code.values()} - {None}:
         if changed := [read for read in code.changed_reads() if code.is_data(read)]:
             raise UserError(
                 f"{code.path} reads {in_words(changed[0])}, which changed while its runs were "
-                "being made. Make them again. If the algorithm changes it, let it only write or "
+                "being made. Make them again. If your code changes it, let it only write or "
                 "append there, and not read."
             )

@@ -1,14 +1,12 @@
 """Runs one algorithm on one instance."""
 
 import ctypes
-import random
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,19 +20,22 @@ from graphbandits.authoring.failures import (
     run_failure,
     say_python_is_needed,
 )
+from graphbandits.authoring.seeding import global_generators_seeded, seed_compiled_code
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.checked import bounds_checks
-from graphbandits.compiling.decorators import compile_for, unchecked
+from graphbandits.compiling.decorators import compile_for
 from graphbandits.compiling.numba_internals.dispatchers import wait_for_compiler
 from graphbandits.compiling.numba_internals.integers import NeedsPython
 from graphbandits.compiling.numba_internals.linking import Routine
-from graphbandits.engine.starting import start
+from graphbandits.engine.domination import smallest_weakly_dominating_set
+from graphbandits.engine.graph_verbs import weakly_dominating_set
+from graphbandits.engine.records import by_checkpoint
+from graphbandits.engine.starting import Log, give_stream, start
 from graphbandits.engine.state import Bandit, VerbError
 from graphbandits.engine.verbs import abandon, progress, pull_and_observe
 from graphbandits.errors import UserError
-from graphbandits.problems.cell import SIDE_OBSERVATIONS, own_parameters
 from graphbandits.problems.instance import Instance, Seed
-from graphbandits.provenance.user_code import ONE_AT_A_TIME
+from graphbandits.simulation.regret import with_changing_means
 
 _SHORT = 10**6  # rounds times arms that can be played again uncompiled in a few seconds
 _POLL_SECONDS, _GRACE_SECONDS = 0.005, 0.5
@@ -46,17 +47,15 @@ OnStart = Callable[[Bandit], None]
 @dataclass(frozen=True)
 class Run:
     t: Ints
-    regret: Floats
-    best_share: Floats  # of the pulls so far, those that went to a best arm
+    # At each of those rounds: "regret", "best_share" (of the pulls so far, those that went to a
+    # best arm), and the algorithm's own records.
+    metrics: dict[str, Floats]
     seconds: float  # of CPU time, without compiling
-    pulls: Ints  # as indices into the instance's means; empty unless they were asked for
+    pulls: Ints  # as indices into the instance's means; empty unless they were needed
 
-
-@lru_cache
-def checkpoints(horizon: int) -> Ints:
-    """The rounds at which regret is recorded: enough for a linear and for a log axis."""
-    rounds = np.r_[np.geomspace(1, horizon, 150), np.linspace(0, horizon, 201)]
-    return np.unique(np.round(rounds).clip(1).astype(np.int64))
+    @property
+    def regret(self) -> Floats:
+        return self.metrics["regret"]
 
 
 def run(
@@ -68,7 +67,7 @@ def run(
     *,
     keep_pulls: bool = False,
     plain: bool = False,
-    table: Floats | None = None,
+    fed: Floats | None = None,
     until: Until | None = None,
     on_start: OnStart | None = None,
 ) -> Run:
@@ -77,32 +76,38 @@ def run(
     Args:
         keep_pulls: whether to record every pull.
         plain: whether to run a compiled algorithm's own code as plain Python.
-        table: if given, `table[arm, k]` replaces the arm's k-th reward. For correlated rewards
-            `table[t]` replaces round t's uniform number.
+        fed: for tests: `fed[arm, k]` replaces the arm's k-th reward. For correlated rewards
+            `fed[t]` replaces round t's uniform number.
         until: if given, it may stop the run early. The result then holds the rounds played.
         on_start: if given, the run is handed to it and is played in the calling thread. The caller
             then sees to Ctrl-C, by calling `abandon` from another thread.
     """
-    if not parameters.get(SIDE_OBSERVATIONS, True):
-        instance = instance.without_edges()
-    t, labels = checkpoints(horizon), instance.labels(seed)
-    curve, pulls = np.empty(2 * len(t)), np.empty(horizon if keep_pulls else 0, np.int32)
-    by_label = np.empty(len(labels), np.int64)
-    by_label[labels] = np.arange(len(labels))
-    briefing = _briefing(algorithm, parameters, instance, horizon, seed, by_label)
+    arguments = algorithm.arguments(parameters, horizon)
+    briefing = Briefing(arguments, len(instance.means), horizon, instance.setting, instance.traits)
+    algorithm.refuse_unfit(briefing)
+    labels = instance.labels(seed)
+    matrix = _matrix(instance, labels) if algorithm.takes_matrix else None
     started = time.thread_time()
-    briefing = _prepared(algorithm, briefing, seed)
+    briefing = _prepared(algorithm, briefing, matrix, seed)
+    weak_set = np.empty(0, np.int64)
+    if not instance.graph.self_loops and algorithm.calls(weakly_dominating_set):
+        weak_set = smallest_weakly_dominating_set(_matrix(instance, labels))
     seconds = time.thread_time() - started
-    bandit = start(instance, labels, seed, briefing.stream, table, (t, curve, pulls))
+
+    log = Log.blank(horizon, keep_pulls or bool(instance.against), algorithm.records)
+    keeps_squares = algorithm.takes_variance
+    bandit = start(instance, labels, seed, log, fed, keeps_squares, weak_set)
+    if algorithm.draws_at_random:
+        give_stream(bandit, seed.stream("algorithm"))
     if on_start:
         on_start(bandit)
 
     def as_python() -> Run:
-        options: Any = {"keep_pulls": keep_pulls, "table": table, "until": until, "plain": True}
+        options: Any = {"keep_pulls": keep_pulls, "fed": fed, "until": until, "plain": True}
         return run(algorithm, parameters, instance, horizon, seed, on_start=on_start, **options)
 
     if isinstance(algorithm, ClassAlgorithm):
-        played, spent = _play_class(algorithm, bandit, briefing, seed, until)
+        played, spent = _play_class(algorithm, bandit, briefing, matrix, seed, until)
     else:
         try:
             player = algorithm.player(bandit, briefing, plain)
@@ -122,45 +127,48 @@ def run(
             if not plain and played * arrived < _SHORT:
                 as_python()  # compiled code leaves no traceback, but this names the line
             raise run_failure(algorithm, bandit, error) from error
-    t = t[t <= played]
-    regret, best_pulls = curve[: 2 * len(t)].reshape(-1, 2).T
-    return Run(t, regret, best_pulls / t, seconds + spent, by_label[pulls[:played]])
+    return _finished(algorithm, instance, labels, log, played, seconds + spent)
 
 
-def _briefing(
-    algorithm: Algorithm,
-    parameters: Mapping[str, Any],
-    instance: Instance,
-    horizon: int,
-    seed: Seed,
-    by_label: Ints,
-) -> Briefing:
-    matrix = None
-    if algorithm.takes_matrix:
-        matrix = instance.graph.matrix()[by_label][:, by_label].sorted_indices()
-    return Briefing(
-        algorithm.arguments(own_parameters(parameters), horizon),
-        len(by_label),
-        horizon,
-        instance.setting,
-        instance.rewards,
-        directed=instance.graph.directed,
-        changing=not instance.is_fixed,
-        matrix=matrix,
-        stream=seed.stream("algorithm"),
-    )
+def _finished(
+    algorithm: Algorithm, instance: Instance, labels: Ints, log: Log, played: int, seconds: float
+) -> Run:
+    """Read the log of a run, of which so many rounds were played."""
+    t = log.checkpoints[log.checkpoints <= played]
+    pulls = _nodes(labels)[log.pulls[:played]]
+    if instance.against:
+        regret, best_pulls = with_changing_means(instance, pulls, t)
+    else:
+        regret, best_pulls = log.curve[: 2 * len(t)].reshape(-1, 2).T
+    metrics = {"regret": regret, "best_share": best_pulls / t}
+    settled = len(t) if played == log.checkpoints[-1] else (t < played).sum()
+    metrics |= {k: v[:settled] for k, v in by_checkpoint(log.records, algorithm.records).items()}
+    return Run(t, metrics, seconds, pulls)
 
 
-def _prepared(algorithm: Algorithm, briefing: Briefing, seed: Seed) -> Briefing:
+def _nodes(labels: Ints) -> Ints:
+    """For each label, the arm's place in the instance."""
+    nodes = np.empty_like(labels)
+    nodes[labels] = np.arange(len(labels))
+    return nodes
+
+
+def _matrix(instance: Instance, labels: Ints) -> Any:
+    """The adjacency matrix, by label."""
+    nodes = _nodes(labels)
+    return instance.graph.matrix()[nodes][:, nodes].sorted_indices()
+
+
+def _prepared(algorithm: Algorithm, briefing: Briefing, matrix: Any, seed: Seed) -> Briefing:
     """With what `prepare` returns as the first argument."""
     if algorithm.prepare is None:
         return briefing
     if algorithm.is_built_in:
-        prepared = algorithm.prepare(briefing.matrix)
+        prepared = algorithm.prepare(matrix)
     else:
         try:
-            with _global_generators_seeded(seed), bounds_checks():
-                prepared = algorithm.call(algorithm.prepare, briefing.matrix)
+            with global_generators_seeded(seed), bounds_checks():
+                prepared = algorithm.call(algorithm.prepare, matrix)
         except UserError:
             raise
         except Exception as error:
@@ -169,20 +177,25 @@ def _prepared(algorithm: Algorithm, briefing: Briefing, seed: Seed) -> Briefing:
 
 
 def _play_class(
-    algorithm: ClassAlgorithm, bandit: Bandit, briefing: Briefing, seed: Seed, until: Until | None
+    algorithm: ClassAlgorithm,
+    bandit: Bandit,
+    briefing: Briefing,
+    matrix: Any,
+    seed: Seed,
+    until: Until | None,
 ) -> tuple[int, float]:
     """Return the rounds played and the CPU seconds. An error keeps the class's own traceback."""
     compile_for(pull_and_observe, bandit, 0)
-    with _global_generators_seeded(seed), bounds_checks():
+    with global_generators_seeded(seed), bounds_checks():
         started = time.process_time() - Routine.preparing.seconds
-        algorithm.call(algorithm.play, bandit, briefing, until)
+        algorithm.call(algorithm.play, bandit, briefing, matrix, seed.stream("algorithm"), until)
         seconds = time.process_time() - Routine.preparing.seconds - started
     return progress(bandit)[0], seconds
 
 
 def _play_function(player: Callable[[], None], bandit: Bandit, horizon: int, seed: Seed) -> float:
     """Return the CPU seconds."""
-    _seed_numba(_global_seed(seed))
+    seed_compiled_code(seed)
     started = time.thread_time() - Routine.preparing.seconds
     player()
     if progress(bandit)[0] < horizon:
@@ -224,30 +237,3 @@ def _stop(thread: threading.Thread, bandit: Bandit) -> None:
     if thread.is_alive():
         ending = ctypes.py_object(SystemExit)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ending)
-
-
-def _global_seed(seed: Seed) -> int:
-    return int(seed.stream("globals").integers(2**32))
-
-
-@contextmanager
-def _global_generators_seeded(seed: Seed) -> Iterator[None]:
-    """Plain Python that calls `np.random` or `random` must be repeatable too."""
-    number = _global_seed(seed)
-    with ONE_AT_A_TIME:
-        numpy_state, python_state = np.random.get_state(), random.getstate()
-        _seed_numba(number)
-        np.random.seed(number)
-        random.seed(number ^ 1)
-        try:
-            yield
-        finally:
-            np.random.set_state(numpy_state)
-            random.setstate(python_state)
-
-
-@unchecked
-def _seed_numba(number: int) -> None:
-    """Numba has these two generators for each thread."""
-    np.random.seed(number)
-    random.seed(number ^ 1)

@@ -1,35 +1,62 @@
-"""Runs the seeds of a cell, for a job or for `graphbandits.compare`."""
+"""Runs the seeds of some cells, for a job or for `graphbandits.compare`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
+from pathlib import Path
 
 import numpy as np
 
 from graphbandits.algorithms import algorithm_of
 from graphbandits.problems.cell import Cell
-from graphbandits.problems.instance import Seed
+from graphbandits.problems.instance import Instance, Seed
+from graphbandits.problems.storing import file_name, write_instance
 from graphbandits.provenance.code import version
 from graphbandits.results.run_files import Runs
-from graphbandits.simulation.runner import OnStart, run
+from graphbandits.simulation.runner import OnStart, Run, run
 
 
-def simulate_seeds(cell: Cell, seeds: Iterable[Seed], on_start: OnStart | None = None) -> Runs:
-    """Every run starts from the same state: nothing is carried from one seed to the next."""
-    algorithm, problem = algorithm_of(cell.policy), cell.problem
-    runs, instances = [], []
+def simulate_seeds(
+    cells: Sequence[Cell],
+    seeds: Iterable[Seed],
+    on_start: OnStart | None = None,
+    results: Path | None = None,
+) -> list[Runs]:
+    """Play each seed's instance with each of some cells, which share their problem.
+
+    Nothing is carried from one run to the next. If the runs are for a `results` folder, the
+    instances of a user's problem are written there.
+    """
+    problem, cell = cells[0].problem, cells[0]
+    played: list[list[Run]] = [[] for _ in cells]
+    digests, files = [], []
     for seed in seeds:
-        player = algorithm.fresh() if algorithm.runs_python else algorithm
-        parameters, instance = deepcopy(cell.policy.parameters), problem.instance(seed)
-        runs.append(run(player, parameters, instance, problem.horizon, seed, on_start=on_start))
-        if problem.libraries:
-            instances.append(instance.digest())
-    metrics = {
-        name: np.array([getattr(r, name) for r in runs]) for name in ("regret", "best_share")
-    }
-    seconds = np.array([each.seconds for each in runs])
-    return Runs(runs[0].t, metrics, seconds, _versions(), instances)
+        try:
+            instance = problem.instance(seed)
+            for cell, runs in zip(cells, played, strict=True):
+                runs.append(_run(cell, instance, seed, on_start))
+        except Exception as error:
+            error.add_note(f"That was seed {seed.run} of {cell.keys}.")
+            raise
+        if problem.is_own:
+            files.append(file_name(instance))
+        if problem.is_own and results:
+            write_instance(instance, results, files[-1])
+        if problem.libraries or (problem.is_own and results):
+            digests.append(instance.digest())
+    return [_together(runs, digests, files) for runs in played]
 
 
-def _versions() -> dict[str, str]:
+def _run(cell: Cell, instance: Instance, seed: Seed, on_start: OnStart | None) -> Run:
+    algorithm, parameters = algorithm_of(cell.policy), cell.policy.parameters
+    if algorithm.runs_python:
+        algorithm, parameters = algorithm.fresh(), deepcopy(parameters)
+    seen = cell.policy.view_of(instance)
+    return run(algorithm, parameters, seen, cell.problem.horizon, seed, on_start=on_start)
+
+
+def _together(runs: list[Run], digests: list[str], files: list[str]) -> Runs:
+    metrics = {name: np.array([each.metrics[name] for each in runs]) for name in runs[0].metrics}
     libraries = "graphbandits", "numpy", "numba", "scipy", "networkx", "pyarrow"
-    return {name: version(name) for name in libraries}
+    versions = {name: version(name) for name in libraries}
+    seconds = np.array([each.seconds for each in runs])
+    return Runs(runs[0].t, metrics, seconds, versions, digests, files)

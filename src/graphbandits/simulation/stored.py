@@ -11,7 +11,7 @@ from graphbandits.results.run_files import Runs
 
 
 def simulation_code(cell: Cell) -> Code:
-    return code_of("simulate-own" if cell.policy.source else "simulate")
+    return code_of("simulate-own" if cell.own_code else "simulate")
 
 
 def run_folder(cell: Cell) -> str:

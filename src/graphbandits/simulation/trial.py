@@ -6,7 +6,7 @@ matter. The clock decides only how many rounds are compared, and never any resul
 """
 
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -19,6 +19,7 @@ from graphbandits.authoring.algorithm import Algorithm
 from graphbandits.authoring.generators import say_if_generator_restarts
 from graphbandits.common.arrays import Floats
 from graphbandits.common.grouping import grouped
+from graphbandits.common.values import located
 from graphbandits.compiling.numba_internals.dispatchers import wait_for_compiler
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
@@ -27,6 +28,7 @@ from graphbandits.simulation.runner import Run, run
 from graphbandits.simulation.traces import without_trace
 
 SECONDS = 0.5  # for each algorithm: once to check that it repeats, and once for its stored runs
+INSTANCE_SECONDS = 3  # likewise for each problem, in which as many seeds are checked as fit
 _LEAST_SECONDS = 0.02  # for one play
 _PATIENCE = 3  # seconds that compiled code may take before its first pull
 
@@ -79,7 +81,8 @@ class Attempt:
 
     def run(self, **options: Any) -> Run:
         """The options are those of `runner.run`."""
-        given = self.cell.policy.parameters, self.instance, self.cell.problem.horizon
+        policy = self.cell.policy
+        given = policy.parameters, policy.view_of(self.instance), self.cell.problem.horizon
         return run(self.algorithm, *given, self.cell.seed(self.number), **options)
 
     def play(self, limit: TimeLimit, plain: bool = False) -> Run:
@@ -99,6 +102,28 @@ def try_algorithm(cells: Sequence[Cell]) -> float:
     """
     shares = with_time_shared(sorted(cells, key=size), lambda cell: cell.policy)
     return max(try_attempt(Attempt.of(cell), seconds) for cell, seconds in shares)
+
+
+def try_instances(cells: Sequence[Cell]) -> None:
+    """Make the instances that could be refused, and refuse any algorithm that does not fit one.
+
+    Args:
+        cells: any. Each problem's first seed is checked, and as many more as the time allows.
+    """
+    doubtful = [cell for cell in cells if cell.problem.is_own or not cell.problem.traits.self_loops]
+    groups = grouped(doubtful, lambda cell: (hash(cell.problem), cell.master_seed))
+    for same in groups:
+        ending, problem = time.monotonic() + 3 * INSTANCE_SECONDS / len(groups), same[0].problem
+        for number in range(max(cell.seeds for cell in same) if problem.varies_by_seed else 1):
+            with without_trace():
+                instance = problem.instance(same[0].seed(number))
+            for policy in (cell.policy for cell in same if number < cell.seeds):
+                algorithm = algorithm_of(policy)
+                with located(f"{problem.distribution.full_name}, seed {number}"):
+                    traits = policy.view_of(instance).traits
+                    algorithm.refuse_unfit(algorithm.briefing(policy.parameters, problem, traits))
+            if time.monotonic() > ending:
+                break
 
 
 def try_attempt(attempt: Attempt, seconds: float) -> float:
@@ -151,6 +176,14 @@ def first_difference(played: Run, regret: Floats) -> int | None:
     shared = min(len(played.regret), len(regret))
     places = np.flatnonzero(played.regret[:shared] != regret[:shared])
     return int(played.t[places[0]]) if len(places) else None
+
+
+def has_same_records(played: Run, stored: Mapping[str, Floats]) -> bool:
+    """Whether all that a play has written down is as it was stored, up to rounding."""
+    return all(
+        np.allclose(values, stored[name][: len(values)], rtol=1e-9, atol=0, equal_nan=True)
+        for name, values in played.metrics.items()
+    )
 
 
 def with_time_shared(

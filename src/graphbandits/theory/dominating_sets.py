@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from graphbandits.problems.adjacency import Slices, Sparse
+from graphbandits.problems.covers import greedy_cover, smallest_cover
 from graphbandits.theory.independent_sets import (
     Range,
-    cheapest_choice,
     greedy_independent,
     suits_a_programme,
 )
@@ -30,27 +30,18 @@ def domination_number(graph: Sparse) -> Range:
     degrees = graph.degrees()
     arms = len(degrees)
     low = math.ceil(arms / degrees.max())
-    high = len(greedy_independent(graph, np.argsort(-degrees, kind="stable")))
-    if low < high and arms <= 1000:
-        high = min(high, _greedy_cover(graph))
+    high = arms
+    if graph.self_loops:
+        high = len(greedy_independent(graph, np.argsort(-degrees, kind="stable")))
+    if low < high and (arms <= 1000 or not graph.self_loops):
+        high = min(high, len(greedy_cover(graph.matrix())))
     if low < high and arms <= 100:
         low, high = _searched(graph, low, high)
     if low < high and suits_a_programme(graph):
-        chosen = cheapest_choice(np.ones(arms), graph.matrix().T, 1, np.inf)
+        chosen = smallest_cover(graph.matrix())
         if chosen is not None:
-            low = high = int(chosen.sum())
+            low = high = len(chosen)
     return Range(low, high)
-
-
-def _greedy_cover(graph: Sparse) -> int:
-    """Take the arm that observes the most of those not yet observed, until none is left."""
-    matrix = graph.matrix().astype(np.int32)
-    unseen, size = np.ones(matrix.shape[0], np.int32), 0
-    while unseen.any():
-        best = (matrix @ unseen).argmax()
-        unseen[graph.edges[graph.offsets[best] : graph.offsets[best + 1]]] = 0
-        size += 1
-    return size
 
 
 def _searched(graph: Sparse, low: int, high: int) -> tuple[int, int]:

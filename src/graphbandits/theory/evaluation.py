@@ -38,26 +38,40 @@ class Values:
     weak: list[Floats] = field(default_factory=list)
     strong: list[Floats] = field(default_factory=list)
     worst: list[Floats] = field(default_factory=list)  # the trivial bound
+    least: list[Floats] = field(default_factory=list)  # the least regret that is possible
+    can_repeat: bool = True  # whether every instance can be played with other rewards
     random_play: list[float] = field(default_factory=list)  # its regret at the horizon
     notes: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
     doubt: str = ""  # why it has a range
     may_not_apply: bool = False  # whether it has a value at only some ends of a range
 
     def add(self, facts: Facts) -> None:
-        if not self.cell.policy.sees_neighbours:
+        fits = self._fits(facts)
+        if not self.cell.policy.side_observations:
             facts = facts.without_edges
-        values = [self._evaluate(facts)]
-        values += map(self._evaluate, facts.other_extremes())
+        values = [self._evaluate(facts) if fits else np.full(len(facts.t), np.nan)]
+        values += map(self._evaluate, facts.other_extremes() if fits else [])
         low, high = np.fmin.reduce(values), np.fmax.reduce(values)
         weak, strong = (low, high) if self.bound.kind == "lower" else (high, low)
         self.weak.append(weak)
         self.strong.append(strong)
-        self.worst.append(facts.t * facts.spread)
+        self.worst.append(facts.worst)
+        self.least.append(facts.least)
+        self.can_repeat &= facts.traits.rewards.can_be_redrawn
         self.random_play.append(facts.random_play)
         self.may_not_apply |= len(set(np.isnan(values)[:, -1])) > 1
         if low[-1] < high[-1]:
             self.doubt = facts.doubt
             self.notes[f"the weaker end of a range, as {facts.doubt}"] = None
+
+    def _fits(self, facts: Facts) -> bool:
+        """Whether the instance meets the bound's assumptions. A user's problem's may differ."""
+        if not facts.problem.is_own:
+            return True
+        fits = self.bound.applies(replace(self.cell, problem=facts.problem.as_on(facts.instance)))
+        if not fits:
+            self.notes["no value: its assumptions are not met"] = None
+        return fits
 
     def _evaluate(self, facts: Facts) -> Floats:
         delta = self.cell.policy.parameters.get("delta", 1 / facts.t)
@@ -88,6 +102,8 @@ class Values:
             random_play=np.array(self.random_play),
             is_averaged=self.bound.bayesian and problem.varies_by_seed,
             worst_of_all=problem.most_regret,
+            least=np.array(self.least)[:, -1],
+            can_repeat=self.can_repeat,
             is_published=not self.bound.is_own,
         )
 
@@ -111,14 +127,14 @@ class Values:
         """Choose the line to draw beside the mean regret: the median, unless that claims too much.
 
         The bound's mean is always a bound on that regret, but one near-tie can dominate it. The
-        trivial bounds, 0 and T·Δmax, stand in on the instances that have no finite value.
+        least and the most possible regret stand in on the instances that have no finite value.
         """
         values, is_lower = np.array(self.weak), self.bound.kind == "lower"
         if self.bound.kind == "shape":
             return median
         if self.bound.bayesian:
             return np.asarray(values[~np.isnan(values[:, -1])].mean(axis=0))
-        trivial = np.zeros_like(values) if is_lower else np.array(self.worst)
+        trivial = np.array(self.least if is_lower else self.worst)
         stronger = np.fmax if is_lower else np.fmin
         implied = stronger(values, trivial)[:, -1].mean()  # the most that the theorem says
         if stronger(median[-1], implied) == implied:
@@ -151,7 +167,7 @@ class Values:
         if judged.verdict == Verdict.FAILS and case.is_averaged and not case.is_lower:
             further, t = Values(self.cell, self.bound), horizons_for(problem)
             for seed in unplayed_seeds(self.cell.seeds, repeats):
-                further.add(Facts(problem, self.cell.seed(seed), t))
+                further.add(Facts(repeats.problem, self.cell.seed(seed), t))
             case = replace(case, unplayed=[values[-1] for values in further.weak])
             judged = judge(case, repeats, problem.varies_by_seed)
         return verdict_row(case, judged)
@@ -179,7 +195,8 @@ def evaluate(
     evaluated, measured = [], []
     verdicts: dict[tuple[Cell, str], dict[str, Any]] = {}
     for cells in results.manifest.by_problem:
-        t = horizons_for(cells[0].problem)
+        problem = results.problem_played_by(cells)
+        cells, t = [replace(cell, problem=problem) for cell in cells], horizons_for(problem)
         values = [Values(cell, bound) for cell in cells for bound in bounds if bound.applies(cell)]
         measured.append((cells[0], _visit_instances(cells, t, values)))
         for each in values:

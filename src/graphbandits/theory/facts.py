@@ -13,6 +13,7 @@ from graphbandits.problems.adjacency import Slices
 from graphbandits.problems.graphs import graph_kinds
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.problems.problem import Problem
+from graphbandits.problems.traits import Traits
 from graphbandits.theory import quantities
 
 Value = TypeVar("Value")
@@ -43,7 +44,16 @@ class Facts:
 
     @cached_property
     def means(self) -> Floats:
-        return self.problem.means(self.seed)
+        """Where they change by round, these are their averages."""
+        return self.instance.means if self.problem.is_own else self.problem.means(self.seed)
+
+    @property
+    def means_by_round(self) -> Floats | None:
+        return self.instance.means_by_round if self.problem.is_own else None
+
+    @property
+    def traits(self) -> Traits:
+        return self.instance.traits if self.problem.is_own else self.problem.traits
 
     @property
     def epsilon(self) -> float:
@@ -54,7 +64,7 @@ class Facts:
     @cached_property
     def quantities(self) -> quantities.Quantities:
         model, graph = self.problem.graph, self.instance.graph
-        if model.joins_similar_means and isinstance(graph, Slices):
+        if self.traits.joins_similar_means and isinstance(graph, Slices):
             return quantities.of_similarity(self.means, graph, self.problem.epsilon or 0)
         p = model.independent_edge_probability(self.problem)
         return quantities.of_graph(self.means, graph, p)
@@ -67,8 +77,12 @@ class Facts:
     @cached_property
     def without_edges(self) -> "Facts":
         """The facts about the same means, where a pull observes only its own arm."""
-        empty = graph_kinds()["empty"]("empty")
-        return Facts(replace(self.problem, graph=empty), self.seed, self.t)
+        bare = Facts(
+            replace(self.problem, graph=graph_kinds()["empty"]("empty")), self.seed, self.t
+        )
+        if self.problem.is_own:
+            bare.instance = self.instance.without_edges()
+        return bare
 
     def other_extremes(self) -> list["Facts"]:
         """List the other ends of what is known about the graph, if it is not known exactly.
@@ -76,7 +90,7 @@ class Facts:
         A graph whose edges are drawn in each round lies between one with all those edges and one
         with none. Quantities that no formula has asked for do not matter.
         """
-        others = [] if self.problem.graph.is_fixed else [self._barest_round]
+        others = [] if self.traits.is_fixed else [self._barest_round]
         for ends in self.quantities.other_extremes() if self.has_quantities else []:
             others.append(copy(self))
             others[-1].quantities = ends
@@ -84,12 +98,14 @@ class Facts:
 
     @cached_property
     def _barest_round(self) -> "Facts":
-        return replace(self.without_edges, drawn_from=self)
+        barest = copy(self.without_edges)
+        barest.drawn_from = self
+        return barest
 
     @property
     def doubt(self) -> str:
         """Why there are other extremes."""
-        if self.problem.graph.is_fixed:
+        if self.traits.is_fixed:
             return "the graph is too large for exact values of α, γ and W"
         return "each round has anything from all of the graph's edges to none"
 
@@ -97,6 +113,8 @@ class Facts:
     def random_play(self) -> float:
         """The expected regret at the horizon, if each pull is uniform among the arms there are."""
         horizon, setting = self.problem.horizon, self.problem.setting
+        if (by_round := self.means_by_round) is not None:
+            return float(self._regret_of(by_round.mean(axis=1))[-1])
         if not setting.ballooning:
             return float(horizon * (self.means.max() - self.means).mean())
         before = np.arange(0, horizon, setting.every)  # the rounds played before each arrival
@@ -104,6 +122,31 @@ class Facts:
         best = np.maximum.accumulate(self.means)[arms - 1]
         average = np.cumsum(self.means)[arms - 1] / arms
         return float(((best - average) * np.diff(before, append=horizon)).sum())
+
+    @cached_property
+    def worst(self) -> Floats:
+        """The regret by each horizon, if each pull is of a worst arm."""
+        if (by_round := self.means_by_round) is not None:
+            return self._regret_of(by_round.min(axis=1))
+        return self.t * self.spread
+
+    @cached_property
+    def least(self) -> Floats:
+        """The regret by each horizon, if each pull is of a best arm. It may be below 0."""
+        if (by_round := self.means_by_round) is not None:
+            return self._regret_of(by_round.max(axis=1))
+        return np.zeros(len(self.t))
+
+    def _regret_of(self, earned: Floats) -> Floats:
+        """For means that change: the regret by each horizon of earning so much in each round."""
+        assert self.means_by_round is not None
+        if not self.traits.regret_may_be_negative:
+            return self._sums(self.means_by_round.max(axis=1) - earned)
+        return self._sums(self.means_by_round).max(axis=1) - self._sums(earned)
+
+    def _sums(self, by_round: Floats) -> Floats:
+        firsts = np.r_[0, self.t[:-1]].astype(int)
+        return np.add.reduceat(by_round[: int(self.t[-1])], firsts).cumsum(axis=0)
 
     @cached_property
     def spread(self) -> Floats:

@@ -15,7 +15,7 @@ MOST_ARMS = 300  # for which the linear programme is solved
 
 @bound("trivial", "Trivial bound", lambda cell: True)
 def trivial(facts: Facts, t: Floats, delta: Floats) -> Any:
-    return t * facts.spread
+    return facts.worst
 
 
 def _suits_all_means(cell: Cell) -> bool:
@@ -24,8 +24,9 @@ def _suits_all_means(cell: Cell) -> bool:
         has_usual_delta(cell)
         and not cell.policy.is_built_in("d-ucb", "c-ucb", "greedy-lp", "bl-moss")
         and not cell.problem.ballooning
-        and cell.problem.graph.is_fixed
-        and cell.problem.rewards.divergence is not None
+        and cell.problem.traits.is_classical
+        and cell.problem.traits.is_fixed
+        and cell.problem.traits.rewards.divergence is not None
     )
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.problems.adjacency import Slices, Sparse
+from graphbandits.problems.covers import cheapest_choice
 
 Value = TypeVar("Value")
 
@@ -59,14 +60,13 @@ def once_if_small(function: Callable[[Sparse], Value], graph: Sparse) -> Value:
     if len(graph.offsets) > 2001 or graph.stored_edges > 10_000:
         return function(graph)
     edges = graph.edges.astype(np.int32).tobytes()
-    return _remembered(function, graph.offsets.astype(np.int64).tobytes(), edges)
+    return _remembered(function, graph.offsets.astype(np.int64).tobytes(), edges, graph.self_loops)
 
 
 @lru_cache(maxsize=16)
-def _remembered(function: Any, offsets: bytes, edges: bytes) -> Any:
-    return function(
-        Sparse(np.frombuffer(offsets, np.int64).copy(), np.frombuffer(edges, np.int32).copy())
-    )
+def _remembered(function: Any, offsets: bytes, edges: bytes, self_loops: bool) -> Any:
+    arrays = np.frombuffer(offsets, np.int64).copy(), np.frombuffer(edges, np.int32).copy()
+    return function(Sparse(*arrays, self_loops=self_loops))
 
 
 def _exact_largest(graph: Sparse) -> float | None:
@@ -103,20 +103,6 @@ def _by_branch_and_bound(graph: Sparse, weights: Floats) -> float:
     scale = 2**52 / (weights.max() or 1)
     nx.set_node_attributes(complement, dict(enumerate(map(int, weights * scale))), "weight")
     return float(weights[nx.max_weight_clique(complement)[0]].sum())
-
-
-def cheapest_choice(costs: Floats, matrix: Any, low: float, high: float) -> Any:
-    """The cheapest 0/1 vector with low ≤ matrix·x ≤ high, or None if none is proved cheapest."""
-    from scipy.optimize import milp
-
-    result = milp(
-        costs,
-        constraints=(matrix.astype(float), low, high),
-        integrality=1,
-        bounds=(0, 1),
-        options={"node_limit": 100_000 if len(costs) <= 64 else 500, "mip_rel_gap": 0},
-    )
-    return result.x > 0.5 if result.success else None
 
 
 def greedy_independent(graph: Sparse, order: Ints) -> list[int]:

@@ -30,14 +30,19 @@ class InstanceView:
     @cached_property
     @unwatched()
     def means(self) -> Floats:
-        """One for each arm. Ballooning arms are in their order of arrival."""
-        return self._facts.means.copy()
+        """One for each arm, in rows by round if they change. Ballooning arms arrive in order."""
+        return self._means.copy()
+
+    @property
+    def _means(self) -> Floats:
+        by_round = self._facts.means_by_round
+        return self._facts.means if by_round is None else by_round
 
     @property
     @unwatched()
     def gaps(self) -> Floats:
-        """Each arm's distance below the best mean."""
-        return self._facts.means.max() - self._facts.means
+        """Each arm's distance below the best mean, in the shape of `means`."""
+        return self._means.max(axis=-1, keepdims=True) - self._means
 
     @cached_property
     @unwatched()
@@ -48,13 +53,14 @@ class InstanceView:
     @cached_property
     @unwatched()
     def edge_probabilities(self) -> Any:
-        """A SciPy sparse matrix of each edge's chance in a round, with 1 on the diagonal."""
+        """A SciPy sparse matrix of each edge's chance in a round, with 1 for a self-loop."""
         instance = (self._facts.drawn_from or self._facts).instance
-        matrix = instance.graph.matrix().astype(float) * instance.edge_probability
-        if (chances := getattr(instance.graph, "chances", None)) is not None:
-            matrix.data *= chances
-        matrix.setdiag(1)
-        return matrix
+        matrix = instance.graph.matrix().astype(float).tocoo()
+        chances = (
+            instance.edge_probability if instance.graph.chances is None else instance.graph.chances
+        )
+        matrix.data = np.where(matrix.row == matrix.col, 1.0, chances)
+        return matrix.tocsr()
 
     @property
     def epsilon(self) -> float | None:
@@ -122,7 +128,7 @@ class OwnBound:
 
     def applies(self, cell: Cell) -> bool:
         policy = cell.policy
-        names = set(map(spelling, [policy.name, policy.full_name, policy.algorithm]))
+        names = set(map(spelling, [policy.name, policy.full_name, policy.variable]))
         return not self.algorithms or bool(names & set(self.algorithms))
 
     def as_bound(self) -> Bound:

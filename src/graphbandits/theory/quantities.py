@@ -86,7 +86,8 @@ def of_graph(means: Floats, graph: Graph, p: float | None = None) -> Quantities:
     weights = inverse_gaps(means)
     if isinstance(graph, Slices):
         return _sliced(means, graph, sets.sliced_heaviest(graph, weights))
-    undirected = from_pairs(len(means), graph.pairs()) if graph.directed else graph
+    is_plain = graph.self_loops and not graph.directed
+    undirected = graph if is_plain else from_pairs(len(means), graph.pairs())
     gamma = sets.once_if_small(domination_number, graph)
     alpha, heaviest = sets.independence_number_and_heaviest(undirected, weights)
     probable = len(means) if p is None or graph.directed else sets.first_moment_alpha(len(means), p)

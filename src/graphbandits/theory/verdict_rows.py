@@ -12,7 +12,7 @@ from graphbandits.theory.verdicts import Case, Judgement, Verdict
 
 def verdict_row(case: Case, judged: Judgement) -> dict[str, Any]:
     seeds, stored = judged.seeds, int((~np.isnan(case.values)).sum())
-    regret = Interval.of_mean(judged.regret).within(0, case.worst[seeds].max())
+    regret = Interval.of_mean(judged.regret).within(np.min(case.least), case.worst[seeds].max())
     was_tested = judged.verdict not in (Verdict.VACUOUS, Verdict.UNTESTABLE)
     # One near-tie can dominate the mean of a vacuous bound.
     average = np.mean if was_tested or case.is_averaged else np.median
@@ -64,7 +64,7 @@ def _in_words(
     if judged.verdict == Verdict.INCONCLUSIVE:
         rare = "instances or runs" if case.is_averaged else "runs"
         words += f" Rare extreme {rare} could put the expected regret on either side."
-        words += " More seeds may settle it." if case.is_averaged else ""
+        words += "" if case.gains_by_repeats else " More seeds may settle it."
     if judged.verdict == Verdict.FAILS and len(case.unplayed):
         words += f" On {len(case.unplayed):,} further instances, the bound is at most "
         words += f"{rounded(np.nanmax([*case.unplayed, -np.inf]))}."

@@ -15,6 +15,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from graphbandits.common.arrays import Floats, Ints
+from graphbandits.problems.problem import Problem
 from graphbandits.results.intervals import mean_interval
 
 _SUSPECTS = 3  # instances that are tested one by one, before all are tested together
@@ -51,6 +52,10 @@ class Verdict(StrEnum):
 class Repeats(Protocol):
     """Further runs of one cell on the instances that it has played."""
 
+    @property
+    def problem(self) -> Problem:
+        """The cell's problem, which can also give the instances of further seeds."""
+
     def regret(self, seed: int, repeat: int) -> float:
         """Return the final regret of a further run on a seed's instance. Repeats count from 1."""
 
@@ -71,6 +76,10 @@ class Case:
     worst_of_all: float = math.inf  # like `worst`, on any instance that could have been drawn
     unplayed: Sequence[float] = ()  # the bound's values on further instances, with no runs
     is_published: bool = False
+    least: Floats | float = 0.0  # the regret of pulling a best arm in every round
+    # A table of rewards is one draw, on which regret says little of its expectation. So where the
+    # rewards cannot be drawn again, no instance is singled out or played again.
+    can_repeat: bool = True
 
     def excess(self, seeds: Any, regret: Floats) -> Floats:
         """Measure how far runs on these seeds' instances end on the wrong side of the bound."""
@@ -83,12 +92,17 @@ class Case:
         return self.excess(slice(None), self.regret) > 0
 
     @property
+    def gains_by_repeats(self) -> bool:
+        """Whether further runs on the same instances are evidence, or only further seeds are."""
+        return self.can_repeat and not self.is_averaged
+
+    @property
     def room_within(self) -> Floats:
         """The farthest that a run can end on the right side."""
         if self.is_averaged:
             room = np.full_like(self.values, self._room_on_any_instance())
         else:
-            room = self.worst - self.values if self.is_lower else self.values
+            room = self.worst - self.values if self.is_lower else self.values - self.least
         return np.maximum(room, 1e-12)
 
     def _room_on_any_instance(self) -> float:
@@ -100,12 +114,13 @@ class Case:
             return self.worst_of_all - min(np.nanmin(self.values), 0)
         seen = np.r_[self.values, self.unplayed]
         largest = float(np.nanmax(seen))
-        return largest + 2 * (largest - np.nanmedian(seen)) if largest < math.inf else largest
+        leap = 2 * (largest - np.nanmedian(seen)) if largest < math.inf else 0
+        return largest + leap - np.min(self.least)
 
     @property
     def room_beyond(self) -> Floats:
         """The farthest that a run can end on the wrong side."""
-        return self.values if self.is_lower else self.worst - self.values
+        return self.values - self.least if self.is_lower else self.worst - self.values
 
     @property
     def informative(self) -> Any:
@@ -115,7 +130,9 @@ class Case:
             values, random_play = (
                 np.full_like(values, np.nanmean(v)) for v in (values, random_play)
             )
-        return values > 0 if self.is_lower else values < random_play * (1 - 1e-9)
+        if self.is_lower:
+            return values > (np.mean(self.least) if self.is_averaged else self.least)
+        return values < random_play - 1e-9 * abs(random_play)
 
     def overturning_share(self, seeds: Ints, regret: Floats) -> float:
         """Find the share of runs at the far extreme that would overturn a bound that is met."""
@@ -147,7 +164,7 @@ def judge(case: Case, repeats: Repeats, instances_differ: bool) -> Judgement:
     if case.is_averaged:
         return _judge_average(case, repeats)
     found = []
-    for seed in _suspects(case) if instances_differ else []:
+    for seed in _suspects(case) if instances_differ and case.can_repeat else []:
         found.append(_test(case, np.array([seed]), repeats, singled_out=True))
         if found[-1].verdict == Verdict.FAILS:
             return found[-1]
@@ -195,7 +212,7 @@ def _test(case: Case, group: Ints, repeats: Repeats, singled_out: bool) -> Judge
             verdict, wanted = Verdict.HOLDS, _runs_to_confirm(case, seeds, regret, repeats)
         else:
             verdict, wanted = Verdict.INCONCLUSIVE, _runs_to_settle(case, seeds, excess, repeats)
-        if len(seeds) >= wanted or case.is_averaged:  # which would need further instances
+        if len(seeds) >= wanted or not case.gains_by_repeats:
             break
         places = np.arange(len(seeds), min(max(2 * len(seeds), _FIRST_RUNS + 1), wanted))
         numbers, members = np.divmod(places, len(group))

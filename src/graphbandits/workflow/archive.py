@@ -95,6 +95,7 @@ def _results(session: Session) -> Iterator[tuple[str, Path]]:
     """Without the logs and the records, which name this machine's folders."""
     files = [session.results / file for job in session.jobs for file in job.outputs]
     files += [data.path_in(session.results) for cell in session.plan.blocks for data in cell.data]
+    files += [session.results / name for name in sorted(session.store.inspector.instance_files)]
     for file in files:
         if not file.name.startswith("."):
             yield f"results/{file.relative_to(session.results).as_posix()}", file

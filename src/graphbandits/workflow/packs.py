@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from graphbandits.common.digests import digest
 from graphbandits.common.text import plain
 from graphbandits.provenance.job import Job, Request
+from graphbandits.store.resources import joint_request
 from graphbandits.workflow.plan import Plan
-from graphbandits.workflow.resources import joint_request
 
 FOLDER = "runs/.packs"
 SMALL_FOLDER = "runs/.small"  # for the packs that are not worth a cluster's queue
@@ -37,7 +37,7 @@ class Pack:
 
 def packs(plan: Plan, to_do: Collection[str], parts: int, has_queue: bool) -> dict[str, Pack]:
     """Pack the quick ones among these run files, to split the work into about `parts`."""
-    groups: dict[tuple[str, str], list[Job]] = {}
+    groups: dict[tuple[str, ...], list[Job]] = {}
     alone: list[list[Job]] = []
     cells = set()
     for experiment in plan.study.experiments:
@@ -46,8 +46,9 @@ def packs(plan: Plan, to_do: Collection[str], parts: int, has_queue: bool) -> di
             jobs = [job for job in plan.blocks[cell].jobs if job.outputs[0] in to_do]
             if plan.study.seeds_per_job[cell] == 1:
                 alone += [[job] for job in jobs]
-            else:  # a user's code gets processes of its own, where it can affect no other algorithm
-                groups.setdefault((experiment.name, cell.policy.source), []).extend(jobs)
+            else:  # a user's code gets processes of its own, where it can affect no other cell
+                sources = [part.source for part in cell.own_code.values()]
+                groups.setdefault((experiment.name, *sources), []).extend(jobs)
     seconds = sum(job.request.seconds for group in groups.values() for job in group)
     limit = min(max(seconds / parts, _LEAST), _MOST)
     found = {}

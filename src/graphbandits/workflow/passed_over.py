@@ -38,7 +38,9 @@ def reasons(results: Path, waiting: Sequence[Cell]) -> Iterator[str]:
 
 
 def _settings(description: dict[str, Any]) -> str:
-    return digest(description | {"algorithm_digest": None})
+    return digest(
+        description | dict.fromkeys(["algorithm_digest", "problem_digest", "first_instance"])
+    )
 
 
 def _change(cell: Cell, about: dict[str, Any]) -> str:
@@ -51,4 +53,8 @@ def _change(cell: Cell, about: dict[str, Any]) -> str:
             return f"they were made with {library} {old}, and {new} is installed"
     if cell.policy.source and about["parameters"]["algorithm_digest"] != cell.policy.digest:
         return "its code has changed"
+    if about["parameters"].get("problem_digest") != cell.describe().get("problem_digest"):
+        return f"the code of {cell.problem.distribution.name} has changed"
+    if about["parameters"].get("first_instance") != cell.describe().get("first_instance"):
+        return f"{cell.problem.distribution.name} now gives other instances"
     return f"the simulator's code has changed since graphbandits {then['graphbandits']} made them"

@@ -2,21 +2,19 @@
 
 from dataclasses import asdict, dataclass
 from typing import Any
-from uuid import uuid4
 
-from graphbandits.config.algorithms import source_name
 from graphbandits.config.experiment import Experiment
+from graphbandits.config.own_code import source_name
 from graphbandits.config.study import Study
 from graphbandits.figures.fonts import fallback_fonts
 from graphbandits.figures.looks import assign_looks
-from graphbandits.problems.cell import Cell
 from graphbandits.provenance.job import Request, UserFiles, UserText
 from graphbandits.results.display import Display, FigureOptions
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.sweeps import swept_axes
-from graphbandits.workflow.blocks import Blocks, user_files
-from graphbandits.workflow.freshness import Inspector
-from graphbandits.workflow.resources import bounds_request
+from graphbandits.store.blocks import user_files
+from graphbandits.store.resources import bounds_request
+from graphbandits.store.runs import RunStore
 
 
 @dataclass(frozen=True)
@@ -37,14 +35,8 @@ class ExperimentValues:
 class Plan:
     """Making it writes nothing."""
 
-    def __init__(self, study: Study, inspector: Inspector) -> None:
-        self.study = study
-        batch = uuid4().hex
-        self.blocks: dict[Cell, Blocks] = {
-            cell: Blocks(cell, seeds_per_job, inspector, batch)
-            for cell, seeds_per_job in study.seeds_per_job.items()
-        }
-        self.simulations = {job.outputs[0]: job for b in self.blocks.values() for job in b.jobs}
+    def __init__(self, study: Study, store: RunStore) -> None:
+        self.study, self.blocks, self.simulations = study, store.blocks, store.simulations
         looks = assign_looks([[cell.policy.name for cell in e.cells] for e in study.experiments])
         self.manifests = [self._manifest(experiment, looks) for experiment in study.experiments]
         self.experiments = {
@@ -77,7 +69,7 @@ class Plan:
             "display": asdict(Display()),
         }
         unshown |= {"title": "", "published": None}
-        has_sweep = experiment.figure.x or swept_axes(experiment.figure.drawn(manifest.cells))
+        has_sweep = experiment.figure.x or swept_axes(experiment.figure.measured(manifest.cells))
         optional = {"sweep": has_sweep, "published": experiment.published}
         codes = [bound.code for bound in experiment.bounds if bound.code]
         bound_files = {source_name(code.path, self.study.root): code for code in codes}

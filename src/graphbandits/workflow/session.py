@@ -4,43 +4,27 @@ import os
 import shutil
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from graphbandits.common.files import replacing, unused_name
+from graphbandits.common.files import unused_name
 from graphbandits.common.grouping import grouped
 from graphbandits.config.study import Study
 from graphbandits.errors import SAID, UserError
 from graphbandits.figures.fonts import fallback_fonts
 from graphbandits.problems.cell import Cell
-from graphbandits.problems.parts import Data
 from graphbandits.provenance.job import Job
 from graphbandits.provenance.notices import NOTICE, post_notice
 from graphbandits.provenance.reads import in_words
-from graphbandits.provenance.records import Record, recorded_files
-from graphbandits.simulation.trial import try_algorithm
+from graphbandits.provenance.records import recorded_files
+from graphbandits.simulation.trial import try_algorithm, try_instances
+from graphbandits.store.freshness import Fault, Inspector
+from graphbandits.store.runs import RunStore
 from graphbandits.workflow import packs, passed_over
-from graphbandits.workflow.freshness import Fault, Inspector
 from graphbandits.workflow.packs import Pack
 from graphbandits.workflow.plan import Plan
-from graphbandits.workflow.replays import Replays, StoredFile
 
 _MOST_NAMED = 20
 _OPTIONAL = ["sweep.pdf", "sweep.png", "published.pdf", "published.png", "published.csv"]
-
-
-def lock_results(results: Path) -> FileLock:
-    """Keep other runs out. Unlike Snakemake's lock, this one ends with a killed process."""
-    lock = FileLock(results / ".plan" / "lock", timeout=0, thread_local=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise UserError(f"Another run is writing to {results}. Wait for it to end.") from None
-    except OSError as error:
-        raise UserError(f"results: cannot write to {results}: {error.strerror}.") from None
-    return lock
 
 
 class Session:
@@ -49,34 +33,26 @@ class Session:
     def __init__(self, study: Study) -> None:
         self.results, self._names = study.results, [e.name for e in study.experiments]
         self._folders = [self.results, *(self.results / name for name in self._names)]
-        inspector = Inspector(self.results)
-        self.plan = Plan(study, inspector)
-        self._contradicted: list[StoredFile] = []
-        replays = Replays()
-        while found := replays.contradicted(self._own_runs(inspector)):
-            self._contradicted += found
-            inspector.contradicted |= {file.path for file in found}
-            self.plan = Plan(study, inspector)
-        self._inspector = inspector
+        self.store = RunStore(self.results, study.seeds_per_job)
+        self.plan = Plan(study, self.store)
         self.jobs = list(self.plan.simulations.values())  # each after those that it depends on
-        self.faults = inspector.faults(self.jobs, {})
+        self.faults = self.store.inspector.faults(self.jobs, {})
         self._unchecked: dict[str, Fault] = {}
         self.packed: dict[str, str] = {}  # for a run file, the pack that is to make it
         self._packs: dict[str, Pack] = {}
-        data = {data.name: data for cell in self.plan.blocks for data in cell.data}
-        self._unstored = [each for each in data.values() if not self._is_stored(each)]
 
     @property
     def files_read(self) -> set[Path]:
         """The user's files that the config names, and those that their code is known to open."""
-        reads = (read.split(":", 1) for read in self._inspector.reads)
+        reads = (read.split(":", 1) for read in self.store.inspector.reads)
         opened = {Path(name).resolve() for kind, name in reads if kind == "file"}
         return self.plan.study.files | opened
 
     def try_algorithms(self) -> None:
-        """Refuse a user's algorithm that is about to be simulated, if it fails its trial."""
+        """Refuse a user's code that is about to be simulated, if it fails its trial."""
+        try_instances(self._waiting_cells())
         waiting = [cell for cell in self._waiting_cells() if cell.policy.source]
-        for cells in grouped(waiting, lambda cell: (cell.policy.source, cell.policy.algorithm)):
+        for cells in grouped(waiting, lambda cell: (cell.policy.source, cell.policy.variable)):
             try_algorithm(cells)
 
     def stored_outputs(self) -> list[Path]:
@@ -87,7 +63,7 @@ class Session:
         """Look at the outputs that follow the simulations. One with no rule is never current."""
         self.jobs += jobs
         self._unchecked = dict.fromkeys(without_rule, Fault())
-        self.faults = self._inspector.faults(jobs, self.faults | self._unchecked)
+        self.faults = self.store.inspector.faults(jobs, self.faults | self._unchecked)
 
     def make_packs(self, forced: Collection[str] | None, parts: int, has_queue: bool) -> None:
         """Pack the simulations that are to be done. `forced` is None if all of them are."""
@@ -112,22 +88,23 @@ class Session:
     def opening_words(self) -> list[str]:
         """What the user should know before the jobs start, such as why some are being redone."""
         damaged = [self.results / file for file, fault in self.faults.items() if fault.damaged]
-        damaged += filter(Path.exists, (data.path_in(self.results) for data in self._unstored))
+        damaged += filter(Path.exists, (data.path_in(self.results) for data in self.store.unstored))
         words = [
             f"{path} is damaged, or was changed after it was made. It must be remade."
             for path in damaged
         ]
         waiting = self._waiting_cells()
         words += [
-            f"{cell.policy.name} reads {in_words(read)}, which has changed."
+            f"{' or '.join(part.name for part in cell.own_code.values())} reads {in_words(read)}, "
+            "which has changed."
             for cell in waiting
             for read in sorted(self.plan.blocks[cell].changed_reads)
         ]
         words += passed_over.reasons(self.results, waiting)
         words += [
-            f"{file.cell.policy.name} no longer gives its stored runs, so something that it "
+            f"{file.part.name} no longer gives its stored runs, so something that it "
             "depends on has changed. They must be made again."
-            for file in self._contradicted
+            for file in self.store.contradicted
         ]
         if missing := fallback_fonts("".join(m.shown_text for m in self.plan.manifests))[1]:
             words.append(
@@ -150,12 +127,7 @@ class Session:
     def begin(self) -> list[str]:
         """Prepare for the jobs, and say what was set aside."""
         self._post_notices(self.faults)
-        for path in (stored.path for stored in self._contradicted):
-            if record := Record.of(path):
-                replace(record, superseded=True).write(path)
-        for data in self._unstored:
-            with replacing(data.path_in(self.results)) as temporary:
-                temporary.write_bytes(data.as_bytes())
+        self.store.begin()
         return list(self._set_aside())
 
     def end(self) -> list[str]:
@@ -182,19 +154,6 @@ class Session:
     def _waiting_cells(self) -> list[Cell]:
         blocks = self.plan.blocks
         return [c for c in blocks if any(job.outputs[0] in self.faults for job in blocks[c].jobs)]
-
-    def _own_runs(self, inspector: Inspector) -> Iterator[StoredFile]:
-        """The run files of the user's algorithms that the plan would use again."""
-        for cell, blocks in self.plan.blocks.items():
-            for job in blocks.jobs if cell.policy.source else []:
-                path = self.results / job.outputs[0]
-                if (record := Record.of(path)) and not inspector.fault(job, job.outputs[0]):
-                    batch = cell.policy.source, cell.policy.algorithm, record.batch
-                    yield StoredFile(cell, path, batch)
-
-    def _is_stored(self, data: Data) -> bool:
-        path = data.path_in(self.results)
-        return path.is_file() and path.read_bytes() == data.as_bytes()
 
     def _post_notices(self, faults: dict[str, Fault]) -> list[str]:
         """Mark the files that a reader could take for current, and return them."""

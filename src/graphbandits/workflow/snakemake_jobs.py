@@ -52,7 +52,8 @@ class JobJudge:
     @cached_property
     def session(self) -> "Session":
         """It is made when a rule first needs it, since only then is Snakemake's purpose known."""
-        from graphbandits.workflow.session import Session, lock_results
+        from graphbandits.store.runs import lock_results
+        from graphbandits.workflow.session import Session
 
         assert self._study
         settings, has_queue = self.workflow.resource_settings, self.workflow.non_local_exec

@@ -8,9 +8,7 @@ from graphbandits.common.files import write_text
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.provenance.job import Job
-from graphbandits.provenance.reads import UNSTEADY, Reads, in_words
-from graphbandits.provenance.recording import CHANGED, recording
-from graphbandits.provenance.records import Record
+from graphbandits.provenance.recording import CHANGED, check_same_reads
 from graphbandits.provenance.user_code import UserCode
 
 
@@ -19,9 +17,7 @@ def simulate(simulations: list[Job], results: Path, output: Path) -> None:
     from graphbandits.simulation.run_file import simulate_file
 
     for job in simulations:
-        job.write(results)
-        with recording(job, results) as executed:
-            executed += simulate_file(job, results)
+        simulate_file(job, results)
     if not output.exists():
         write_text(output, "")
 
@@ -45,26 +41,14 @@ def summarise(
 
     results = Results(Manifest.described(cells, manifest.parent))
     for files in results.manifest.files.values():
-        _check_same_reads([results.manifest.results / file for file in files])
+        check_same_reads([results.manifest.results / file for file in files])
+    results.check_same_instances()
     write_frame(results.summary, summary)
     write_text(csv, results.table.to_csv(index=False, lineterminator="\n"))
     write_text(tex, latex_table(results))
     write_text(numbers, latex_numbers(results))
     write_text(html, render("table.html", name=cells["name"], table=regret_table(results)))
     write_text(manifest, json.dumps(cells, indent=1, ensure_ascii=False) + "\n")
-
-
-def _check_same_reads(files: list[Path]) -> None:
-    """Runs that saw two versions of a helper or of a data file must not be averaged."""
-    seen: Reads = {}
-    for record in filter(None, map(Record.of, files)):
-        for read, state in (pair for code in record.code.values() for pair in code.reads.items()):
-            if state == UNSTEADY or seen.setdefault(read, state) != state:
-                raise UserError(
-                    f"The runs in {files[0].parent} read {in_words(read)}, which changed while "
-                    "they were being made. Run the workflow again. If the algorithm changes it, "
-                    "let it only write or append there, and not read."
-                )
 
 
 def evaluate_bounds(
@@ -81,12 +65,12 @@ def evaluate_bounds(
     from graphbandits.results.frames import write_frame
     from graphbandits.results.manifest import Manifest
     from graphbandits.simulation.repeats import CellRepeats
-    from graphbandits.simulation.run_file import with_algorithm, with_file
+    from graphbandits.simulation.run_file import with_code, with_files
     from graphbandits.theory.evaluation import evaluate
     from graphbandits.theory.own_bounds import bounds_from_file
 
     def repeats_of(cell: Cell) -> CellRepeats:
-        return CellRepeats(with_file(cell, user_files), load=with_algorithm)
+        return CellRepeats(with_files(cell, user_files), load=with_code)
 
     results = Results(Manifest.described(cells, bounds.parent))
     own, executed = [], []

@@ -7,7 +7,7 @@ from numba import from_dtype, typeof, types
 from numba.core import cgutils, errors, imputils
 from numba.core.runtime.nrtdynmod import _meminfo_struct_type
 from numba.experimental import structref
-from numba.extending import lower_getattr, lower_setattr
+from numba.extending import intrinsic, lower_getattr, lower_setattr
 
 from graphbandits.common.arrays import Floats, Int16s, Int32s, Ints
 
@@ -45,6 +45,18 @@ def define(proxy: type, kind: type) -> Any:
         _define_access(kind, name, field_type)
     _TYPES[proxy] = kind(fields)
     return _TYPES[proxy]
+
+
+@intrinsic
+def set_fields(typing: Any, struct: Any, values: Any) -> Any:
+    """Copy each field of a named tuple to the struct's field of the same name."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        for place, (name, kind) in enumerate(zip(values.fields, values.types, strict=True)):
+            write = context.get_setattr(name, types.none(struct, kind))
+            write(builder, (arguments[0], builder.extract_value(arguments[1], place)))
+
+    return types.none(struct, values), generate
 
 
 def _require_engine(context: Any, name: str) -> None:

@@ -15,15 +15,16 @@ _bound = partial(bound, authors="Lykouris et al.")
 
 
 def _about(*algorithms: str, any_delta: bool = False) -> Callable[[Cell], bool]:
-    """The paper assumes a fixed, undirected graph, and rewards in [0, 1]."""
+    """The paper assumes a fixed, undirected graph, and stochastic rewards in [0, 1]."""
     return lambda cell: (
         cell.policy.is_built_in(*algorithms)
         and (any_delta or has_usual_delta(cell))
         and not cell.problem.ballooning
-        and cell.policy.sees_neighbours
-        and cell.problem.graph.is_fixed
-        and not cell.problem.graph.directed
-        and cell.problem.rewards.in_unit_interval
+        and cell.policy.side_observations
+        and cell.problem.traits.is_classical
+        and cell.problem.traits.is_fixed
+        and not cell.problem.traits.directed
+        and cell.problem.traits.rewards.in_unit_interval
     )
 
 

@@ -44,7 +44,7 @@ def arrivals_within(facts: Facts, distance: float) -> Floats:
 
 
 def _drawn(facts: Facts) -> Distribution:
-    if not facts.problem.distribution.is_drawn:
+    if facts.problem.distribution.law is None:
         raise NoValue("it needs means drawn independently from a known law")
     return facts.problem.distribution
 

@@ -19,10 +19,11 @@ def _about(*algorithms: str, ballooning: bool = False) -> Callable[[Cell], bool]
     return lambda cell: (
         (not algorithms or cell.policy.is_built_in(*algorithms))
         and has_usual_delta(cell)
-        and cell.policy.sees_neighbours
+        and cell.policy.side_observations
         and cell.problem.setting.every == cell.problem.setting.batch == 1
-        and cell.problem.graph.joins_similar_means
-        and cell.problem.rewards.subgaussian <= 0.5
+        and cell.problem.traits.is_classical
+        and cell.problem.traits.joins_similar_means
+        and cell.problem.traits.rewards.subgaussian <= 0.5
         and cell.problem.ballooning == ballooning
     )
 

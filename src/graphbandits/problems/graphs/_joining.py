@@ -88,14 +88,19 @@ def arms_in_any_order(graph: NamedGraph, arms: int) -> Ints:
     return _ranks(graph.names)
 
 
-def edges_between(graph: NamedGraph, arm_of: Ints, arms: int) -> Any:
+def edges_between(graph: NamedGraph, arm_of: Ints, arms: int, keep_loops: bool = False) -> Any:
     """List each edge once, as a pair of arms, and then its chance if it has one."""
     a, b = arm_of.astype(np.int32)[graph.pairs.T]
     if not graph.directed:
         a, b = np.minimum(a, b), np.maximum(a, b)
     keys = np.multiply(a, arms, dtype=np.int64)
     keys += b
-    keys[a == b] = -1
+    if not keep_loops:
+        keys[a == b] = -1
+    elif graph.chances is not None and (graph.chances[a == b] < 1).any():
+        raise UserError(
+            "A self-loop has a probability below 1, but loops are there in every round."
+        )
     if graph.chances is not None:
         return _with_chances(graph, keys, arms)
     keys.sort()
@@ -108,10 +113,13 @@ def edges_between(graph: NamedGraph, arm_of: Ints, arms: int) -> Any:
 def summary(graph: NamedGraph, arm_of: Ints, edges: Any, arms: int) -> str:
     """Say in words what was read."""
     ends = edges[:, :2].astype(np.int64, copy=False)
+    if loops := int((ends[:, 0] == ends[:, 1]).sum()):
+        ends = ends[ends[:, 0] != ends[:, 1]]
     degrees = np.bincount(ends.ravel(), minlength=arms)
     words = [
         counted(arms, "node"),
-        counted(len(edges), "directed edge" if graph.directed else "edge"),
+        counted(len(ends), "directed edge" if graph.directed else "edge"),
+        *([counted(loops, "self-loop")] if loops else []),
     ]
     words.append(counted(int((degrees == 0).sum()), "isolated node"))
     if graph.directed:

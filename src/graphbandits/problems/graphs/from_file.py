@@ -11,7 +11,13 @@ import numpy as np
 from graphbandits.common.arrays import Floats
 from graphbandits.common.values import located, mapping
 from graphbandits.errors import UserError
-from graphbandits.problems.adjacency import Graph, from_pairs, is_directed, library_pairs
+from graphbandits.problems.adjacency import (
+    Graph,
+    as_library_graph,
+    from_pairs,
+    is_directed,
+    library_pairs,
+)
 from graphbandits.problems.graphs import GraphModel, own_graph_name
 from graphbandits.problems.means import Distribution
 from graphbandits.problems.parts import Data
@@ -28,6 +34,7 @@ class GraphFile(GraphModel):
 
     kind = key = "file"
     is_drawn = False
+    states_loops = True
 
     read: "NamedGraph | None" = None
     nodes: int | None = None  # of a graph that Python code handed over
@@ -41,12 +48,16 @@ class GraphFile(GraphModel):
         path = folder / str(options.pop("file"))
         name = own_graph_name(options.pop("name", stem_of(path)))
         read = read_once(read_graph, path, options)
-        stated = {"directed": read.directed, "edge_probability": options.get("edge_probability")}
-        return [cls(name, {k: v for k, v in stated.items() if v}, file=path, read=read)]
+        parameters, column = (
+            {"directed": True} if read.directed else {},
+            options.get("edge_probability"),
+        )
+        return [cls(name, parameters, file=path, read=read, edge_probability=column)]
 
     @classmethod
     def given(cls, graph: Any, name: str = "given") -> GraphModel:
-        """From a NetworkX graph or a SciPy sparse matrix."""
+        """From a NetworkX graph, a SciPy sparse matrix or a square array."""
+        graph = as_library_graph(graph)
         parameters = {"directed": True} if is_directed(graph) else {}
         nodes, pairs = library_pairs(graph)
         return cls(
@@ -65,18 +76,21 @@ class GraphFile(GraphModel):
                 )
             return self
         with located(self.file):
-            data, summary = _join(self.read, distribution.table, bool(distribution.size), arms)
+            listed, keep_loops = bool(distribution.size), not self.self_loops
+            data, summary = _join(self.read, distribution.table, listed, arms, keep_loops)
         return replace(self, data=data, summary=summary)
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
-        return from_pairs(problem.arms, self.values, self.directed)
+        return from_pairs(problem.arms, self.values, self.directed, add_loops=self.self_loops)
 
     def expected_edges(self, problem: Problem) -> float:
         return len(self.values)
 
 
 @lru_cache(maxsize=8)
-def _join(graph: "NamedGraph", table: "Means | None", listed: bool, arms: int) -> tuple[Data, str]:
+def _join(
+    graph: "NamedGraph", table: "Means | None", listed: bool, arms: int, keep_loops: bool
+) -> tuple[Data, str]:
     """The edges between arms, and what was read in words."""
     from graphbandits.problems.graphs import _joining
 
@@ -86,5 +100,5 @@ def _join(graph: "NamedGraph", table: "Means | None", listed: bool, arms: int) -
         arm_of = _joining.arms_by_row(graph, arms, table)
     else:
         arm_of = _joining.arms_in_any_order(graph, arms)
-    edges = _joining.edges_between(graph, arm_of, arms)
+    edges = _joining.edges_between(graph, arm_of, arms, keep_loops)
     return Data.of(edges), _joining.summary(graph, arm_of, edges, arms)

@@ -25,6 +25,7 @@ class Generated(GraphModel):
 
     kind = key = "networkx"
     libraries = ("networkx",)
+    states_loops = True
     seconds_per_edge, bytes_per_edge = 6e-6, 600
 
     @classmethod
@@ -52,7 +53,8 @@ class Generated(GraphModel):
             graph = _networkx.generate(self.source, arguments, int(stream.integers(2**32)))
         nodes, pairs = library_pairs(graph)
         directed = self.directed and graph.is_directed()
-        return from_pairs(nodes, self.values[pairs] if self.data else pairs, directed)
+        pairs = self.values[pairs] if self.data else pairs
+        return from_pairs(nodes, pairs, directed, add_loops=self.self_loops)
 
     def expected_edges(self, problem: Problem) -> float:
         return self._measured(problem.arms).edges
@@ -94,8 +96,9 @@ class Generated(GraphModel):
         return "n" in _networkx.parameter_names(self.source) and "n" not in self.parameters
 
     def _arguments(self, arms: int) -> dict[str, Any]:
-        ours = {"edge_probability", "directed"} - set(_networkx.parameter_names(self.source))
-        given = {key: value for key, value in self.parameters.items() if key not in ours}
+        given = dict(self.parameters)
+        if "directed" not in _networkx.parameter_names(self.source):
+            given.pop("directed", None)
         return ({"n": arms} if self._takes_arms else {}) | given
 
     def _measured(self, arms: int, with_names: bool = False) -> "Size":

@@ -29,7 +29,7 @@ class Similarity(GraphModel):
 
     @property
     def joins_similar_means(self) -> bool:  # type: ignore[override]
-        return not self.is_drawn and self.is_fixed
+        return not self.is_drawn and self.is_fixed and self.self_loops
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
         if noise := self.value_of("noise"):

@@ -37,9 +37,13 @@ class Distribution(Part):
     def title(self) -> str:
         return super().title if self.name.lower().endswith("means") else f"{super().title} means"
 
-    def parameter_caption(self, key: str) -> str:
+    @property
+    def stated(self) -> dict[str, Any]:
         """Its name stands for its parameters."""
-        return ""
+        return {}
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"parameters": dict(self.parameters)}
 
     @property
     def span(self) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Means that are listed in the config."""
+"""Means that are listed in the config, or that Python code hands over."""
 
 from pathlib import Path
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.values import display_name, located, mapping, number, several
+from graphbandits.errors import UserError
 from graphbandits.problems.means import Distribution
 from graphbandits.problems.parts import Data
 
@@ -31,3 +32,23 @@ class Listed(Distribution):
 
     def draw(self, arms: int, stream: np.random.Generator) -> Floats:
         return np.array(self.values[:arms], float)
+
+
+def as_numbers(values: Any, name: str) -> Floats:
+    """Turn what Python code handed over into an array of finite floats, of any shape."""
+    if np.ma.is_masked(values):
+        raise UserError(
+            f"Some of the {name} are masked. Give `{name}.compressed()` to leave those out."
+        )
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("they are complex")
+        array = np.asarray(values, float)
+    except (TypeError, ValueError) as error:
+        raise UserError(f"{name}: {error}. Give a list of numbers.") from None
+    if not array.size or not array.ndim:
+        raise UserError(f"{name} has the shape {array.shape}. Give a list, with one for each arm.")
+    if not np.isfinite(array).all():
+        place = np.argwhere(~np.isfinite(array))[0].tolist()
+        raise UserError(f"{name}{place} is {array[*place]}. Every one must be finite.")
+    return array

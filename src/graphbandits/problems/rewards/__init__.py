@@ -5,9 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import numpy as np
+
 from graphbandits.common.arrays import Floats
 from graphbandits.common.discovery import kinds_in
 from graphbandits.common.values import only
+from graphbandits.errors import UserError
 from graphbandits.problems.parts import Part, parse_by_name
 
 
@@ -21,6 +24,12 @@ class RewardModel(Part):
     seconds_per_observation: ClassVar[float] = 1e-10  # roughly, for a cluster's scheduler
     # KL(means, other) between the rewards' laws. It is given only if arms pay independently.
     divergence: ClassVar[Callable[["RewardModel", Floats, float], Floats] | None] = None
+    is_stochastic: ClassVar[bool] = True  # whether each reward is drawn afresh about its mean
+    can_be_redrawn: ClassVar[bool] = True  # whether the means are enough to play a further run
+
+    def draw_table(self, means: Floats, stream: np.random.Generator) -> Floats:
+        """Draw a reward for each of these means, which have a row for each round."""
+        raise UserError(f"{self.kind} rewards cannot follow means that change.")
 
     @property
     def title(self) -> str:

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graphbandits.common.digests import digest
+from graphbandits.errors import UserError
+from graphbandits.problems.storing import read_instance
 from graphbandits.provenance.edits import is_edit_of
 from graphbandits.provenance.job import Job
 from graphbandits.provenance.reads import Present
 from graphbandits.provenance.records import Record, checksum, has_damaged_record
+from graphbandits.results.run_files import read_about
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Inspector:
         self.results = results
         self.contradicted: set[Path] = set()  # by a trial, of which their records know nothing yet
         self.reads: set[str] = set()  # what the records say that a user's code has read
+        self.instance_files: set[str] = set()  # those that have been found whole
         self._present = Present()
         self._checksums: dict[str, str] = {}
 
@@ -50,7 +54,10 @@ class Inspector:
             changed += self._present.changed(code.reads, folder, Path(code.folder))
         if changed:
             return Fault(changed_reads=tuple(changed))
-        return Fault(superseded=True) if record.superseded or path in self.contradicted else None
+        if record.superseded or path in self.contradicted:
+            return Fault(superseded=True)
+        is_on_own_problem = "problem_digest" in job.parameters.get("cell", {})
+        return Fault(damaged=True) if is_on_own_problem and not self._has_instances(path) else None
 
     def faults(self, jobs: Iterable[Job], known: Mapping[str, Fault]) -> dict[str, Fault]:
         """Add the outputs that are not current. A job must come after those that it depends on."""
@@ -61,6 +68,17 @@ class Inspector:
                 if fault := Fault() if waits else self.fault(job, output):
                     found[output] = fault
         return found
+
+    def _has_instances(self, run_file: Path) -> bool:
+        """Whether the stored instances that its runs met are all whole."""
+        names = (read_about(run_file) or {}).get("instance_files", [])
+        for name in set(names) - self.instance_files:
+            try:
+                read_instance(self.results, name)
+            except UserError:
+                return False
+            self.instance_files.add(name)
+        return True
 
     def _checksum(self, file: str) -> str:
         if file not in self._checksums:

@@ -5,16 +5,18 @@ from pathlib import Path
 
 from graphbandits.problems.cell import Cell
 from graphbandits.provenance.job import Job
+from graphbandits.provenance.user_code import HANDED
 from graphbandits.results.captions import captions, joined
 from graphbandits.results.run_files import run_file_name, seeds_in
 from graphbandits.simulation.estimates import Estimate
 from graphbandits.simulation.stored import run_folder, simulation_code
-from graphbandits.workflow import resources
-from graphbandits.workflow.freshness import Inspector
+from graphbandits.store import resources
+from graphbandits.store.freshness import Inspector
 
 
 def user_files(cells: Iterable[Cell]) -> dict[str, str]:
-    return {cell.policy.source: str(cell.policy.file) for cell in cells if cell.policy.file}
+    parts = (part for cell in cells for part in cell.own_code.values())
+    return {part.source: str(part.file or Path(HANDED).absolute()) for part in parts}
 
 
 class Blocks:
@@ -22,7 +24,7 @@ class Blocks:
 
     def __init__(self, cell: Cell, seeds_per_job: int, inspector: Inspector, batch: str) -> None:
         self._cell, self._folder = cell, run_folder(cell)
-        self._batch = batch if cell.policy.source else ""
+        self._batch = batch if cell.own_code else ""
         self._estimate = Estimate.of(cell)
         self.changed_reads: set[str] = set()  # for which stored runs were passed over
         self._kept: set[str] = set()  # those runs' files, to which other results may refer
@@ -62,6 +64,9 @@ class Blocks:
 
     def _job(self, name: str) -> Job:
         seeds = seeds_in(Path(name))
+        declared: dict[str, list[str]] = {}
+        for part in self._cell.own_code.values():
+            declared.setdefault(part.source, []).extend(part.declared)
         return Job(
             simulation_code(self._cell),
             inputs=[],
@@ -69,7 +74,7 @@ class Blocks:
             parameters={"cell": self._cell.describe()},
             request=resources.request_for(self._estimate, runs=len(seeds)),
             user_files=user_files([self._cell]),
-            declared=list(self._cell.policy.declared),
+            declared=declared,
             title=f"{joined(captions(self._cell))}, seeds {seeds[0]} to {seeds[-1]}",
             batch=self._batch,
         )

@@ -1,0 +1,162 @@
+"""A problem whose instances come from a user's function, which `authoring/problem.py` calls."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from graphbandits.common.arrays import Floats
+from graphbandits.common.limits import check_size
+from graphbandits.errors import UserError
+from graphbandits.problems.graphs import GraphModel
+from graphbandits.problems.instance import Instance, Seed
+from graphbandits.problems.means import Distribution
+from graphbandits.problems.parts import CodePart, Part
+from graphbandits.problems.problem import Problem
+from graphbandits.problems.rewards import RewardModel
+from graphbandits.problems.settings import Setting, parse_setting
+from graphbandits.problems.storing import file_name, read_instance, stored_rewards
+from graphbandits.problems.traits import BEST_ARM, EACH_ROUND, Traits
+
+_REGRETS = {
+    BEST_ARM: "regret against the best single arm",
+    EACH_ROUND: "regret against each round's best arm",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Family(CodePart, Distribution):
+    """A user's function with values for its parameters. It stands in a distribution's place."""
+
+    is_drawn = True
+    # Unlike a distribution's, its parameters can be swept, and so they show in its name.
+    stated = Part.stated
+    title = Part.title
+
+    def widest_gap(self, arms: int) -> float:
+        return math.inf
+
+    def make_problem(
+        self, setting: Setting, epsilon: float | None, arms: int | None, horizon: int, master: int
+    ) -> "OwnProblem":
+        """Call the function for seed 0, to see what it makes. It may set the number of arms."""
+        arms = setting.arms_by(horizon) if setting.ballooning else arms
+        check_size("rounds", horizon)
+        check_size("arms", arms or 1)
+        sizes = {"epsilon": epsilon, "arms": arms, "horizon": horizon}
+        first, uses_epsilon = self.loaded.make(self, setting, sizes, Seed(master, 0))
+        sizes |= {"arms": len(first.means), "epsilon": epsilon if uses_epsilon else None}
+        edges = max(first.graph.entries - len(first.means), 0) // 2
+        problem = OwnProblem.of(self, setting, sizes, first.traits, edges)
+        return replace(problem, first_digest=first.digest())
+
+
+@dataclass(frozen=True, eq=False)
+class _OwnGraph(GraphModel):
+    """It fills the key `graph`, and estimates the work from the first instance's edges."""
+
+    kind = "own"
+
+    edges: int = 0
+
+    def caption(self, without: str = "") -> None:
+        """The problem's name stands for it."""
+
+    def expected_edges(self, problem: Problem) -> float:
+        return self.edges
+
+
+@dataclass(frozen=True, eq=False)
+class _OwnRewards(RewardModel):
+    """It fills the key `rewards`, and its caption says which regret is meant."""
+
+    kind = "own"
+    seconds_per_observation = 1e-8
+
+    against: str = ""
+
+    def caption(self, without: str = "") -> str | None:
+        return _REGRETS.get(self.against)
+
+
+@dataclass(frozen=True)
+class OwnProblem(Problem):
+    """Its `traits` are those of seed 0's instance, and other seeds may have others."""
+
+    distribution: Family
+    first_traits: Traits = field(compare=False)
+    first_digest: str = field(default="", compare=False)  # unless it was read from stored results
+    # Once it has been played: each seed's `file_name`, and the folder that holds those, if any.
+    played: Sequence[str] = field(default=(), compare=False)
+    results: Path | None = field(default=None, compare=False)
+
+    @classmethod
+    def of(
+        cls, family: Family, setting: Setting, sizes: Mapping[str, Any], traits: Traits, edges: int
+    ) -> "OwnProblem":
+        """`sizes` has `epsilon`, `arms` and `horizon`."""
+        rewards, graph = _OwnRewards("own", against=traits.against), _OwnGraph("own", edges=edges)
+        epsilon, arms, horizon = sizes["epsilon"], sizes["arms"], sizes["horizon"]
+        return cls(setting, family, rewards, graph, epsilon, arms, horizon, traits)
+
+    @property
+    def traits(self) -> Traits:
+        return self.first_traits
+
+    def instance(self, seed: Seed) -> Instance:
+        is_played = seed.run < len(self.played)
+        if is_played and self.results:
+            return read_instance(self.results, self.played[seed.run])
+        family = self.distribution
+        sizes = {"epsilon": self.epsilon, "arms": self.arms, "horizon": self.horizon}
+        instance: Instance = family.loaded.make(family, self.setting, sizes, seed)[0]
+        if instance.against != self.traits.against:
+            raise UserError(
+                f"{family.full_name} counts regret in one way for seed 0 and in another for seed "
+                f"{seed.run}, so the two cannot be averaged. Give all seeds the same `against`, "
+                "and means with the same shape."
+            )
+        if seed.run == 0 and self.first_digest and instance.digest() != self.first_digest:
+            raise UserError(
+                f"{family.full_name} does not repeat: called again for seed 0, it gives another "
+                "instance. It may use an unseeded generator, such as np.random.default_rng(), or "
+                "a file that changes. Take random numbers from its argument `rng`, and seed any "
+                "library from that."
+            )
+        if is_played and file_name(instance) != self.played[seed.run]:
+            raise UserError(
+                f"{family.full_name} no longer gives the instance that seed {seed.run} "
+                "played, so something that it reads has changed. Make the runs again."
+            )
+        return instance
+
+    def as_played(self, files: Sequence[str], results: Path | None) -> "OwnProblem":
+        return replace(self, played=files, results=results)
+
+    def as_on(self, instance: Instance) -> "OwnProblem":
+        return replace(self, first_traits=instance.traits)
+
+    @property
+    def is_own(self) -> bool:
+        return True
+
+    def means(self, seed: Seed) -> Floats:
+        return self.instance(seed).means
+
+    def describe(self) -> dict[str, Any]:
+        traits = vars(self.traits) | {"rewards": self.traits.rewards.as_entry()}
+        return super().describe() | {
+            "problem_digest": self.distribution.digest,
+            "first_instance": {"traits": traits, "edges": self.graph.expected_edges(self)},
+        }
+
+    @classmethod
+    def described(cls, description: Mapping[str, Any], results: Path) -> "OwnProblem":
+        family = description["distribution"] | {"digest": description["problem_digest"]}
+        first = description["first_instance"]
+        traits = Traits(**first["traits"] | {"rewards": stored_rewards(first["traits"]["rewards"])})
+        setting = parse_setting(description["setting"])[0]
+        return cls.of(
+            Family.described(family, results), setting, description, traits, first["edges"]
+        )

@@ -1,0 +1,32 @@
+"""What an algorithm or a bound may rely on, in a problem or in one of its instances."""
+
+from dataclasses import dataclass, replace
+
+from graphbandits.problems.rewards import RewardModel
+
+BEST_ARM, EACH_ROUND = "best-arm", "each-round"
+
+
+@dataclass(frozen=True)
+class Traits:
+    rewards: RewardModel
+    directed: bool = False
+    is_fixed: bool = True  # whether every edge is there in every round
+    self_loops: bool = True  # whether every arm observes itself
+    is_complete: bool = False  # whether every pull observes every arm
+    joins_similar_means: bool = False  # whether the edges join exactly the ε-close means
+    against: str = ""  # BEST_ARM or EACH_ROUND if the means change: what regret is counted against
+
+    @property
+    def is_classical(self) -> bool:
+        """Whether rewards are drawn about fixed means, and a pull shows its own, as most assume."""
+        return self.rewards.is_stochastic and not self.against and self.self_loops
+
+    @property
+    def regret_may_be_negative(self) -> bool:
+        return self.against == BEST_ARM
+
+    def without_edges(self) -> "Traits":
+        return replace(
+            self, directed=False, is_fixed=True, is_complete=False, joins_similar_means=False
+        )
