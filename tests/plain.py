@@ -240,6 +240,16 @@ def by_index(b, formula):
         )
 
 
+def by_wider_index(b, formula):
+    """Likewise, and `formula` also takes arrays of the variances and the degrees."""
+
+    def with_the_rest(mean, n, t, k):
+        variance = (b.squares[:k] / n - mean * mean).clip(0)
+        return formula(mean, n, t, k, variance, b.matrix[:k, :k].sum(axis=1))
+
+    by_index(b, with_the_rest)
+
+
 def ucb_n_caron(b):
     by_index(b, lambda mean, n, t, arms: mean + np.sqrt(2 * math.log(t) / n))
 

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from support import ROOT, cells_of, study_of
 
+from graphbandits.engine.starting import checkpoints
 from graphbandits.papers import papers
 from graphbandits.papers.qi2024.lemmas import has_independent_smallest_dominating_set
-from graphbandits.simulation.runner import checkpoints
 from graphbandits.theory.evidence import Outcome, growth_exponent
 
 CLAIMS = {claim.id: claim for paper in papers() for claim in paper.claims}

@@ -85,9 +85,12 @@ HARMLESS = {
     "provenance/code.py": "looks up versions",
     "provenance/sources.py": "digests",
     "common/files.py": "writes a file whole",
+    **{f"provenance/{name}.py": "records" for name in ("edits", "job", "recording", "records")},
 }
 # These note what a user's code reads. Their audit hook stays, once any test has set it.
-WATCHING = {f"provenance/{name}.py" for name in ("loggers", "modules", "reads", "watching")}
+WATCHING = {
+    f"provenance/{name}.py" for name in ("loggers", "modules", "reads", "user_code", "watching")
+}
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from support import compute, perform, session_of, waiting, write_config
 import graphbandits
 from graphbandits import UserError
 from graphbandits.provenance.notices import NOTICE
-from graphbandits.workflow.session import lock_results
+from graphbandits.store.runs import lock_results
 
 STEPS = ("simulate", "summarise", "bounds")
 ALGORITHM = """

@@ -8,13 +8,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lockstep import assert_same_pulls, make_graph
+from scipy.stats import ks_2samp
 from support import BERNOULLI
 
 import graphbandits
 from graphbandits.authoring.briefing import Briefing
 from graphbandits.authoring.trends import Unproved, directions
+from graphbandits.engine import verbs
+from graphbandits.engine.rewards import variance
+from graphbandits.engine.starting import Log, start
 from graphbandits.errors import SAID, UserError
-from graphbandits.problems.instance import Instance
+from graphbandits.problems.adjacency import cliques
+from graphbandits.problems.instance import Instance, Seed
 from graphbandits.problems.rewards import reward_model
 from graphbandits.problems.settings import BALLOONING, STATIONARY
 from graphbandits.problems.traits import Traits
@@ -33,6 +38,10 @@ def falling_with_t(mean, n, t):
 
 def ucb_v(mean, n, t):
     return mean + sqrt(2 * abs(mean * (1 - mean)) * log(t) / n) + 3 * log(t) / n
+
+
+def wavering(mean, n, t):
+    return mean + (mean - 0.3) * log(t) / n
 
 
 def rare_spike(mean, n, t):
@@ -60,13 +69,13 @@ def assert_exact(formula, kind="similarity", rewards="bernoulli", setting=STATIO
     instance = Instance(means, graph, reward_model(rewards), setting)
     names = formula.function.__code__.co_varnames[2 : formula.function.__code__.co_argcount]
 
-    def plain(averages, counts, t, arms):
-        rest = [{"t": t, "arms": arms, "horizon": horizon}[name] for name in names]
-        pairs = zip(averages.tolist(), counts.tolist(), strict=True)
-        return np.array([formula.function(*pair, *rest) for pair in pairs])
+    def plain(averages, counts, t, arms, variance, degree):
+        known = {"t": t, "arms": arms, "horizon": horizon, "variance": variance, "degree": degree}
+        columns = np.broadcast_arrays(averages, counts, *(known[name] for name in names))
+        return np.array(list(map(formula.function, *(column.tolist() for column in columns))))
 
     assert_same_pulls(
-        "by-index", instance, adjacency, horizon, table, engine=formula, formula=plain
+        "by-wider-index", instance, adjacency, horizon, table, engine=formula, formula=plain
     )
 
 
@@ -80,7 +89,8 @@ def why_slow(formula):
         (moss, ""),
         (falling_with_t, ""),
         (coarse, ""),
-        (ucb_v, "may fall as the mean rises"),
+        (ucb_v, ""),
+        (wavering, "may both rise and fall with t"),
         (rare_spike, "branch that depends on n"),
         (steps, "branch that depends on n"),
     ],
@@ -130,6 +140,7 @@ def test_a_formula_that_is_called_monotone_is(expression):
     for _ in range(60):
         means = np.sort(rng.uniform(-0.2, 1.2, 2).clip(0, 1))
         n, t = np.sort(np.round(1000 ** rng.random((2, 2))))
+        means, n = (means, n) if way.rises_with_mean else (means[[0, 0]], n[[0, 0]])
         t = t if way.rises_with_t else t[::-1]
         low, high = formula(means[0], n[1], t[0]), formula(means[1], n[0], t[1])
         assert low <= high + 1e-9 * abs(high)
@@ -141,10 +152,50 @@ def test_random_formulas(expression):
     assert_exact(index(function_of(f"mean + sqrt(abs({expression}) / n) / 4")))
 
 
+def ucb_tuned(mean, n, t, variance):
+    return mean + sqrt(log(t) / n * min(0.25, variance + sqrt(2 * log(t) / n)))
+
+
+def by_degree(mean, n, t, degree):
+    return mean + sqrt(2 * log(degree**0.25 * t) / n)
+
+
+@pytest.mark.parametrize("function", [ucb_tuned, by_degree])
+@pytest.mark.parametrize("setting", [STATIONARY, BALLOONING])
+@pytest.mark.parametrize("rewards", ["bernoulli", "gaussian", "correlated"])
+def test_the_variance_and_the_degree(function, setting, rewards):
+    assert not why_slow(index(function))
+    assert_exact(index(function), rewards=rewards, setting=setting)
+
+
+def test_with_a_default_they_are_parameters():
+    formula = index(lambda mean, n, variance=1.0, degree=2: mean + degree * sqrt(variance / n))
+    assert formula.defaults == {"variance": 1.0, "degree": 2} and not formula.asks_about_graph
+    with pytest.raises(UserError, match="through its argument `degree`"):
+        graphbandits.simulate(index(by_degree), [0.5], epsilon=0, horizon=5, hidden_graph=True)
+
+
+@pytest.mark.parametrize(
+    ("rewards", "mean"), [("gaussian", 1e7), ("bernoulli", 0.3), ("beta", 0.3)]
+)
+def test_rewards_that_are_drawn_at_once_have_the_right_variance(rewards, mean):
+    """Arm 1 is observed five times, and its rewards are drawn only when that is over."""
+    instance, found = Instance(np.full(2, mean), cliques(2, 1), reward_model(rewards)), []
+    for seed in range(1500):
+        log, empty = Log.blank(5, False, ()), np.empty(0, int)
+        bandit = start(instance, np.arange(2), Seed(0, seed), log, None, True, empty)
+        for _ in range(5):
+            verbs.pull(bandit, 0)
+        verbs.mean(bandit, 1)
+        found.append(variance(bandit, 1))
+    draws = instance.rewards.draw_table(np.full((20_000, 5), mean), np.random.default_rng(0))
+    assert ks_2samp(np.round(found, 6), draws.var(axis=1).round(6)).pvalue > 0.001
+
+
 def test_the_slow_path_says_why(capsys):
     SAID.clear()
-    graphbandits.simulate(index(function_of("mean * (1 - mean)")), [0.5], epsilon=0, horizon=5)
-    assert "may fall as the mean rises" in capsys.readouterr().err
+    graphbandits.simulate(index(function_of("(mean - 0.5) * t")), [0.5], epsilon=0, horizon=5)
+    assert "may both rise and fall with t" in capsys.readouterr().err
 
 
 def test_a_formula_that_fails_is_blamed_by_line():

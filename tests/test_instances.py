@@ -152,7 +152,7 @@ def test_networkx_scipy_and_names_give_the_same_run():
     [
         ({"graph": nx.path_graph(4)}, "4 nodes, but there are 3 means"),
         ({"graph": csr_array(np.ones((3, 2)))}, "must be square"),
-        ({"graph": np.ones((3, 3))}, "SciPy sparse matrix"),
+        ({"graph": object()}, "SciPy sparse matrix"),
         ({"graph": "karate_club"}, "34 nodes, but there are 3 arms"),
         ({"graph": nx.path_graph(3), "ballooning": True}, "all its arms from the start"),
         ({"epsilon": None}, "needs ε"),
@@ -161,7 +161,8 @@ def test_networkx_scipy_and_names_give_the_same_run():
         ({"horizon": 4, "ballooning": True}, "too long"),
         ({"means": [0.5, np.nan]}, r"means\[1\] is nan"),
         ({"means": [0.5, 2]}, r"\[0, 1\]"),
-        ({"means": []}, "flat list"),
+        ({"means": []}, "one for each arm"),
+        ({"means": [[0.5]]}, "flat list"),
         ({"parameters": {"detla": 0.1}}, "Did you mean 'delta'"),
     ],
 )

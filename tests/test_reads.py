@@ -147,7 +147,7 @@ def test_results_open_whatever_name_they_stored_for_a_declared_file(tmp_path, mo
     write(tmp_path / "model.bin", "")
     entry = {"file": "mine.py", "depends_on": "../model.bin"}
     with monkeypatch.context() as patch:
-        patch.setattr("graphbandits.config.algorithms._anonymous", str)
+        patch.setattr("graphbandits.config.own_code._anonymous", str)
         folder = compute(write_config(tmp_path / "a", algorithms=entry, **TWO_ARMS))
     assert "../model.bin" in (folder / "manifest.json").read_text()
     assert len(graphbandits.load(folder, "runs")) == 3

@@ -43,6 +43,6 @@ def test_every_experiment_of_the_papers_has_a_small_size_that_keeps_its_problems
     for experiment in study_of(ROOT / "config" / "config.yaml").experiments:
         sizes = small_sizes(experiment.cells)
         problems = [cell.problem for cell in experiment.cells]
-        small = set(_resized(problems, sizes["horizon"], sizes.get("arms")).values())
+        small = set(_resized(experiment.cells, {}, sizes["horizon"], sizes.get("arms")).values())
         assert len(small) == len(set(problems))
         assert max(max(problem.arms, problem.horizon) for problem in small) <= 5000

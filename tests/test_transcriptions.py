@@ -15,6 +15,7 @@ from graphbandits import algorithms
 from graphbandits.problems import adjacency as graphs
 from graphbandits.problems.instance import Instance
 from graphbandits.problems.rewards import reward_model
+from graphbandits.problems.rewards._table import Table
 from graphbandits.problems.settings import BALLOONING, STATIONARY, parse_setting
 
 EXACT = sorted(algorithms.built_in().keys() - {"ts-n", "ts-maxn"})
@@ -165,3 +166,30 @@ def test_typed_means(name, cents, epsilon, horizon, ballooning, seed):
         BALLOONING if ballooning else STATIONARY,
     )
     assert_same_pulls(name, instance, adjacency, len(means) if ballooning else horizon, seed=seed)
+
+
+def test_hedge():
+    means = np.random.default_rng(9).random(15)
+    graph, adjacency = make_graph("complete", means, 0, None)
+    for rewards in ("bernoulli", "beta"):
+        assert_same_pulls("hedge", Instance(means, graph, reward_model(rewards)), adjacency, 600)
+
+
+@pytest.mark.parametrize("kind", ["similarity", "random", "empty"])
+def test_aae_cohen_through_several_phases(kind):
+    means = np.array([0.95, 0.9, 0.78, 0.6, 0.5, 0.3, 0.1])
+    graph, adjacency = make_graph(kind, means, 0.19, np.random.default_rng(1))
+    assert_same_pulls("aae-cohen", Instance(means, graph, BERNOULLI), adjacency, 25_000)
+
+
+@pytest.mark.parametrize("name", those_that_run())
+def test_rewards_from_a_table(name):
+    """One table has heavy tails. The other lies in [0, 1], and turns against the means halfway."""
+    rng = np.random.default_rng(10)
+    means, shape = rng.random(40), (200 if name == "kl-ucb-n" else 600, 40)
+    turning = rng.random(shape) * np.repeat([means, 1 - means], shape[0] // 2, axis=0)
+    for kind, table in [("similarity", means + rng.standard_t(1.2, shape)), ("random", turning)]:
+        graph, adjacency = make_graph(kind, means, 0.15, rng)
+        model = Table("table", {"in_unit_interval": table is turning, "is_the_means": False})
+        if runs_on(name, instance := Instance(means, graph, model, table=table)):
+            assert_same_pulls(name, instance, adjacency, len(table))

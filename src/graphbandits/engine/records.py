@@ -18,7 +18,7 @@ def record(bandit: Bandit, name: str, value: float) -> None:
     _record(bandit, _code(name), float(value))
 
 
-@overload(record, prefer_literal=True)
+@overload(record, prefer_literal=True, strict=False)
 def _compiled_record(bandit: Any, name: Any, value: Any) -> Any:
     """The name is turned into its number once, as the algorithm is compiled."""
     if not isinstance(name, types.StringLiteral):
