@@ -35,6 +35,7 @@ from graphbandits.provenance.sources import code_digest
 from graphbandits.provenance.user_code import UserCode, call_own
 
 Number = int | float
+Player = Callable[[Bandit], None]  # it plays a whole run
 ZERO_OR_MORE = -0.0  # as a lower limit, it allows 0 itself
 
 
@@ -204,16 +205,27 @@ class Algorithm:
         return checked_copy(self.function, self.digest if self.is_built_in else None)
 
     def compile(self, *arguments: Any) -> Any:
-        """Return the function as machine code for arguments of these types."""
+        """Return the function as machine code, which takes only arguments of these types."""
         with self.code.importable() if self.code else nullcontext():
-            self.compiled_copy.compile(*arguments)
-        return self.compiled_copy.function
+            return self.compiled_copy.compile(*arguments)
 
-    def player(self, bandit: Bandit, briefing: Briefing, plain: bool) -> Callable[[], None]:
-        """Return the function that plays the run: compiled, unless it is to be `plain` Python."""
-        arguments = bandit, *briefing.arguments.values()
-        function = as_plain_python(self.function) if plain else self.compile(*arguments)
-        return partial(function, *arguments)
+    def player(self, bandit: Bandit, briefing: Briefing, plain: bool) -> Player:
+        """Return the function that plays a run: compiled, unless it is to be `plain` Python."""
+        if self.prepare:  # then each run has arguments of its own
+            return self._player(bandit, briefing, plain)
+        key = briefing.key, plain
+        if key not in self._players:
+            self._players.setdefault(key, self._player(bandit, briefing, plain))
+        return self._players[key]
+
+    @cached_property
+    def _players(self) -> dict[Any, Player]:
+        return {}
+
+    def _player(self, bandit: Bandit, briefing: Briefing, plain: bool) -> Player:
+        arguments = tuple(briefing.arguments.values())
+        function = as_plain_python(self.function) if plain else self.compile(bandit, *arguments)
+        return lambda bandit: function(bandit, *arguments)
 
     @property
     def _by_horizon(self) -> Mapping[str, Callable[[int], float]]:

@@ -18,6 +18,12 @@ class Briefing:
     setting: Setting
     traits: Traits
     defaulted: Collection[str] = ()  # the parameters for which no value was given
+    degree: int = 1  # for a run: the mean size of a neighbourhood, to within a factor of 2
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        """It is the same for two briefings only if they are alike, down to 1 and 1.0."""
+        return repr(self.arguments), self.arms, self.horizon, self.setting, self.traits, self.degree
 
     @property
     def ballooning(self) -> bool:

@@ -1,42 +1,30 @@
 """The `@index` decorator: an algorithm that pulls the arm with the highest value of a formula."""
 
-import ctypes
 import inspect
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
-import numba
 import numpy as np
 
-from graphbandits.authoring.algorithm import Algorithm
+from graphbandits.authoring.algorithm import Algorithm, Player
 from graphbandits.authoring.briefing import Briefing
 from graphbandits.authoring.failures import say_python_is_needed
+from graphbandits.authoring.index_callers import PythonFormula, compiled_caller, rest_of
 from graphbandits.authoring.trends import Directions, Unproved, directions
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.decorators import compile_for
 from graphbandits.compiling.plain import as_plain_python
-from graphbandits.engine.calling import call_at
-from graphbandits.engine.formulas import formula_values, play_formula
+from graphbandits.engine.formulas import formula_values, play_by_ceilings
+from graphbandits.engine.scanning import blank_board, play_by_scan
 from graphbandits.engine.state import Bandit, VerbError
 from graphbandits.errors import UserError, say_once
 
 _GIVEN = ("t", "arms", "horizon")  # the arguments that the engine fills, after the mean and n
 _OPTIONAL = ("variance", "degree")  # and those that it fills if they have no default
 _PAIRS, _TOLERANCE = 100_000, 1e-3  # for testing an index that is found by bisection
-# The engine calls a formula through this. `rest` holds the address of the same formula as Python
-# (or 0), which answers where the compiled one raises an error; the horizon; and the parameters.
-_CALLER = """
-def caller(mean, n, variance, degree, t, arms, address):
-    rest = carray(address, {size})
-    try:
-        return formula({arguments})
-    except Exception:
-        return call_at(int(rest[0]), (mean, n, variance, degree, t, arms, 0)) if rest[0] else nan
-"""
-_REAL, _WHOLE = ctypes.c_double, ctypes.c_int64
-_PYTHON_CALLER = ctypes.CFUNCTYPE(_REAL, _REAL, _WHOLE, _REAL, _WHOLE, _WHOLE, _WHOLE, _WHOLE)
 
 _callers: dict[Any, Any] = {}
 _falls: dict[Any, float | None] = {}
@@ -85,28 +73,52 @@ class IndexAlgorithm(Algorithm):
             "computed in each round, which is exact but slower."
         )
 
-    def player(self, bandit: Bandit, briefing: Briefing, plain: bool) -> Callable[[], None]:
-        python = _PythonFormula(self, briefing, stands_in=not plain)
-        address = python.address if plain else self._compiled_caller(briefing).address
+    def _player(self, bandit: Bandit, briefing: Briefing, plain: bool) -> Player:
         try:
-            way = self._directions(briefing)
-            slack = self._slack(briefing) if way.by_bisection else 0.0
+            way: Directions | None = self._directions(briefing)
+            slack = self._slack(briefing) if way and way.by_bisection else 0.0
         except Unproved as reason:
             say_once(self._slow_because(reason))
-            way, slack = Directions(False, False, False, False), np.inf
-        rest = _rest(briefing, 0 if self.is_built_in else python.address)
-        degrees = np.zeros(briefing.arms if self._takes("degree") else 0, np.int64)
-        rises = way.rises_with_mean, way.rises_with_t, way.rises_with_arms
-        arguments = bandit, address, rest, degrees, rises, slack
-        compile_for(play_formula, *arguments)
+            way = None
+        python = PythonFormula(self._in_python(briefing, stands_in=not plain))
+        rest = rest_of(_fixed(briefing), python.address)
+        degrees = briefing.arms if self._takes("degree") else 0
+        if way is None or _is_quicker_to_scan(way, briefing):
+            sweep = 0 if plain else self._caller("sweep", briefing).address
 
-        def play() -> None:
+            def arguments() -> tuple[Any, ...]:
+                room = np.zeros(degrees, np.int64), blank_board(briefing.arms)
+                return python.address, rest, *room, sweep, way is not None
+
+            engine = compile_for(play_by_scan, bandit, *arguments())
+        else:
+            one = python.address if plain else self._caller("one", briefing).address
+            rises = way.rises_with_mean, way.rises_with_t, way.rises_with_arms
+
+            def arguments() -> tuple[Any, ...]:
+                return one, rest, np.zeros(degrees, np.int64), rises, slack
+
+            engine = compile_for(play_by_ceilings, bandit, *arguments())
+
+        def play(bandit: Bandit) -> None:
             try:
-                play_formula(*arguments)
+                engine(bandit, *arguments())
             except VerbError as failure:  # the engine sees only NaN, where Python saw the cause
-                raise python.error or failure from None
+                raise python.take_error() or failure from None
 
         return play
+
+    def _in_python(self, briefing: Briefing, stands_in: bool) -> Callable[..., float]:
+        """With `stands_in`, the result is called only where the compiled formula has failed."""
+        function = cache(lambda: as_plain_python(self.function))
+
+        def value(*given: Any) -> float:
+            result = float(function()(*self.values(briefing, *given)))
+            if stands_in and not math.isnan(result):
+                say_python_is_needed(self)
+            return result
+
+        return value
 
     def values(
         self, briefing: Briefing, mean: Any, n: Any, variance: Any, degree: Any, t: Any, arms: Any
@@ -133,28 +145,18 @@ class IndexAlgorithm(Algorithm):
             raise Unproved("a search for its value can be tested only on rewards in [0, 1]")
         return way
 
-    def _compiled_caller(self, briefing: Briefing) -> Any:
-        """Return the formula as the C function that `engine/formulas.py` calls."""
-        kinds = {name: type(value).__name__ for name, value in briefing.arguments.items()}
-        key = self.compiled_copy.key, *self._names, *kinds.values()
+    def _caller(self, which: str, briefing: Briefing) -> Any:
+        fixed = _fixed(briefing)
+        key = which, self.compiled_copy.key, *self._names, *map(type, fixed.values())
         if key not in _callers:
-            formula = self.compile(*self.values(briefing, 0.5, 1, 0.5, 1, 1, 1))
-            unpacked = {
-                name: f"{kind}(rest[{place}])"
-                for place, (name, kind) in enumerate(({"horizon": "int"} | kinds).items(), start=1)
-            }
-            arguments = ["mean", "n", *(unpacked.get(name, name) for name in self._names[2:])]
-            scope = {"carray": numba.carray, "call_at": call_at, "nan": np.nan}
-            scope["formula"] = formula
-            exec(_CALLER.format(size=len(kinds) + 2, arguments=", ".join(arguments)), scope)
-            real, whole = numba.float64, numba.int64
-            signature = real(real, whole, real, whole, whole, whole, numba.types.CPointer(real))
-            _callers.setdefault(key, numba.cfunc(signature)(scope["caller"]))
+            self.compile(*self.values(briefing, 0.5, 1, 0.5, 1, 1, 1))
+            formula = self.compiled_copy.function
+            _callers.setdefault(key, compiled_caller(which, formula, self._names, fixed))
         return _callers[key]
 
     def _slack(self, briefing: Briefing) -> float:
         """A bisection is monotone only to within its last step. Measure that, and allow for it."""
-        address, rest = self._compiled_caller(briefing).address, _rest(briefing, 0)
+        address, rest = self._caller("one", briefing).address, rest_of(_fixed(briefing), 0)
         key = address, rest.tobytes(), briefing.arms, briefing.ballooning
         if key not in _falls:
             _falls[key] = _worst_fall(address, rest, briefing)
@@ -163,36 +165,20 @@ class IndexAlgorithm(Algorithm):
         return 4 * fall
 
 
-class _PythonFormula:
-    """An index as plain Python, at an address that the engine can call."""
-
-    def __init__(self, algorithm: IndexAlgorithm, briefing: Briefing, stands_in: bool) -> None:
-        self._algorithm, self._briefing = algorithm, briefing
-        self._stands_in = stands_in  # whether it is asked only where the compiled formula failed
-        self.error: BaseException | None = None  # from the last call
-        self._callback = _PYTHON_CALLER(self._value)
-        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
-
-    @cached_property
-    def _function(self) -> Callable[..., Any]:
-        return as_plain_python(self._algorithm.function)
-
-    def _value(self, *given: float) -> float:
-        if self.error and not isinstance(self.error, Exception):  # Ctrl-C must end the run
-            return np.nan
-        try:
-            value = float(self._function(*self._algorithm.values(self._briefing, *given[:-1])))
-        except BaseException as error:
-            self.error = error
-            return np.nan
-        self.error = None
-        if self._stands_in:
-            say_python_is_needed(self._algorithm)
-        return value
+def _fixed(briefing: Briefing) -> dict[str, Any]:
+    """The arguments that stay the same throughout a run."""
+    return {"horizon": briefing.horizon, **briefing.arguments}
 
 
-def _rest(briefing: Briefing, python_address: int) -> Floats:
-    return np.array([python_address, briefing.horizon, *briefing.arguments.values()], float)
+def _is_quicker_to_scan(way: Directions, briefing: Briefing) -> bool:
+    """Compare rough nanoseconds a round, which were fitted to UCB1. Either way is exact."""
+    arms, degree, rewards = briefing.arms, briefing.degree, briefing.rewards
+    scan = arms * (0.5 + 8 * way.slow_calls) + (2 * degree if rewards.is_stochastic else 0)
+    # Ceilings cost most while the arms take turns, and when each observation ends one.
+    ceilings = 15 + min(1e5 * arms / briefing.horizon / math.sqrt(degree), 3000)
+    if not way.rises_with_mean or rewards.subgaussian == math.inf:
+        ceilings += 100 * degree
+    return scan < ceilings
 
 
 def _worst_fall(address: int, rest: Floats, briefing: Briefing) -> float | None:

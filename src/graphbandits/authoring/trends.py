@@ -26,12 +26,21 @@ from graphbandits.compiling.plain import LongIntegerUfunc, Rebinding
 _INCREASING = "sqrt cbrt log log2 log10 log1p exp expm1 tanh floor ceil"
 # These and all of `math` give the same value each time. So do NumPy's ufuncs, such as `np.sin`.
 _STEADY = abs, bool, enumerate, int, len, pow, range, round, sum, zip, np.int64
+_SHARED = {"t", "arms"}  # the variables that are the same for all arms
 _SAMPLES = {"mean": 0.37, "variance": 0.11}
 _STEPS = 8  # a comparison that one call meets so often is a step of a search
 
 
 class Unproved(Exception):
     """The text says what stands in the way."""
+
+
+@dataclass
+class _Trace:
+    """What one call of a formula has done with the variables."""
+
+    branches: Counter[Any] = field(default_factory=Counter)
+    slow_calls: int = 0  # of functions such as `log`, on a value that differs from arm to arm
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +52,7 @@ class Trend:
     high: float
     rises: frozenset[str] = frozenset()
     falls: frozenset[str] = frozenset()
-    branches: Counter[Any] = field(default_factory=Counter)  # those that depend on the variables
+    trace: _Trace = field(default_factory=_Trace)
 
     __array_ufunc__ = None  # so that NumPy's numbers leave the arithmetic to this class
 
@@ -53,14 +62,10 @@ class Trend:
             frozenset().union(*(getattr(p, s) for p in parts)) for s in ("rises", "falls")
         )
         low, high = (-math.inf, math.inf) if np.isnan(ends).any() else (min(ends), max(ends))
-        return Trend(sample, low, high, rises, falls, self.branches)
+        return Trend(sample, low, high, rises, falls, self.trace)
 
     def _wrapped(self, other: Any) -> "Trend":
-        return (
-            other
-            if isinstance(other, Trend)
-            else Trend(other, other, other, branches=self.branches)
-        )
+        return other if isinstance(other, Trend) else Trend(other, other, other, trace=self.trace)
 
     def _times_sign_of(self, other: "Trend") -> "Trend":
         if other.low >= 0:
@@ -69,7 +74,7 @@ class Trend:
         return -self if other.high <= 0 else replace(self, rises=both, falls=both)
 
     def __neg__(self) -> "Trend":
-        return Trend(-self.sample, -self.high, -self.low, self.falls, self.rises, self.branches)
+        return Trend(-self.sample, -self.high, -self.low, self.falls, self.rises, self.trace)
 
     def __abs__(self) -> "Trend":
         ends = [abs(self.low), abs(self.high), *([0] if self.low < 0 < self.high else [])]
@@ -104,6 +109,8 @@ class Trend:
 
     def through(self, increasing: Callable[[float], Any]) -> "Trend":
         """Below its domain a function fails the run, so only the rest of the range counts."""
+        if increasing not in (np.sqrt, np.floor, np.ceil) and (self.rises | self.falls) - _SHARED:
+            self.trace.slow_calls += 1
         with np.errstate(all="ignore"):
             low, high = increasing(self.low), increasing(self.high)
             low = increasing(0.0) if np.isnan(low) and increasing is np.sqrt else low
@@ -121,7 +128,7 @@ class Trend:
             # Only a search compares the mean again and again. No test could cover every n and t.
             if "mean" not in variables or (is_equality and not at_an_end):
                 raise Unproved(f"it has a branch that depends on {min(variables)}")
-            self.branches[frame.f_code, frame.f_lasti, at_an_end, min(variables)] += 1
+            self.trace.branches[frame.f_code, frame.f_lasti, at_an_end, min(variables)] += 1
         return holds(self.sample, other.sample)
 
     def __bool__(self) -> bool:
@@ -159,6 +166,7 @@ class Directions:
     rises_with_t: bool
     rises_with_arms: bool
     by_bisection: bool  # if so, this is yet to be tested
+    slow_calls: int  # as for `_Trace`
 
 
 def directions(
@@ -171,11 +179,11 @@ def directions(
         arguments: its arguments that stay the same throughout a run, by name.
         ranges: for each of the others, the variable that it stands for and that variable's range.
     """
-    branches: Counter[Any] = Counter()
-    trends = {}
+    trace, trends = _Trace(), {}
+    branches = trace.branches
     for name, (variable, low, high) in ranges.items():
         sample = _SAMPLES.get(variable) or (low * high) ** (0.3 if variable == "n" else 0.7)
-        trends[name] = Trend(sample, low, high, frozenset([variable]), branches=branches)
+        trends[name] = Trend(sample, low, high, frozenset([variable]), trace=trace)
     try:
         rebinding = Rebinding(_stand_in)
         result = rebinding.copy_of(formula)(**arguments, **trends)
@@ -200,6 +208,7 @@ def directions(
         rises_with_t="t" in rises or bool(branches),
         rises_with_arms="arms" in rises or bool(branches),
         by_bisection=bool(branches),
+        slow_calls=trace.slow_calls,
     )
 
 

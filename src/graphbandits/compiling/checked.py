@@ -57,12 +57,12 @@ class CheckedCopy:
             dispatchers.keep_on_disk(function, self.key)
         return function
 
-    def compile(self, *arguments: object) -> None:
-        """Have the machine code for arguments of these types ready."""
+    def compile(self, *arguments: object) -> Any:
+        """Return the machine code for arguments of these types."""
         token = _under_way.set(self)
         try:
             with bounds_checks():
-                self.function.compile(tuple(map(numba.typeof, arguments)))
+                return self.function.compile(tuple(map(numba.typeof, arguments)))
         finally:
             _under_way.reset(token)
 

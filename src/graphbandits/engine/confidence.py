@@ -51,7 +51,7 @@ def highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
     if c != tree.c:  # ceilings pay only while c stays the same
         tree.c, tree.in_use = c, False
         return _scan(bandit, c, sign, among)
-    if among >= 0 and not bandit.sliced:
+    if bandit.scans or (among >= 0 and not bandit.sliced):
         return _scan(bandit, c, sign, among)
     if not tree.in_use:
         fill_tree(bandit, tree, among == SHORTLIST)

@@ -12,6 +12,8 @@ from graphbandits.engine.lanes import last_lane
 from graphbandits.engine.state import Bandit
 from graphbandits.engine.tree import reopen
 
+LEVELS = 64
+
 
 @hot
 def clear_deadlines(bandit: Bandit, clock: float) -> None:
@@ -27,13 +29,18 @@ def set_deadline(bandit: Bandit, position: int, wanted: float) -> float:
     now = _bits(bandit.moving.c)
     differing = now ^ _bits(max(wanted, bandit.moving.c))
     level = last_lane(differing) if differing else 0
+    enlist(bandit, position, len(bandit.arms) + level)
+    bandit.due_levels |= 1 << level
+    return float(np.int64(now | ((1 << level) - 1)).view(np.float64))
+
+
+@hot
+def enlist(bandit: Bandit, position: int, head: int) -> None:
+    """Move an arm to the list that an entry heads."""
     drop_deadline(bandit, position)
-    head = len(bandit.arms) + level
     bandit.next_due[position], bandit.previous_due[position] = bandit.next_due[head], head
     bandit.previous_due[bandit.next_due[head]] = position
     bandit.next_due[head] = position
-    bandit.due_levels |= 1 << level
-    return float(np.int64(now | ((1 << level) - 1)).view(np.float64))
 
 
 @hot

@@ -10,7 +10,7 @@ import numpy as np
 
 from graphbandits.compiling.decorators import hot, inlined
 from graphbandits.engine import draws
-from graphbandits.engine.state import Bandit, entry_of, neighbour, span
+from graphbandits.engine.state import Arm, Bandit, entry_of, neighbour, span
 
 
 @inlined
@@ -83,4 +83,15 @@ def _hashed(bandit: Bandit, start: int, end: int, entry: int) -> bool:
     if second < first and not bandit.directed:
         first, second = second, first
     chance = bandit.edge_chances[entry] if len(bandit.edge_chances) else bandit.edge_probability
-    return fraction_bits(bandit.round_key + (first << 32) + second) < int(chance * 2.0**53)
+    return edge_bits(bandit.round_key, first, second) < bit_limit(chance)
+
+
+@inlined
+def edge_bits(round_key: int, first: Arm, second: Arm) -> int:
+    """The edge between two labels is there if this is below the `bit_limit` of its chance."""
+    return fraction_bits(round_key + (first << 32) + second)
+
+
+@inlined
+def bit_limit(chance: float) -> int:
+    return int(chance * 2.0**53)

@@ -10,39 +10,38 @@ from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.decorators import routine, unchecked, unlocked
 from graphbandits.engine.calling import call_at
 from graphbandits.engine.graph_verbs import degree
-from graphbandits.engine.moving import current_index, highest_moving
+from graphbandits.engine.moving import highest_moving
 from graphbandits.engine.rounds import play
 from graphbandits.engine.state import Bandit, neighbour, span
-from graphbandits.engine.tree import reopen
+from graphbandits.engine.twins import note_change
 
 
 @unlocked
-def play_formula(
+def play_by_ceilings(
     bandit: Bandit,
-    address: int,
+    formula: int,
     rest: Floats,
     degrees: Ints,
     rises: tuple[bool, bool, bool],
     slack: float,
 ) -> None:
-    """Play to the horizon. An infinite `slack` trusts no ceiling.
+    """Play to the horizon.
 
     `degrees` is room for those, if the formula takes them. `rises` says whether it does so with
     the mean, with t and with the number of arms.
     """
-    bandit.formula, bandit.formula_arguments, bandit.slack = address, rest, slack
+    bandit.formula, bandit.formula_arguments, bandit.degrees = formula, rest, degrees
     bandit.rises_with_mean, bandit.rises_with_t, bandit.rises_with_arms = rises
-    bandit.degrees, known = degrees, 0
+    bandit.slack, known = slack, 0
     while bandit.played < bandit.horizon:
         if len(degrees) and known < bandit.arrived:
-            _count_degrees(bandit, known)
+            count_degrees(bandit, known)
             known = bandit.arrived
-        t = bandit.played + 1.0
-        play(bandit, highest_moving(bandit, t) if slack < np.inf else highest_by_scan(bandit, t))
+        play(bandit, highest_moving(bandit, bandit.played + 1.0))
 
 
 @routine
-def _count_degrees(bandit: Bandit, known: int) -> None:
+def count_degrees(bandit: Bandit, known: int) -> None:
     """Take in the arms that have arrived after the first `known`."""
     for newcomer in range(known, bandit.arrived):
         position = bandit.positions[newcomer]
@@ -52,19 +51,8 @@ def _count_degrees(bandit: Bandit, known: int) -> None:
             other = neighbour(bandit, entry)
             if bandit.arms[other].label < known:
                 bandit.degrees[other] += 1
-                reopen(bandit.moving, other)
-
-
-@routine
-def highest_by_scan(bandit: Bandit, clock: float) -> int:
-    """The same answer as `highest_moving`, for any formula at all."""
-    bandit.moving.c = clock
-    winner, best = bandit.positions[0], -np.inf
-    for label in range(bandit.arrived):
-        value = current_index(bandit, bandit.positions[label])
-        if value > best:
-            winner, best = bandit.positions[label], value
-    return int(winner)
+                note_change(bandit, other)
+    bandit.floor_n = 0
 
 
 @unchecked

@@ -4,7 +4,7 @@ import numpy as np
 
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.decorators import hot, unchecked
-from graphbandits.engine.edges import was_there
+from graphbandits.engine.edges import bit_limit, edge_bits, was_there
 from graphbandits.engine.sorting import ascending
 from graphbandits.engine.state import Arm, Bandit, VerbError, entry_of, neighbour, position_of, span
 
@@ -79,6 +79,9 @@ def observation_chances(bandit: Bandit, chances: Floats, arms: Ints) -> Floats:
     by_position, sums = np.zeros(len(bandit.arms) + 1), np.empty(len(arms))
     for label in range(bandit.arrived):
         by_position[bandit.positions[label] + 1] = chances[label]
+    if bandit.sliced and bandit.changing and bandit.is_dense:
+        _sum_in_lanes(bandit, by_position[1:], arms, sums)
+        return sums
     if bandit.sliced and not bandit.changing:
         for position in range(len(bandit.arms)):
             by_position[position + 1] += by_position[position]
@@ -90,6 +93,27 @@ def observation_chances(bandit: Bandit, chances: Floats, arms: Ints) -> Floats:
         else:
             sums[place] = _sum_over_observers(bandit, by_position[1:], position)
     return sums
+
+
+@unchecked
+def _sum_in_lanes(bandit: Bandit, chances: Floats, arms: Ints, sums: Floats) -> None:
+    """Give what `_sum_over_observers` does for each of the arms, which share vector lanes."""
+    ends, were_seen = np.empty(len(arms), np.int64), np.empty(len(arms), np.bool_)
+    for place in range(len(arms)):
+        ends[place], sums[place] = position_of(bandit, arms[place]), 0.0
+        were_seen[place] = bandit.seen_in[ends[place]] == bandit.played
+    key, limit, pulled = bandit.round_key, bit_limit(bandit.edge_probability), bandit.last_pulled
+    for start in range(len(chances)):
+        label, was_seen = np.int64(bandit.arms[start].label), bandit.seen_in[start] == bandit.played
+        first, stop, chance = bandit.starts[start], bandit.stops[start], chances[start]
+        for place in range(len(arms)):
+            end, other = ends[place], arms[place]
+            is_there = edge_bits(key, min(label, other), max(label, other)) < limit
+            is_there = (
+                were_seen[place] if start == pulled else was_seen if end == pulled else is_there
+            )
+            is_there = (is_there | (start == end)) & (first <= end) & (end < stop)
+            sums[place] += chance if is_there else 0.0
 
 
 @unchecked

@@ -37,9 +37,20 @@ def last_lane(lanes: int) -> int:
 
 
 @inlined
+def first_lane(lanes: int) -> int:
+    return last_lane(lanes & -lanes)
+
+
+@inlined
 def at_least(array: Floats, first: int, limit: float) -> int:
     """The lanes whose entry is `limit` or more."""
     return _at_least(array.ctypes.data, first, limit)
+
+
+@inlined
+def less_than(array: Floats, first: int, limit: float) -> int:
+    """The lanes whose entry is below `limit`, which NaN is not."""
+    return _less_than(array.ctypes.data, first, limit)
 
 
 @inlined
@@ -101,6 +112,7 @@ def _comparison(sign: str, vector: Any, element: Any) -> Any:
 
 _at_least = _comparison(">=", _DOUBLES, types.float64)
 _above = _comparison(">", _DOUBLES, types.float64)
+_less_than = _comparison("<", _DOUBLES, types.float64)
 _below = _comparison("<", _LABELS, types.int32)
 
 

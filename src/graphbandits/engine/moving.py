@@ -27,10 +27,12 @@ from graphbandits.engine.tree import (
     room_below,
     set_ceiling,
 )
+from graphbandits.engine.twins import are_twins, has_waiting, release_twins, wait_for
 
 # How far towards the winner's index the clock, and then the mean, may lift a ceiling. As in
 # confidence.py, these only set the speed.
 _CLOCK_SHARE, _MEAN_SHARE = 0.15, 0.5
+
 
 
 @inlined
@@ -41,6 +43,11 @@ def _at(bandit: Bandit, position: int, mean: float, clock: float) -> float:
         return mean + math.sqrt((clock + bandit.extra_c[position]) / n)
     t = int(clock if bandit.rises_with_t else bandit.moving.c)
     arms = arms_by(bandit, int(clock)) if bandit.rises_with_arms else bandit.arrived
+    return _formula(bandit, position, mean, n, t, arms)
+
+
+@inlined
+def _formula(bandit: Bandit, position: int, mean: float, n: int, t: int, arms: int) -> float:
     degree = bandit.degrees[position] if len(bandit.degrees) else 1
     rest = bandit.formula_arguments.ctypes.data
     return call_at(bandit.formula, (mean, n, variance(bandit, position), degree, t, arms, rest))
@@ -61,17 +68,32 @@ def current_index(bandit: Bandit, position: int) -> float:
 
 
 @routine
+def _highest_by_scan(bandit: Bandit, clock: float) -> int:
+    """Look at every arm."""
+    bandit.moving.c = clock
+    winner, best = bandit.positions[0], -np.inf
+    for label in range(bandit.arrived):
+        value = current_index(bandit, bandit.positions[label])
+        if value > best:
+            winner, best = bandit.positions[label], value
+    return int(winner)
+
+
+@routine
 def highest_moving(bandit: Bandit, clock: float) -> int:
     """The position with the highest index at this reading."""
     tree = bandit.moving
+    if bandit.scans:
+        return _highest_by_scan(bandit, clock)
     if not tree.in_use or clock < tree.c:
         clear_deadlines(bandit, clock)
         fill_tree(bandit, tree, False)
     advance(bandit, clock)
     leader = only_open(tree, 0, len(bandit.arms))
-    if leader >= 0 and current_index(bandit, leader) > tree.rival_ceiling:
+    if leader >= 0 and not has_waiting(bandit, leader) and _stays_ahead(bandit, leader):
         return leader
 
+    bandit.floor_n = 0
     begin_search(tree, 0, len(bandit.arms))
     winner, best, best_label, place = -1, -np.inf, NOBODY, 0
     while place < tree.open_count or open_contenders(tree, best, best_label):
@@ -81,15 +103,56 @@ def highest_moving(bandit: Bandit, clock: float) -> int:
             raise VerbError("its index passed a value that it seemed unable to: use @algorithm")
         if beats(value, bandit.arms[position].label, best, best_label):
             winner, best, best_label = position, value, bandit.arms[position].label
+        if has_waiting(bandit, position):
+            release_twins(bandit, position)
         tree.values[place] = value
         place += 1
     for place in range(tree.open_count):
         position = tree.open[place]
-        if position != winner:
+        if position == winner:
+            drop_deadline(bandit, position)
+        elif tree.values[place] == best and are_twins(bandit, position, winner):
+            wait_for(bandit, position, winner)
+        else:
             ceiling = _ceiling(bandit, position, tree.values[place], best)
             set_ceiling(tree, position, ceiling, bandit.arms[position].label)
     end_search(tree, winner)
     return winner
+
+
+@inlined
+def _stays_ahead(bandit: Bandit, leader: int) -> bool:
+    """Whether the last winner is above every ceiling. Its *floor* mostly spares it the formula."""
+    settle(bandit, leader)
+    arm, limit = bandit.arms[leader], bandit.moving.rival_ceiling
+    has_floor = arm.drawn < bandit.floor_n and arm.total > bandit.floor_mean * arm.drawn
+    if has_floor and bandit.floor > limit:
+        return True
+    value = current_index(bandit, leader)
+    if value > limit and bandit.rises_with_mean and not has_floor:
+        _set_floor(bandit, leader, value, value - limit)
+    return value > limit
+
+
+@routine
+def _set_floor(bandit: Bandit, position: int, value: float, room: float) -> None:
+    """Take the formula at a lower mean, a higher count, and the worst of the rounds to come.
+
+    Each of the first two is chosen to cost about a quarter of the `room`, if the index is a mean
+    plus a width. The floor holds whatever the index is.
+    """
+    arm = bandit.arms[position]
+    if not 16 < room * arm.drawn < np.inf:  # a few rewards would end it
+        return
+    mean = arm.total / arm.drawn
+    growth = min(room / (2 * abs(value - mean) + room), 0.5)
+    bandit.floor_n, mean = arm.drawn + int(growth * arm.drawn) + 1, mean - room / 4
+    bandit.floor_mean = mean + 1e-12 * (1 + abs(mean))
+    t = int(bandit.moving.c) if bandit.rises_with_t else bandit.horizon
+    arms = bandit.arrived if bandit.rises_with_arms else len(bandit.arms)
+    mean = max(mean, 0.0) if bandit.unit_rewards else mean
+    floor = _formula(bandit, position, mean, bandit.floor_n, t, arms)
+    bandit.floor = floor - bandit.slack - 1e-12 * (1 + abs(floor))
 
 
 @hot
@@ -119,6 +182,7 @@ def _last_reading(bandit: Bandit, position: int, mean: float, value: float, room
     """A reading by which the index will have risen by about `room`, set as the arm's deadline."""
     now = bandit.moving.c
     if bandit.formula and not (bandit.rises_with_t or bandit.rises_with_arms):
+        drop_deadline(bandit, position)
         return now
     far = float(bandit.horizon) if bandit.formula else 2 * now + 1
     rise = _at(bandit, position, mean, far) - value
@@ -136,7 +200,7 @@ def _rise_of_mean(bandit: Bandit, position: int, mean: float, value: float, room
     """A rise of the mean that adds about `room`. The ceiling expires before it could be passed."""
     n, rise, patience = bandit.arms[position].drawn, 0.0, 0.0
     step = (1 - mean) / (n + 1) if bandit.unit_rewards else bandit.sigma / math.sqrt(n)
-    if bandit.formula and not bandit.rises_with_mean:
+    if (bandit.formula and not bandit.rises_with_mean) or has_waiting(bandit, position):
         patience = 0.0
     elif step == 0 and bandit.slack == 0:  # no reward can lift a mean of 1
         patience = np.inf

@@ -111,17 +111,17 @@ def _draw_each(bandit: Bandit, position: int, owed: int) -> float:
     for _ in range(owed):
         entry = position * bandit.horizon + arm.drawn
         reward = fed[entry] if len(fed) else _beta(stream, arm.true_mean)
-        _add(bandit, position, reward, is_success=draws.uniform(stream) < reward)
+        _add(bandit, position, reward, int(draws.uniform(stream) < reward))
         total += reward
     return total
 
 
 @inlined
-def _add(bandit: Bandit, position: int, reward: float, is_success: bool) -> None:
+def _add(bandit: Bandit, position: int, reward: float, successes: int) -> None:
     arm = bandit.arms[position]
     arm.drawn += 1
     arm.total += reward
-    arm.successes += is_success
+    arm.successes += successes
     if len(bandit.squares):
         bandit.squares[position] += (reward - _centre(bandit, position)) ** 2
 
@@ -161,18 +161,34 @@ def _beta(stream: int, mean: float) -> float:
 @routine
 def reward_neighbourhood(bandit: Bandit, pulled: int) -> float:
     """Give the observed arms the rewards that belong to this round, and return the pulled arm's."""
-    if bandit.model == CORRELATED:
-        is_fed = len(bandit.fed) > 0
-        bandit.shared = bandit.fed[bandit.played] if is_fed else draws.uniform(bandit.reward_stream)
+    begin_round(bandit)
     for place in observed_places(bandit):
         position = observed_at(bandit, place)
         if bandit.arms[position].label < bandit.arrived:
-            reward = _reward_in_round(bandit, position, bandit.played)
-            is_success = reward == 1
-            if bandit.unit_rewards and reward * (1 - reward) > 0:
-                is_success = _coins(bandit, 1, reward) == 1
-            _add(bandit, position, reward, is_success)
+            reward_at_once(bandit, position)
     return _reward_in_round(bandit, pulled, bandit.played)
+
+
+@inlined
+def begin_round(bandit: Bandit) -> None:
+    """Draw what the rewards of a round share."""
+    if bandit.model == CORRELATED:
+        is_fed = len(bandit.fed) > 0
+        bandit.shared = bandit.fed[bandit.played] if is_fed else draws.uniform(bandit.reward_stream)
+
+
+@inlined
+def reward_at_once(bandit: Bandit, position: int) -> None:
+    """Give an arm that is owed nothing the reward of the round under way."""
+    if bandit.model == BERNOULLI and not len(bandit.fed):
+        wins = _coins(bandit, 1, bandit.arms[position].true_mean)
+        _add(bandit, position, float(wins), wins)
+    elif belongs_to_round(bandit):
+        reward = _reward_in_round(bandit, position, bandit.played)
+        is_fraction = bandit.unit_rewards and reward * (1 - reward) > 0
+        _add(bandit, position, reward, _coins(bandit, 1, reward) if is_fraction else int(reward))
+    else:
+        _draw(bandit, position, 1)
 
 
 @inlined

@@ -1,6 +1,6 @@
 """One round: count the observations, expire the ceilings that are due, and record the regret."""
 
-from graphbandits.compiling.decorators import routine
+from graphbandits.compiling.decorators import inlined, routine
 from graphbandits.engine.countdowns import (
     observations,
     observe_arm,
@@ -31,21 +31,25 @@ def play(bandit: Bandit, position: int) -> float:
     else:
         reward = settle(bandit, position)
 
+    end_round(bandit, position)
+    return reward
+
+
+@inlined
+def end_round(bandit: Bandit, pulled: int) -> None:
+    """Count the regret of a pull, and let the next round's arms arrive."""
     if len(bandit.pulls):
-        bandit.pulls[bandit.played] = bandit.arms[position].label
+        bandit.pulls[bandit.played] = bandit.arms[pulled].label
     bandit.played += 1
-    gap = bandit.best_mean - bandit.arms[position].true_mean
+    gap = bandit.best_mean - bandit.arms[pulled].true_mean
     bandit.regret += gap
-    if gap == 0:
-        bandit.best_pulls += 1
+    bandit.best_pulls += gap == 0
     if bandit.played == bandit.checkpoints[bandit.recorded]:
         bandit.curve[2 * bandit.recorded] = bandit.regret
         bandit.curve[2 * bandit.recorded + 1] = bandit.best_pulls
         bandit.recorded += 1
-
     if bandit.ballooning and bandit.played < bandit.horizon:
         _admit(bandit)
-    return reward
 
 
 @routine

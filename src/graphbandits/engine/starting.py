@@ -12,6 +12,7 @@ from numba.experimental import structref
 from graphbandits.common.arrays import Floats, Int16s, Int32s, Ints
 from graphbandits.compiling.decorators import unchecked
 from graphbandits.compiling.numba_internals.structs import set_fields
+from graphbandits.engine.deadlines import LEVELS
 from graphbandits.engine.draws import BINOMIAL_SCRATCH, address_of
 from graphbandits.engine.lanes import BLOCK
 from graphbandits.engine.records import codes_of
@@ -21,7 +22,6 @@ from graphbandits.engine.tree import Storage, new_tree, tree_storage
 from graphbandits.problems.adjacency import BitRows, Graph, Slices
 from graphbandits.problems.instance import Instance, Seed
 
-_LEVELS = 64  # of deadlines
 _BLANKS: dict[Any, Any] = {
     int: 0,
     float: 0.0,
@@ -75,6 +75,7 @@ def start(
     """`fed` is as for `run`. NumPy makes the arrays, as Numba is slow to compile that."""
     graph, size, model, setting = instance.graph, len(labels), instance.rewards, instance.setting
     nodes = graph.order if isinstance(graph, Slices) else np.arange(size)
+    is_dense = 16 * graph.entries > size * size
     by_round = instance.rewards_by_round(seed)
     streams = [seed.stream("rewards")]
     changing = {}
@@ -98,6 +99,8 @@ def start(
         squares=np.zeros(size if keeps_squares else 0),
         reward_stream=address_of(streams[0]),
         counter=_key(streams[0]),
+        is_dense=is_dense,
+        scans=is_dense and model.subgaussian == np.inf,
         culprit=np.nan,
         **_neighbourhoods(graph),
         **changing,
@@ -130,7 +133,7 @@ def _neighbourhoods(graph: Graph) -> dict[str, Any]:
     if isinstance(graph, BitRows):
         return fields | {"edges": np.empty(graph.entries, np.int32), "bits": graph.rows.ravel()}
     if graph.directed:
-        inwards = graph.reversed()
+        inwards = graph.reversed
         fields |= {"directed": True, "in_offsets": inwards.offsets, "in_edges": inwards.edges}
     return fields | {"edges": graph.edges}
 
@@ -157,9 +160,10 @@ def _workspace(size: int) -> dict[str, Any]:
         "block_starts": np.zeros(blocks, np.int16),
         "scratch": np.zeros(BINOMIAL_SCRATCH),
         "sampled": np.zeros(size, np.int64),
+        "twin_counts": np.empty(size, np.int64),
         "extra_c": np.zeros(size),
-        "next_due": np.empty(size + _LEVELS, np.int32),
-        "previous_due": np.empty(size + _LEVELS, np.int32),
+        "next_due": np.empty(2 * size + LEVELS, np.int32),
+        "previous_due": np.empty(2 * size + LEVELS, np.int32),
     }
 
 

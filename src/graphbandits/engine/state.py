@@ -63,6 +63,7 @@ class Bandit(structref.StructRefProxy):
 
     # The neighbourhood of i is starts[i]:stops[i], of positions if `sliced` and else of `edges`.
     sliced: bool
+    is_dense: bool  # whether an arm has, on average, more than a sixteenth of all as neighbours
     starts: Ints
     stops: Ints
     edges: Int32s
@@ -104,6 +105,10 @@ class Bandit(structref.StructRefProxy):
     posterior: Tree
     sampled: Ints  # by position, the last Thompson question for which the arm was sampled
     questions: int
+    rare: float  # as thompson.py defines it
+    samples: int  # the arms that have been sampled since that was last chosen
+
+    scans: bool  # whether ceilings would expire so often that it is quicker to look at every arm
 
     # For moving.py and deadlines.py:
     moving: Tree
@@ -111,11 +116,17 @@ class Bandit(structref.StructRefProxy):
     widened: bool  # whether any of those is set
     formula: int  # its address, or 0
     formula_arguments: Floats
+    sweep: int  # for scanning.py: the address of the formula's sweep, or 0
+    board: Floats  # and what that works on
     degrees: Ints  # by position, if the formula takes them
     rises_with_mean: bool  # and falls with n. If not, a ceiling ends at the arm's next observation
     rises_with_t: bool
     rises_with_arms: bool
     slack: float  # by how much the formula may fail to be monotone
+    floor: float  # the last winner's index is at least this,
+    floor_mean: float  # while its mean is at least this,
+    floor_n: int  # and its count at most this
+    twin_counts: Ints  # for twins.py: by position, the count with which an arm is waited for
     next_due: Int32s
     previous_due: Int32s
     due_levels: int  # a bit for each list that may hold an arm

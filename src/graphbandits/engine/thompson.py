@@ -25,14 +25,16 @@ from graphbandits.engine.tree import (
     set_ceiling,
 )
 
+_PERIOD, _MOST_RARE = 256, 1 / 16  # the questions between two choices of `rare`, and its limit
+
 
 @routine
 def highest_sample(bandit: Bandit) -> int:
     tree, stream = bandit.posterior, bandit.posterior_stream
-    rare = min(1 / 16, 4 / len(bandit.arms))
+    if bandit.questions % _PERIOD == 0:
+        _choose_rare(bandit)
+    rare = bandit.rare
     surprise = -math.log(rare)
-    if not tree.in_use:
-        fill_tree(bandit, tree, False)
     bandit.questions += 1
 
     begin_search(tree, 0, len(bandit.arms))
@@ -40,6 +42,7 @@ def highest_sample(bandit: Bandit) -> int:
     while place < tree.open_count or open_contenders(tree, best, best_label):
         position = tree.open[place]
         value = _sample(bandit, position)
+        bandit.samples += tree.values[place] < np.inf  # its ceiling was too high to spare it
         if beats(value, bandit.arms[position].label, best, best_label):
             winner, best, best_label = position, value, bandit.arms[position].label
         place += 1
@@ -52,7 +55,7 @@ def highest_sample(bandit: Bandit) -> int:
         if bandit.sampled[position] != bandit.questions and best < np.inf:
             settle(bandit, position)
             chance = rare * draws.uniform(stream)
-            if chance < _tail(bandit, position, best):
+            if _may_pass(bandit, position, best, chance) and chance < _tail(bandit, position, best)[0]:
                 winner, best = position, _quantile(bandit, position, chance, best)
     for place in range(tree.open_count):
         position = tree.open[place]
@@ -65,6 +68,37 @@ def highest_sample(bandit: Bandit) -> int:
             set_ceiling(tree, position, ceiling, bandit.arms[position].label)
     end_search(tree, winner)
     return winner
+
+
+@routine
+def _choose_rare(bandit: Bandit) -> None:
+    """Balance the arms that are sampled against those that are picked. This only sets the speed."""
+    least = min(_MOST_RARE, 4 / len(bandit.arms))
+    sampled, picked = bandit.samples / _PERIOD, bandit.rare * bandit.arrived
+    bandit.samples = 0
+    if not bandit.posterior.in_use:
+        bandit.rare = least
+        fill_tree(bandit, bandit.posterior, False)
+    elif sampled > picked and sampled > 16:
+        bandit.rare = min(2 * bandit.rare, _MOST_RARE)
+    elif sampled < picked / 6 and bandit.rare > least and bandit.questions % (16 * _PERIOD) == 0:
+        bandit.rare /= 2
+        fill_tree(bandit, bandit.posterior, False)  # the ceilings no longer hold
+
+
+@hot
+def _may_pass(bandit: Bandit, position: int, x: float, chance: float) -> bool:
+    """Whether P(draw > x) may exceed `chance`, by two bounds that are quick to compute.
+
+    That event is more than n - wins successes in n + 1 trials, each with the chance 1 - x.
+    """
+    if not bandit.unit_rewards:
+        return True
+    n, wins = bandit.arms[position].drawn, bandit.arms[position].successes
+    expected, above = (n + 1) * (1 - x), x - wins / (n + 1)
+    if (expected * expected / 2 if wins < n else expected) < chance:  # by the union bound
+        return False
+    return bool(above <= 0 or math.exp(-2 * (n + 1) * above * above) >= chance)  # Hoeffding's
 
 
 @hot
@@ -112,28 +146,37 @@ def _chernoff(wins: int, n: int, surprise: float) -> float:
 
 
 @hot
-def _tail(bandit: Bandit, position: int, x: float) -> float:
-    """P(draw > x), for x above the posterior's centre."""
+def _tail(bandit: Bandit, position: int, x: float) -> tuple[float, float]:
+    """P(draw > x) and the density at x, for x above the posterior's centre."""
     n, wins = bandit.arms[position].drawn, bandit.arms[position].successes
     if not bandit.unit_rewards:
-        above = x - bandit.arms[position].total / n
-        return math.erfc(above * math.sqrt(n / 2) / bandit.sigma) / 2
+        scale = math.sqrt(n / 2) / bandit.sigma
+        z = (x - bandit.arms[position].total / n) * scale
+        return math.erfc(z) / 2, scale * math.exp(-z * z) / math.sqrt(math.pi)
     if x >= 1:
-        return 0.0
+        return 0.0, 0.0
     choose = math.lgamma(n + 2.0) - math.lgamma(wins + 1.0) - math.lgamma(n + 2.0 - wins)
     total = term = math.exp(choose + wins * math.log(x) + (n + 1 - wins) * math.log1p(-x))
+    density = term * (n + 1 - wins) / (1 - x)
     while term > 1e-17 * total:
         term *= wins * (1 - x) / ((n + 2 - wins) * x)
         total += term
         wins -= 1
-    return total
+    return total, density
 
 
-@hot
+@routine
 def _quantile(bandit: Bandit, position: int, chance: float, low: float) -> float:
-    """The x above `low` with P(draw > x) = chance, by bisection."""
-    high = 1.0 if bandit.unit_rewards else low + 40 * bandit.sigma
-    for _ in range(60):
-        middle = (low + high) / 2
-        low, high = (middle, high) if _tail(bandit, position, middle) > chance else (low, middle)
-    return high
+    """The x above `low` with P(draw > x) = chance.
+
+    It takes Newton's steps on the logarithm of that, and bisects where one would leave the range.
+    """
+    x, high = low, 1.0 if bandit.unit_rewards else low + 40 * bandit.sigma
+    for _ in range(100):
+        tail, density = _tail(bandit, position, x)
+        low, high = (x, high) if tail > chance else (low, x)
+        step = math.log(tail / chance) * tail / density
+        if abs(step) < 1e-13 * (1 + abs(x)):
+            break
+        x = x + step if low < x + step < high else (low + high) / 2
+    return x

@@ -110,9 +110,14 @@ def clear(tree: Tree) -> None:
 
 
 @inlined
+def is_open(tree: Tree, position: int) -> bool:
+    return bool(tree.labels[position] == _OPEN)
+
+
+@inlined
 def reopen(tree: Tree, position: int) -> None:
     """Forget an arm's ceiling, so that the next search to cover it looks at it."""
-    if tree.in_use and tree.labels[position] != _OPEN:
+    if tree.in_use and not is_open(tree, position):
         _open(tree, position, np.inf)
 
 

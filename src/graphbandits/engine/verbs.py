@@ -17,6 +17,7 @@ from graphbandits.engine.sorting import ascending
 from graphbandits.engine.state import Arm, Bandit, VerbError, arms_by, position_of
 from graphbandits.engine.thompson import highest_sample
 from graphbandits.engine.tree import reopen
+from graphbandits.engine.twins import note_change
 
 
 @inlined
@@ -143,7 +144,7 @@ def widen(bandit: Bandit, arm: Arm, extra: float) -> None:
     position = position_of(bandit, arm)
     _check_c(bandit, extra)
     bandit.extra_c[position], bandit.widened = extra, True
-    reopen(bandit.moving, position)
+    note_change(bandit, position)
 
 
 @hot

@@ -33,7 +33,7 @@ class Slices:
     def stored_edges(self) -> int:
         return 0
 
-    @property
+    @cached_property
     def entries(self) -> int:
         """The sum of the sizes of all neighbourhoods."""
         return int((self.stops - self.starts).sum())
@@ -70,6 +70,7 @@ class Sparse:
     def pairs(self) -> Ints:
         return np.c_[np.repeat(np.arange(len(self.offsets) - 1), self.degrees()), self.edges]
 
+    @cached_property
     def reversed(self) -> "Sparse":
         arms = len(self.offsets) - 1
         return from_pairs(arms, self.pairs()[:, ::-1], directed=True, add_loops=False)

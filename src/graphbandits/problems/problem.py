@@ -3,13 +3,16 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.values import located
 from graphbandits.errors import UserError
+from graphbandits.problems.adjacency import Graph
 from graphbandits.problems.graphs import GraphModel, graph_kinds
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.problems.means import Distribution, distribution_kinds
@@ -81,8 +84,9 @@ class Problem:
 
     def instance(self, seed: Seed) -> Instance:
         means = self.means(seed)
-        graph = self.graph.draw(self, means, seed)
-        self.check_nodes(len(graph.degrees()))
+        graph = (
+            _constant_graph(self) if self.graph.is_constant else self.graph.draw(self, means, seed)
+        )
         instance = Instance(
             means,
             graph,
@@ -131,3 +135,9 @@ class Problem:
             description["arms"],
             description["horizon"],
         )
+
+
+@lru_cache(maxsize=2)
+def _constant_graph(problem: Problem) -> Graph:
+    """Seeds are played one problem after another, so they can share it."""
+    return problem.graph.draw(problem, np.zeros(problem.arms), Seed(0, 0))

@@ -13,7 +13,7 @@ from graphbandits.problems.cell import Cell
 from graphbandits.problems.problem import Problem
 from graphbandits.results.comparisons import paired_differences
 from graphbandits.results.frames import keyed, read_frame
-from graphbandits.results.intervals import clipped, mean_interval
+from graphbandits.results.intervals import clipped, mean_interval, over_seeds
 from graphbandits.results.manifest import Manifest
 from graphbandits.results.run_files import Runs
 
@@ -45,26 +45,37 @@ class Results:
     @cached_property
     def summary(self) -> pd.DataFrame:
         """Mean regret with its 95% interval, and the mean of each other metric, by round."""
-        parts, seconds = [], []
-        for cell in self.manifest.cells:
-            runs = self.runs_of(cell)
-            most = runs.t * cell.problem.widest_gap
-            mean, low, high = clipped(mean_interval(runs.regret), cell.problem.least_regret, most)
-            columns = {"t": runs.t, "mean": mean, "ci_low": low, "ci_high": high}
-            others = {k: values.mean(axis=0) for k, values in runs.metrics.items() if k != "regret"}
-            parts.append((cell, pd.DataFrame(columns | {"seeds": cell.seeds} | others)))
-            seconds.append(float(f"{runs.seconds.mean():.3g}"))
-        frame = keyed(parts, self.manifest.cells)
-        frame.attrs["seconds"] = seconds  # not a column, as all those are the same in every run
-        return frame
+        return self._summarised(slice(None))
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """The summary at the horizon, and the mean CPU time of a run in `seconds`."""
-        summary = self.summary
+        summary = self._last_rounds()
         final = summary[summary["t"] == summary["horizon"]].drop(columns="t")
         final, final.attrs = final.reset_index(drop=True), {}
         return final.assign(**summary.attrs)
+
+    def _last_rounds(self) -> pd.DataFrame:
+        """Return a summary that has the horizon at least. All rounds take far longer."""
+        return self.summary if "summary" in vars(self) else self._summarised(slice(-1, None))
+
+    def _summarised(self, rounds: slice) -> pd.DataFrame:
+        parts, seconds = [], []
+        for cell in self.manifest.cells:
+            runs, problem = self.runs_of(cell), cell.problem
+            t, metrics = (
+                runs.t[rounds],
+                {k: values[:, rounds] for k, values in runs.metrics.items()},
+            )
+            interval = mean_interval(metrics.pop("regret"))
+            mean, low, high = clipped(interval, problem.least_regret, t * problem.widest_gap)
+            columns = {"t": t, "mean": mean, "ci_low": low, "ci_high": high, "seeds": cell.seeds}
+            others = {name: over_seeds(values) for name, values in metrics.items()}
+            parts.append((cell, pd.DataFrame(columns | others)))
+            seconds.append(float(f"{runs.seconds.mean():.3g}"))
+        frame = keyed(parts, self.manifest.cells)
+        frame.attrs["seconds"] = seconds  # not a column, as all those are the same in every run
+        return frame
 
     @cached_property
     def bounds(self) -> pd.DataFrame:
@@ -136,3 +147,6 @@ class StoredResults(Results):
     @cached_property
     def summary(self) -> pd.DataFrame:
         return self._table("summary")
+
+    def _last_rounds(self) -> pd.DataFrame:
+        return self.summary

@@ -1,6 +1,7 @@
 """Confidence intervals for a mean over seeds."""
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,24 +51,40 @@ def mean_interval(samples: Floats, level: float = 0.95) -> tuple[Any, Any, Any]:
     size = len(samples)
     if size not in _RESAMPLED:
         return mean, low, high
-    centred = (samples - mean).reshape(size, -1)
-    weights = np.random.default_rng(0).multinomial(size, [1 / size] * size, _RESAMPLES) / size
+    centred = _seeds_last(samples - mean).reshape(-1, size)
     # Unlike a matrix product, einsum gives the same digits however many threads there are.
-    means, squares = (np.einsum("rs,sc->cr", weights, each) for each in (centred, centred**2))
+    means, squares = (np.einsum("rs,cs->cr", _weights(size), x) for x in (centred, centred**2))
     variances = squares - means**2
     with np.errstate(divide="ignore", invalid="ignore"):
         spread = np.sqrt(np.where(variances > 1e-9 * squares, variances, 0) / (size - 1))
         statistics = np.sort(means / spread)
         tail = round((_RESAMPLES + 1) * (1 - level) / 2)
         ends = statistics[:, [-tail, tail - 1]].T.reshape(2, *np.shape(mean))
-        ends = mean - ends * samples.std(axis=0, ddof=1) / np.sqrt(size)
+        ends = mean - ends * _seeds_last(samples).std(axis=-1, ddof=1) / np.sqrt(size)
     usable = np.isfinite(ends).all(axis=0)
     return mean, np.where(usable, ends[0], low)[()], np.where(usable, ends[1], high)[()]
 
 
 def student_interval(samples: Floats, level: float = 0.95) -> tuple[Any, Any, Any]:
-    size, mean = len(samples), samples.mean(axis=0)
+    size, mean = len(samples), over_seeds(samples)
     if size == 1:
         return mean, mean + np.nan, mean + np.nan
-    half = stdtrit(size - 1, (1 + level) / 2) * samples.std(axis=0, ddof=1) / np.sqrt(size)
+    error = _seeds_last(samples).std(axis=-1, ddof=1) / np.sqrt(size)
+    half = stdtrit(size - 1, (1 + level) / 2) * error
     return mean, mean - half, mean + half
+
+
+def over_seeds(samples: Floats) -> Any:
+    """The mean over the first axis."""
+    return _seeds_last(samples).mean(axis=-1)
+
+
+def _seeds_last(samples: Floats) -> Floats:
+    """Sums along this axis give each round the same digits, whatever other rounds are there."""
+    return np.ascontiguousarray(samples.T)
+
+
+@lru_cache(maxsize=2)
+def _weights(size: int) -> Floats:
+    """Each seed's share of each resample."""
+    return np.random.default_rng(0).multinomial(size, [1 / size] * size, _RESAMPLES) / size

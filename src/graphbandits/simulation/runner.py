@@ -1,6 +1,7 @@
 """Runs one algorithm on one instance."""
 
 import ctypes
+import math
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from graphbandits.authoring.algorithm import Algorithm
+from graphbandits.authoring.algorithm import Algorithm, Player
 from graphbandits.authoring.briefing import Briefing
 from graphbandits.authoring.classes import ClassAlgorithm
 from graphbandits.authoring.failures import (
@@ -83,7 +84,9 @@ def run(
             then sees to Ctrl-C, by calling `abandon` from another thread.
     """
     arguments = algorithm.arguments(parameters, horizon)
-    briefing = Briefing(arguments, len(instance.means), horizon, instance.setting, instance.traits)
+    arms = len(instance.means)
+    degree = 2 ** round(math.log2(max(instance.graph.entries / arms, 1)))
+    briefing = Briefing(arguments, arms, horizon, instance.setting, instance.traits, degree=degree)
     algorithm.refuse_unfit(briefing)
     labels = instance.labels(seed)
     matrix = _matrix(instance, labels) if algorithm.takes_matrix else None
@@ -113,7 +116,9 @@ def run(
             player = algorithm.player(bandit, briefing, plain)
         except Exception as error:
             raise compile_failure(algorithm, error) from error
-        play = partial(_play_function, player, bandit, horizon, seed)
+        play = partial(
+            _play_function, player, bandit, horizon, None if algorithm.is_built_in else seed
+        )
         in_this_thread = on_start or (plain and until is None)  # where a debugger expects it
         try:
             played, spent = (
@@ -193,11 +198,12 @@ def _play_class(
     return progress(bandit)[0], seconds
 
 
-def _play_function(player: Callable[[], None], bandit: Bandit, horizon: int, seed: Seed) -> float:
-    """Return the CPU seconds."""
-    seed_compiled_code(seed)
+def _play_function(player: Player, bandit: Bandit, horizon: int, seed: Seed | None) -> float:
+    """Return the CPU seconds. `seed` is for the global generators, which no built-in one uses."""
+    if seed:
+        seed_compiled_code(seed)
     started = time.thread_time() - Routine.preparing.seconds
-    player()
+    player(bandit)
     if progress(bandit)[0] < horizon:
         raise VerbError(f"too few pulls: it returned, but the horizon is {horizon:,}")
     return time.thread_time() - Routine.preparing.seconds - started

@@ -50,6 +50,7 @@ class GraphModel(Part):
     joins_similar_means: ClassVar[bool] = False  # whether edges join exactly the ε-close means
     states_loops: ClassVar[bool] = False  # whether its source says which arms have self-loops
     is_drawn: ClassVar[bool] = True  # whether the same means may give another seed another graph
+    is_constant: ClassVar[bool] = False  # whether all seeds and all means give the same graph
     stores_edges: ClassVar[bool] = True
     # Roughly what it takes to build one stored edge, for a cluster's scheduler:
     seconds_per_edge: ClassVar[float] = 1e-6
@@ -70,6 +71,7 @@ class GraphModel(Part):
     def draw(self, problem: "Problem", means: Floats, seed: "Seed") -> Graph:
         """Build the graph of a seed, with the self-loops that it is to have."""
         graph = self.build(problem, means, seed.stream("graph") if self.is_drawn else _NO_STREAM)
+        problem.check_nodes(len(graph.degrees()))
         return graph if self.self_loops or self.states_loops else without_loops(graph)
 
     def expected_edges(self, problem: "Problem") -> float:

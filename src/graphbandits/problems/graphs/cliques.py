@@ -14,6 +14,7 @@ from graphbandits.problems.problem import Problem
 
 class _DisjointCliques(GraphModel):
     stores_edges = is_drawn = False
+    is_constant = True
 
     def count(self, arms: int) -> int:
         raise NotImplementedError

@@ -34,7 +34,7 @@ class GraphFile(GraphModel):
 
     kind = key = "file"
     is_drawn = False
-    states_loops = True
+    is_constant = states_loops = True
 
     read: "NamedGraph | None" = None
     nodes: int | None = None  # of a graph that Python code handed over

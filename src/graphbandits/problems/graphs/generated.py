@@ -44,6 +44,11 @@ class Generated(GraphModel):
         return [cls(own_graph_name(name or source), chosen, source) for chosen in combinations]
 
     @property
+    def is_constant(self) -> bool:  # type: ignore[override]
+        takes_seed = "seed" in _networkx.parameter_names(self.source)
+        return not takes_seed or self.parameters.get("seed") is not None
+
+    @property
     def size(self) -> int | None:
         return None if self._takes_arms else self._measured(0).nodes
 

@@ -9,7 +9,7 @@ from graphbandits.problems.problem import Problem
 
 
 class Star(GraphModel):
-    kind, is_drawn = "star", False
+    kind, is_drawn, is_constant = "star", False, True
 
     def build(self, problem: Problem, means: Floats, stream: np.random.Generator) -> Graph:
         leaves = np.arange(1, problem.arms)
