@@ -127,7 +127,7 @@ def tables():
         table = means + RNG.standard_t(3, (horizon, arms))
         given = same_instance(means, matrix, table)
         report(
-            f"UCB-N on a table with heavy tails, G({arms:,}, {p}), T = {horizon:,}, over a Numba loop",
+            f"UCB-N on a table of rewards, G({arms:,}, {p}), T = {horizon:,}, over a Numba loop",
             table_of(algorithms="ucb-n-caron", problems=given, horizon=horizon, seeds=20),
             partial(twenty_times, ucb_on_a_table_in_numba, table, matrix.indptr, matrix.indices),
         )

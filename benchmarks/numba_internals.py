@@ -34,6 +34,8 @@ for seed in sys.stdin:
     for name, options in [("ucb-n", figure2), ("c-ucb", figure2), ("c-ucb", figure3)]:
         graphbandits.simulate(name, means, **options)
         clock.append(time.process_time())
+    graphbandits.simulate("ucb-n-caron", means[:10], graph="empty", horizon=10**6)
+    clock.append(time.process_time())
     print(*numpy.diff(clock), flush=True)
 """
 
@@ -51,7 +53,8 @@ def seconds(process, seed):
 
 
 def main(scratch):
-    print("| Edit | Figure 2, `ucb-n` | Figure 2, `c-ucb` | Figure 3, `c-ucb` |\n|---|---|---|---|")
+    print("| Edit | Figure 2, `ucb-n` | Figure 2, `c-ucb` | Figure 3, `c-ucb` | UCB1, 10 arms |")
+    print("|---" * 5 + "|")
     unedited = shutil.copytree(PACKAGE, scratch / "unedited" / "graphbandits")
     for number, (title, (file, code)) in enumerate(EDITS.items()):
         copy = shutil.copytree(PACKAGE, scratch / str(number) / "graphbandits")

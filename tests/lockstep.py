@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 
 from graphbandits import algorithms
 from graphbandits.authoring.briefing import Briefing
-from graphbandits.engine.domination import smallest_weakly_dominating_set
 from graphbandits.problems import adjacency as graphs
+from graphbandits.problems.covers import smallest_weakly_dominating_set
 from graphbandits.problems.graphs._gnp import random_graph
 from graphbandits.problems.instance import Seed
 from graphbandits.simulation.runner import run

@@ -26,10 +26,12 @@ for job in judged_study([Path(sys.argv[1])]).judge.session.jobs:
 
 
 def test_a_built_in_algorithm_needs_only_its_own_file_and_the_engine():
+    """Nor may it use the global generators, which are seeded only for a user's code."""
     for file in set((PACKAGE / "algorithms").glob("*.py")) - {PACKAGE / "algorithms/__init__.py"}:
         nodes = ast.walk(ast.parse(file.read_text(encoding="utf-8")))
         modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
         ours = {module for module in modules if module.startswith("graphbandits")}
+        assert "random" not in modules and "np.random" not in file.read_text(encoding="utf-8")
         assert ours <= {"graphbandits.verbs", "graphbandits.common.arrays"}, file
 
 

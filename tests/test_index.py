@@ -1,9 +1,12 @@
 """An `@index` pulls the arms that a scan of all arms would, by its quick path or its slow one."""
 
 import math
+from dataclasses import replace
 from math import log, sqrt
+from unittest.mock import patch
 
 import numpy as np
+import plain
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,17 +15,20 @@ from scipy.stats import ks_2samp
 from support import BERNOULLI
 
 import graphbandits
+from graphbandits import algorithms
 from graphbandits.authoring.briefing import Briefing
 from graphbandits.authoring.trends import Unproved, directions
 from graphbandits.engine import verbs
 from graphbandits.engine.rewards import variance
 from graphbandits.engine.starting import Log, start
 from graphbandits.errors import SAID, UserError
-from graphbandits.problems.adjacency import cliques
+from graphbandits.problems.adjacency import cliques, from_pairs
+from graphbandits.problems.graphs._gnp import random_graph
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.problems.rewards import reward_model
 from graphbandits.problems.settings import BALLOONING, STATIONARY
 from graphbandits.problems.traits import Traits
+from graphbandits.simulation.runner import run
 from graphbandits.verbs import index
 
 RANGES = {"mean": ("mean", 0, 1), "n": ("n", 1, 1000), "t": ("t", 1, 1000)}
@@ -69,14 +75,21 @@ def assert_exact(formula, kind="similarity", rewards="bernoulli", setting=STATIO
     instance = Instance(means, graph, reward_model(rewards), setting)
     names = formula.function.__code__.co_varnames[2 : formula.function.__code__.co_argcount]
 
-    def plain(averages, counts, t, arms, variance, degree):
+    def by_hand(averages, counts, t, arms, variance, degree):
         known = {"t": t, "arms": arms, "horizon": horizon, "variance": variance, "degree": degree}
         columns = np.broadcast_arrays(averages, counts, *(known[name] for name in names))
         return np.array(list(map(formula.function, *(column.tolist() for column in columns))))
 
     assert_same_pulls(
-        "by-wider-index", instance, adjacency, horizon, table, engine=formula, formula=plain
+        "by-wider-index", instance, adjacency, horizon, table, engine=formula, formula=by_hand
     )
+
+
+@pytest.fixture(params=["scan", "ceilings"])
+def either_way(request, monkeypatch):
+    """Each way of playing an index, for the formulas that allow both."""
+    scans = request.param == "scan"
+    monkeypatch.setattr("graphbandits.authoring.index._is_quicker_to_scan", lambda *_: scans)
 
 
 def why_slow(formula):
@@ -95,7 +108,7 @@ def why_slow(formula):
         (steps, "branch that depends on n"),
     ],
 )
-def test_each_path_is_exact_in_each_setting(function, reason):
+def test_each_path_is_exact_in_each_setting(function, reason, either_way):
     formula = index(function)
     assert reason in why_slow(formula) if reason else not why_slow(formula)
     for rewards in ("bernoulli", "gaussian", "beta", "correlated"):
@@ -149,7 +162,44 @@ def test_a_formula_that_is_called_monotone_is(expression):
 @settings(max_examples=30)
 @given(EXPRESSIONS)
 def test_random_formulas(expression):
-    assert_exact(index(function_of(f"mean + sqrt(abs({expression}) / n) / 4")))
+    with patch("graphbandits.authoring.index._is_quicker_to_scan", lambda *_: False):
+        assert_exact(index(function_of(f"mean + sqrt(abs({expression}) / n) / 4")))
+
+
+@pytest.mark.parametrize("name", ["ucb-n-caron", "ucb-ne", "ucb-maxn"])
+@pytest.mark.parametrize(
+    ("arms", "horizon", "p"), [(700, 6000, 0.004), (200, 5000, 0.02), (5, 30_000, 0)]
+)
+def test_crowds_of_tied_arms_and_long_leads(name, arms, horizon, p, either_way):
+    rng = np.random.default_rng(arms)
+    graph, means = random_graph(arms, p, rng), rng.random(arms).round(1)
+    engine = replace(algorithms.named(name))  # it has not yet chosen its way
+    instance = Instance(means, graph, BERNOULLI)
+    assert_same_pulls(name, instance, graph.matrix().toarray(), horizon, engine=engine)
+
+
+@pytest.mark.parametrize("name", ["ucb-n-caron", "ucb-n", "ucb-ne"])
+@pytest.mark.parametrize("arms", [6, 60])
+def test_gaussian_rewards_whose_means_leap(name, arms, either_way):
+    rng = np.random.default_rng(0)
+    means = np.tile(np.linspace(0, 1, arms), (2000, 1))
+    means[1800:, 0] += 30
+    graph = from_pairs(arms, np.array([[0, arms - 1], [0, arms - 2]]))
+    instance = Instance(
+        means.mean(axis=0),
+        graph,
+        reward_model("gaussian"),
+        means_by_round=means,
+        against="each-round",
+    )
+    table, seed = instance.rewards_by_round(Seed(0, 0)), Seed(0, 0)
+    ours = run(replace(algorithms.named(name)), {}, instance, 2000, seed).pulls
+    nodes = np.argsort(instance.labels(seed))
+    near = [np.flatnonzero(row) for row in graph.matrix().toarray()[nodes][:, nodes]]
+    bandit = plain.Bandit(
+        arms, near.__getitem__, lambda seen, _, t: table[t, nodes[seen]], 2000, rng=rng
+    )
+    assert list(ours) == list(nodes[plain.play(name, bandit)]) and ours[-1] == 0
 
 
 def ucb_tuned(mean, n, t, variance):
@@ -163,7 +213,7 @@ def by_degree(mean, n, t, degree):
 @pytest.mark.parametrize("function", [ucb_tuned, by_degree])
 @pytest.mark.parametrize("setting", [STATIONARY, BALLOONING])
 @pytest.mark.parametrize("rewards", ["bernoulli", "gaussian", "correlated"])
-def test_the_variance_and_the_degree(function, setting, rewards):
+def test_the_variance_and_the_degree(function, setting, rewards, either_way):
     assert not why_slow(index(function))
     assert_exact(index(function), rewards=rewards, setting=setting)
 

@@ -123,7 +123,8 @@ def test_negative_regret_is_not_cut_off():
     (row,) = study.table.to_dict("records")
     assert -99 <= row["ci_low"] < row["mean"] < row["ci_high"] <= -98
     assert study.plot().axes[0].get_ylim()[0] < row["ci_low"]
-    assert study.plot("bounds").axes[0].get_ylim()[0] < row["mean"]
+    (ax,) = study.plot("bounds").axes
+    assert ax.get_ylim()[0] < row["mean"] and 0 in [line.get_ydata()[-1] for line in ax.lines]
     verdicts = study.verdicts.set_index("bound")
     assert verdicts.loc["not-negative", "verdict"] == "fails"
     assert verdicts.loc["trivial", ["value", "random_play"]].tolist() == [100, 0]
@@ -153,6 +154,40 @@ def test_a_bound_is_left_out_on_the_instances_that_break_its_assumptions():
     assert set(corrupted.verdicts["bound"]) == {"trivial"}
 
 
+def test_arms_that_tie_but_for_rounding_are_both_best():
+    means = np.where(np.arange(200)[:, None] < 100, [0.9, 0.1], [0.1, 0.9])
+    study = compared(lambda: Instance(means, against="best-arm"))
+    assert study.table["best_share"].item() == 1 and set(study.quantities["w"]) == {0}
+
+
+def test_a_parameter_may_set_the_number_of_arms():
+    def cliques(rng, count=2, gap=0.1):
+        return Instance(
+            0.5 + gap * (np.arange(4 * count) == 0), {"name": "cliques", "count": count}
+        )
+
+    family = {"problem": problem(cliques), "count": [2, 4, 8], "gap": [0.1, 0.2]}
+    study = graphbandits.compare(algorithms="ucb-n", problems=family, **SMALL)
+    for ax in (study.plot("sweep").axes[0], study.plot(x="alpha").axes[0]):
+        assert [list(line.get_xdata()) for line in ax.lines] == [[2, 4, 8]] * 2
+        assert [line.get_label()[-4:] for line in ax.lines] == ["0.1)", "0.2)"]
+
+
+def test_what_a_bound_is_told():
+    def ring(arms=7, epsilon=0.2, gap=0.1):
+        means = np.full((200, arms + 1), gap)
+        return Instance(means, "cycle_graph", against="each-round", self_loops=False)
+
+    found = graphbandits.instance(compared(ring, "exp3-g"), seed=1, gap=0.1)
+    assert (found.arms, found.epsilon, found.against, found.delta) == (8, 0.2, "each-round", 4)
+    assert found.parameters == {"gap": 0.1}
+
+
+def test_simulate_takes_an_instance():
+    one = graphbandits.simulate(Follower, switching(10), horizon=10, pulls=True)
+    assert list(one["arm"][1:]) == [0] * 5 + [1] * 4
+
+
 def with_nan(seed):
     table = np.zeros((200, 2))
     table[7, 1] = np.nan if seed == 2 else 0
@@ -167,7 +202,7 @@ def with_nan(seed):
         (lambda: Instance([0.5, np.inf]), {}, r"means\[1\] is inf"),
         (with_nan, {}, r"seed 2: rewards\[7, 1\] is nan"),
         (lambda arms: Instance([0.5] * 3), {"arms": 2}, r"shape \(3,\). Give \(2,\)"),
-        (lambda seed: Instance([0.5] * (2 + seed)), {}, r"seed 1: `means` has the shape \(3,\)"),
+        (lambda seed: Instance([0.5] * (2 + seed)), {}, "2 arms for seed 0, but 3 for seed 1"),
         (lambda: Instance([0.5] * 2, rewards=np.ones((2, 200))), {}, r"Give \(200, 2\)"),
         (lambda: Instance(np.ones((200, 2))), {}, "say which regret"),
         (lambda: Instance(np.ones((200, 2)), against="best"), {}, "no kind of regret"),

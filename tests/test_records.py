@@ -52,6 +52,15 @@ def test_records_are_stored_summarised_and_drawn(tmp_path):
     ]
 
 
+def test_a_record_with_no_value_leaves_the_other_curves():
+    class Never:
+        records, square = ["square"], np.nan
+        select, update = lambda self: 0, lambda *given: None
+
+    study = graphbandits.compare(**SMALL | {"algorithms": [Never, recording], "progress": False})
+    assert [line.get_ydata()[-1] for line in study.plot(metric="square").axes[0].lines] == [300**2]
+
+
 def test_what_is_refused():
     @algorithm
     def undeclared(bandit):

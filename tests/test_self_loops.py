@@ -12,8 +12,8 @@ from support import BERNOULLI
 
 import graphbandits
 from graphbandits import UserError, algorithms
-from graphbandits.engine.domination import smallest_weakly_dominating_set
 from graphbandits.problems.adjacency import from_pairs
+from graphbandits.problems.covers import smallest_weakly_dominating_set
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.simulation.runner import run
 from graphbandits.verbs import algorithm, horizon, pull

@@ -25,15 +25,16 @@ HERE = Path(__file__).parent
 def family(rng, seed, arms, horizon, gap=0.1):
     means = np.full(arms, float((HERE / "level.txt").read_text()))
     means[rng.integers(arms)] += gap
-    shifts = pyarrow.parquet.read_table(f"{HERE}/unseen.parquet")["shift"].to_numpy()
-    table = rng.normal(means + shifts[seed], 1, (horizon, arms))
-    return graphbandits.Instance(means, {"name": "random", "p": 0.3}, table)
+    unseen = pyarrow.parquet.read_table(f"{HERE}/unseen.parquet").to_pylist()[seed]
+    table = rng.normal(means + unseen["shift"], 1, (horizon, arms))
+    graph = {"name": "random", "p": 0.3, "edge_probability": unseen["chance"]}
+    return graphbandits.Instance(means, graph, table)
 """
 OWN = {"distributions": None, "epsilons": None, "arms": 6}
 
 
-def shift(folder, *values):
-    pd.DataFrame({"shift": values}).to_parquet(folder / "unseen.parquet")
+def shift(folder, *values, chance=0.9):
+    pd.DataFrame({"shift": values, "chance": chance}).to_parquet(folder / "unseen.parquet")
 
 
 @pytest.fixture
@@ -56,10 +57,12 @@ def simulations(config):
         (lambda folder: (folder / "family.py").write_text(FAMILY.replace("+=", "-=")), 4),
         (lambda folder: (folder / "level.txt").write_text("0.4"), 4),
         (lambda folder: shift(folder, 0.0, 0, 0.5, 0, 0), 4),  # which Python does not see it read
+        (lambda folder: shift(folder, 0.0, 0, 0, chance=[0.9, 0.9, 0.5]), 4),
         (lambda folder: next(folder.glob("results/runs/instances/*")).write_bytes(b"?"), 2),
     ],
 )
-def test_what_is_redone(config, edit, redone):
+def test_what_is_redone(config, edit, redone, monkeypatch):
+    monkeypatch.setattr("graphbandits.simulation.trial.INSTANCE_SECONDS", 0)
     compute(config)
     edit(config.parent)
     assert simulations(config) == redone
@@ -115,7 +118,8 @@ LEVEL, NAMES = {level}, {{"a", "b", "c"}}
 
 class Late:
     def __init__(self, arms):
-        self.t, self.last = 0, int(pathlib.Path("arm.txt").read_text())
+        import helper
+        self.t, self.last = helper.START, int(pathlib.Path("arm.txt").read_text())
     def select(self):
         self.t += len(NAMES) // 3
         return self.last
@@ -143,9 +147,12 @@ def test_code_that_python_hands_over_is_known_again_tomorrow(tmp_path):
         new = run_files(tmp_path).items() - before.items()
         return sorted(file.parent.name.partition("_")[0] for file, _ in new)
 
+    (tmp_path / "helper.py").write_text("START = 0")
     assert made(1, "0") == ["greedy", "late", "ts-n"]
     assert made(1, "0", "\n\n") == []
     assert made(2, "0") == ["greedy"]
+    assert made(2, "1") == ["late"]
+    (tmp_path / "helper.py").write_text("START = 10")
     assert made(2, "1") == ["late"]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import graphbandits
 
 
-@graphbandits.problem(label="ring without self-loops")
+@graphbandits.problem(label="ring")
 def ring(rng, arms, horizon, gap=0.3):
     """One arm loses less in the first third of the rounds, and another in the rest."""
     early, late = rng.choice(arms, 2, replace=False)

@@ -9,4 +9,3 @@ experiments:
     arms: 8
     horizon: [3000, 10_000, 30_000, 100_000]
     seeds: 20
-    figure: {xscale: log, yscale: log}

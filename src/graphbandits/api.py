@@ -11,17 +11,21 @@ from numpy.typing import ArrayLike
 from graphbandits import algorithms
 from graphbandits.authoring.algorithm import Algorithm
 from graphbandits.authoring.files import as_algorithm, from_file
+from graphbandits.authoring.own_instances import Instance
+from graphbandits.authoring.problem import ProblemFunction
 from graphbandits.common.arrays import Floats
 from graphbandits.common.limits import check_size
 from graphbandits.common.values import between, boolean, located, one_of, only, whole
 from graphbandits.config.fit import check_fit
+from graphbandits.config.problems import parse_problem
 from graphbandits.errors import UserError
 from graphbandits.problems.adjacency import similarity
-from graphbandits.problems.cell import KEYS, Cell, Policy
+from graphbandits.problems.cell import Cell, Policy
 from graphbandits.problems.graphs import parse_graph
 from graphbandits.problems.making import make_problem
 from graphbandits.problems.means.listed import Listed, as_numbers
 from graphbandits.problems.parts import Data
+from graphbandits.problems.problem import Problem
 from graphbandits.problems.rewards import reward_model
 from graphbandits.problems.settings import Setting, parse_setting
 from graphbandits.provenance.job import Job
@@ -40,7 +44,7 @@ from graphbandits.theory.own_bounds import StoredInstance
 
 def simulate(
     algorithm: str | Path | Algorithm | type,
-    means: ArrayLike,
+    means: ArrayLike | Instance,
     *,
     epsilon: float | None = None,
     horizon: float | None = None,
@@ -60,7 +64,8 @@ def simulate(
     Args:
         algorithm: a built-in name, the path of a `.py` file, an `@index` or `@algorithm` function,
             or a class with `select` and `update`.
-        means: one for each arm. Ballooning arms arrive in this order.
+        means: one for each arm. Ballooning arms arrive in this order. Or an `Instance`, which
+            then gives the graph and the rewards too.
         epsilon: for the graphs that use it.
         horizon: the number of rounds. With ballooning arms it defaults to as many as they last.
         seed: the same seed gives the same run.
@@ -80,20 +85,15 @@ def simulate(
         The columns `t` and `regret`, at a few hundred rounds up to the horizon, and one for each of
         the algorithm's `records`.
     """
-    means = _checked(means)
     arrivals = _setting(setting, _truth("ballooning", ballooning))
-    if arrivals.ballooning and horizon is None:
-        horizon = len(means) // arrivals.batch * arrivals.every
-    with located("horizon"):
-        horizon = whole(horizon)
     with located("epsilon"):
         epsilon = None if epsilon is None else between(epsilon, 0)
-    with located("graph"):
-        model = only(list(parse_graph(graph, Path())), "simulate")
-    if model.uses_epsilon and epsilon is None:
-        raise UserError(f"The graph {model.full_name} needs ε. Pass `epsilon=0.1`, say.")
-    listed = Listed("means", data=Data.of(means))
-    problem = make_problem(arrivals, listed, reward_model(rewards), model, epsilon, None, horizon)
+    if isinstance(means, Instance):
+        if not (isinstance(graph, str) and (graph, rewards) == ("similarity", "bernoulli")):
+            raise UserError("The Instance gives the graph and the rewards. Leave those out.")
+        problem = _problem_of(means, arrivals, epsilon, horizon)
+    else:
+        problem = _listed_problem(_checked(means), arrivals, rewards, graph, epsilon, horizon)
     chosen = _algorithm(algorithm)
     policy = Policy(
         chosen.name,
@@ -107,30 +107,54 @@ def simulate(
     return _play(cell, seed, pulls, debug)
 
 
-def instance(results: str | Path | Results, *, seed: int, **keys: Any) -> StoredInstance:
+def _listed_problem(
+    means: Floats, setting: Setting, rewards: Any, graph: Any, epsilon: float | None, horizon: Any
+) -> Problem:
+    if setting.ballooning and horizon is None:
+        horizon = len(means) // setting.batch * setting.every
+    with located("horizon"):
+        horizon = whole(horizon)
+    with located("graph"):
+        model = only(list(parse_graph(graph, Path())), "simulate")
+    if model.uses_epsilon and epsilon is None:
+        raise UserError(f"The graph {model.full_name} needs ε. Pass `epsilon=0.1`, say.")
+    if not isinstance(rewards, str | dict):
+        raise UserError("For a table of rewards, pass graphbandits.Instance(means, graph, table).")
+    listed = Listed("means", data=Data.of(means))
+    return make_problem(setting, listed, reward_model(rewards), model, epsilon, None, horizon)
+
+
+def _problem_of(given: Instance, setting: Setting, epsilon: float | None, horizon: Any) -> Problem:
+    """Make the problem that has this one instance."""
+
+    def instance() -> Instance:
+        return given
+
+    with located("horizon"):
+        horizon = whole(horizon)
+    (family,) = parse_problem(ProblemFunction(instance), Path(), Path())
+    return family.make_problem(setting, epsilon, None, horizon, master=0)
+
+
+def instance(folder: str | Path | Results, *, seed: int, **keys: Any) -> StoredInstance:
     """Give the instance on which a run was played.
 
     Args:
-        results: an experiment's folder, such as "results/figure1", or what `compare` returned.
+        folder: an experiment's folder, such as "results/figure1", or what `compare` returned.
         seed: the run's number.
         **keys: values of the results' key columns, such as `epsilon=0.1`, which pick one problem
             if the experiment has several. The parameters of your own problem serve too.
 
     Returns:
-        An object with `means`, `gaps`, `graph` (a SciPy sparse matrix), `edge_probabilities`,
-        `epsilon`, `alpha`, `gamma`, `alpha_range` and `gamma_range`.
+        An object with `means`, `gaps`, `arms`, `graph` (a SciPy sparse matrix),
+        `edge_probabilities`, `epsilon`, `against`, `parameters`, and the independence, domination
+        and weak domination numbers `alpha`, `gamma` and `delta`. `alpha_range` and `gamma_range`
+        give the limits of the first two where they are not exact.
     """
-    results = results if isinstance(results, Results) else Results(Manifest.read(Path(results)))
+    results = folder if isinstance(folder, Results) else Results(Manifest.read(Path(folder)))
     cells = results.manifest.cells
     for key, value in keys.items():
-        names = [cell.problem.distribution.stated | cell.keys for cell in cells]
-        choices = dict.fromkeys([*KEYS, *(name for each in names for name in each)])
-        known = [each.get(key if key in choices else one_of(key, choices, "key")) for each in names]
-        cells = [cell for cell, own in zip(cells, known, strict=True) if own == value]
-        if not cells:
-            raise UserError(
-                f"No run has {key}={value!r}. Choose from: {list(dict.fromkeys(known))}."
-            )
+        cells = _cells_with(key, value, cells)
     differing = [key for key in differing_keys(cells) if key != "algorithm"]
     if differing:
         example = f"{differing[0]}={cells[0].keys[differing[0]]!r}"
@@ -149,6 +173,20 @@ def instance(results: str | Path | Results, *, seed: int, **keys: Any) -> Stored
         check_same_instance(cell, seed, facts.instance, results.runs_of(cell))
     sees_neighbours = any(each.policy.side_observations for each in cells)
     return StoredInstance(facts if sees_neighbours else facts.without_edges)
+
+
+def _cells_with(key: str, value: Any, cells: list[Cell]) -> list[Cell]:
+    """Pick cells by a key or a parameter of their problem. A name may leave its parameters out."""
+    families = [cell.problem.distribution for cell in cells]
+    known = [{**c.keys, **f.defaults, **f.stated} for c, f in zip(cells, families, strict=True)]
+    choices = dict.fromkeys(name for each in known for name in each)
+    key = key if key in choices else one_of(key, choices, "key")
+    found = [cell for cell, own in zip(cells, known, strict=True) if own.get(key) == value]
+    found = found or [cell for cell in cells if key in cell.parts and cell.parts[key].name == value]
+    if not found:
+        values = list(dict.fromkeys(repr(own.get(key)) for own in known))
+        raise UserError(f"No run has {key}={value!r}. Choose from: {', '.join(values)}.")
+    return found
 
 
 def repeat(
@@ -238,6 +276,8 @@ def _parameters(algorithm: Algorithm, given: Mapping[str, Any]) -> dict[str, Any
 
 
 def _checked(means: ArrayLike) -> Floats:
+    if isinstance(means, ProblemFunction):
+        raise UserError("That is a problem. Call it to get one Instance, or give it to `compare`.")
     array = as_numbers(means, "means")
     if array.ndim != 1:
         raise UserError(f"means has the shape {array.shape}. Give a flat list, one for each arm.")

@@ -92,7 +92,7 @@ def _resized(
     for problem, master_seed in problems.items():
         rounds = max(problem.horizon * (horizon or longest) // longest, 1)
         if problem.is_own:
-            sizes = problem.epsilon, problem.arms, rounds
+            sizes = problem.epsilon, None if problem.arms_follow else problem.arms, rounds
             family = code[problem.distribution]
             resized[problem] = family.make_problem(problem.setting, *sizes, master_seed)
         elif arms or problem.ballooning:

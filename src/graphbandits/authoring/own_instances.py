@@ -20,7 +20,7 @@ from graphbandits.problems.parts import Data
 from graphbandits.problems.rewards import RewardModel, reward_model
 from graphbandits.problems.rewards._table import Table
 from graphbandits.problems.settings import Setting
-from graphbandits.problems.traits import BEST_ARM, EACH_ROUND
+from graphbandits.problems.traits import BEST_ARM, EACH_ROUND, TIE
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ def checked(
     if not isinstance(given, Instance):
         raise UserError(f"It returned a {type(given).__name__}. Return a graphbandits.Instance.")
     means, by_round, extremes = _means(given, sizes["arms"], sizes["horizon"])
+    _check_labels(given)
     rewards, table = _rewards(given, (sizes["horizon"], len(means)), by_round)
     graph = _graph(given, folder)
     if by_round is not None and (graph.uses_epsilon or setting.ballooning):
@@ -75,6 +76,13 @@ def checked(
     return replace(instance, rewards=rewards, **changes), graph
 
 
+def _check_labels(given: Instance) -> None:
+    """Arms are matched by position, so pandas' labels must not say otherwise."""
+    ours, theirs = (getattr(each, "axes", [[]])[-1] for each in (given.means, given.rewards))
+    if set(ours) == set(theirs) and list(ours) != list(theirs):
+        raise UserError("`means` and `rewards` have the same arms in different orders. Sort both.")
+
+
 def _means(given: Instance, arms: int | None, horizon: int) -> tuple[Floats, Floats | None, Floats]:
     """Return each arm's average mean, the means by round if they change, and the two extremes."""
     means, extremes = _array("means", given.means)
@@ -91,7 +99,9 @@ def _means(given: Instance, arms: int | None, horizon: int) -> tuple[Floats, Flo
         )
     if means.ndim == 1:
         return means, None, extremes
-    return np.einsum("tk->k", means) / horizon, means, extremes
+    averages = np.einsum("tk->k", means) / horizon
+    best = averages.max()
+    return np.where(best - averages <= TIE * abs(extremes).max(), best, averages), means, extremes
 
 
 def _rewards(
@@ -99,8 +109,12 @@ def _rewards(
 ) -> tuple[RewardModel, Floats | None]:
     """Return the reward model, and the table unless the model gives it."""
     if isinstance(given.rewards, str | dict | None):
-        with located("rewards"):
+        try:
             return reward_model(with_lists(given.rewards or "bernoulli")), None
+        except UserError as error:
+            raise UserError(
+                f"{error} For any other law, give a table of the shape {shape}."
+            ) from None
     table, (lowest, highest) = _array("rewards", given.rewards)
     if table.shape != shape:
         raise UserError(

@@ -58,6 +58,20 @@ class ProblemFunction:
         starred = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
         return {p.name: p.default for p in parameters if p.kind not in starred}
 
+    @property
+    def defaults(self) -> dict[str, Any]:
+        """Those of its parameters' defaults that results can store."""
+        own = {name: value for name, value in self._arguments.items() if name not in _GIVEN}
+        plain = {
+            k: value for k, value in own.items() if isinstance(value, bool | int | float | str)
+        }
+        return {name: value for name, value in plain.items() if value == value}
+
+    @property
+    def usual_epsilon(self) -> float | None:
+        default = self._arguments.get("epsilon")
+        return float(default) if isinstance(default, int | float) else None
+
     def check_parameter(self, name: str) -> None:
         own = [each for each in self._arguments if each not in _GIVEN]
         if name in self._arguments and name in _GIVEN[1:]:
@@ -132,8 +146,11 @@ def problem(function: Callable[..., Any] | None = None, *, label: str = "") -> A
     Returns:
         The problem, for the key `problems` of a config or of `graphbandits.compare`.
     """
-    made = partial(ProblemFunction, label=parse_label(label) if label else "")
-    return made if function is None else made(function)
+    if function is None:
+        return partial(problem, label=label)
+    if not inspect.isfunction(function):
+        raise UserError(f"{function!r} is not a plain function. Call it from one that is.")
+    return ProblemFunction(function, parse_label(label) if label else "")
 
 
 def problem_in_file(path: Path, name: str | None = None) -> ProblemFunction:

@@ -5,11 +5,14 @@ copying it, and in this process it would give back the very class that was pickl
 """
 
 import _io
+import dis
 import functools
 import hashlib
+import importlib
 import io
 import marshal
 import random
+import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -22,7 +25,7 @@ from numba.extending import is_jitted
 
 from graphbandits.compiling.numba_internals.dispatchers import vectorised_function
 from graphbandits.errors import UserError
-from graphbandits.provenance.modules import is_engine, module_state, own_modules
+from graphbandits.provenance.modules import find, is_engine, is_own, module_state, own_modules
 from graphbandits.provenance.user_code import ONE_AT_A_TIME
 
 _CACHED_FUNCTION = type(functools.cache(print))
@@ -69,7 +72,10 @@ def has_leftovers(value: Any) -> bool:
 
 def content_digest(value: Any) -> str:
     """Digest what a snapshot holds, but not where its code was typed, which a restart changes."""
-    return hashlib.sha256(_pickled(value, _Digester)).hexdigest()[:16]
+    while True:
+        known, pickled = len(own_modules()), _pickled(value, _Digester)
+        if len(own_modules()) == known:  # or else it has had to import a helper
+            return hashlib.sha256(pickled).hexdigest()[:16]
 
 
 def _pickled(value: Any, pickler: "type[_Pickler] | None" = None) -> bytes:
@@ -139,6 +145,14 @@ class _Digester(_Pickler):
         super().dump(value)
         super().dump([module_state(name, Path()) for name in sorted(self._libraries)])
 
+    def _imported(self, name: str) -> ModuleType | None:
+        """Return a module that the code imports as it runs, if it is one of the user's own."""
+        spec = find(name, sys.path) if name and not is_engine(name) else None
+        if spec and spec.origin and is_own(spec.origin):
+            return importlib.import_module(name)
+        self._libraries.update([name] if spec else [])
+        return None
+
     def persistent_id(self, value: Any) -> Any:
         """Write text afresh each time, and a set in a fixed order."""
         if isinstance(value, set | frozenset) and all(isinstance(each, str) for each in value):
@@ -147,7 +161,11 @@ class _Digester(_Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):
-            return _itself, ((value.co_code, value.co_consts, value.co_names, value.co_varnames),)
+            imports = (
+                step.argval for step in dis.get_instructions(value) if step.opname == "IMPORT_NAME"
+            )
+            text = value.co_code, value.co_consts, value.co_names, value.co_varnames
+            return _itself, ((text, list(map(self._imported, imports))),)
         if helper := vectorised_function(value) or (is_jitted(value) and value.py_func):
             return _itself, (helper,)  # Numba would pickle it with a random identity
         home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")

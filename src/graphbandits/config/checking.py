@@ -23,6 +23,8 @@ def check_study(study: Study) -> Iterator[str]:
         for cell in experiment.cells:
             yield f"  {cell.seeds} × {joined(captions(cell))}"
         try_instances(experiment.cells)
+        for bound in experiment.bounds:
+            bound.tried_on(experiment.cells)
         own = [cell for cell in experiment.cells if cell.policy.source]
         for cells in grouped(own, lambda cell: cell.policy.name):
             # The trial leaves an algorithm's own errors to its jobs, so one play comes first.

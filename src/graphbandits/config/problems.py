@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from graphbandits.authoring.generators import say_if_generator_restarts
 from graphbandits.authoring.problem import ProblemFunction, problem_in_file
 from graphbandits.common.values import display_name, mapping
 from graphbandits.config.own_code import file_fields, swept_parameters
@@ -26,12 +27,14 @@ def parse_problem(entry: Any, folder: Path, root: Path) -> list[Family]:
         fields = file_fields(function.file, options.pop("depends_on", None), folder, root)
     else:
         function, fields = _handed_over(options.pop("problem", None)), {"source": HANDED}
+    say_if_generator_restarts(function.name, function.function)
     family = Family(
         _name(name or function.name),
         label="" if name else function.label,
         variable=function.name,
         digest=function.digest,
         loaded=function,
+        own_defaults=function.defaults,
         **fields,
     )
     families = [replace(family, parameters=each) for each in swept_parameters(options, function)]

@@ -4,6 +4,7 @@ import numpy as np
 
 from graphbandits.common.arrays import Floats, Ints
 from graphbandits.compiling.decorators import unlocked
+from graphbandits.problems.traits import TIE
 
 
 @unlocked
@@ -24,7 +25,7 @@ def against_best_arm(means: Floats, pulls: Ints, t: Ints, regret: Floats, best: 
         top = _largest(totals)
         regret[place], best[place] = top - earned, 0
         for arm in range(len(totals)):
-            best[place] += counts[arm] if totals[arm] == top else 0
+            best[place] += counts[arm] if top - totals[arm] <= TIE * abs(top) else 0
 
 
 @unlocked

@@ -51,7 +51,7 @@ def highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
     if c != tree.c:  # ceilings pay only while c stays the same
         tree.c, tree.in_use = c, False
         return _scan(bandit, c, sign, among)
-    if bandit.scans or (among >= 0 and not bandit.sliced):
+    if is_worth_scanning(bandit) or (among >= 0 and not bandit.sliced):
         return _scan(bandit, c, sign, among)
     if not tree.in_use:
         fill_tree(bandit, tree, among == SHORTLIST)
@@ -78,6 +78,12 @@ def highest(bandit: Bandit, c: float, sign: float, among: int) -> int:
             expire_after(bandit, tree, position, patience)
     end_search(tree, winner)
     return winner
+
+
+@inlined
+def is_worth_scanning(bandit: Bandit) -> bool:
+    """Whether so many ceilings would end in each round that it is quicker to look at every arm."""
+    return bandit.may_leap and bandit.is_dense
 
 
 @inlined
@@ -147,7 +153,7 @@ def temporary_ceiling(
             return ceiling, np.inf
     ceiling = value + (_UPPER_SHARE if sign > 0 else _LOWER_SHARE) * room_below(best, value)
     limit = ceiling - 1e-12 * (1 + abs(value) + abs(ceiling))  # leaves room for rounding
-    if not value < limit or bandit.sigma == np.inf:  # no room, or no bound on the next rewards
+    if not value < limit or bandit.may_leap:
         return value, 0.0
 
     head_start, rate = reward_envelope(bandit, position, (limit - value) * n)

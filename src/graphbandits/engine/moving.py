@@ -12,7 +12,7 @@ import numpy as np
 
 from graphbandits.compiling.decorators import hot, inlined, routine
 from graphbandits.engine.calling import call_at
-from graphbandits.engine.confidence import fill_tree
+from graphbandits.engine.confidence import fill_tree, is_worth_scanning
 from graphbandits.engine.countdowns import expire_after
 from graphbandits.engine.deadlines import advance, clear_deadlines, drop_deadline, set_deadline
 from graphbandits.engine.rewards import reward_envelope, settle, variance
@@ -32,7 +32,6 @@ from graphbandits.engine.twins import are_twins, has_waiting, release_twins, wai
 # How far towards the winner's index the clock, and then the mean, may lift a ceiling. As in
 # confidence.py, these only set the speed.
 _CLOCK_SHARE, _MEAN_SHARE = 0.15, 0.5
-
 
 
 @inlined
@@ -83,7 +82,7 @@ def _highest_by_scan(bandit: Bandit, clock: float) -> int:
 def highest_moving(bandit: Bandit, clock: float) -> int:
     """The position with the highest index at this reading."""
     tree = bandit.moving
-    if bandit.scans:
+    if is_worth_scanning(bandit):
         return _highest_by_scan(bandit, clock)
     if not tree.in_use or clock < tree.c:
         clear_deadlines(bandit, clock)
@@ -200,7 +199,8 @@ def _rise_of_mean(bandit: Bandit, position: int, mean: float, value: float, room
     """A rise of the mean that adds about `room`. The ceiling expires before it could be passed."""
     n, rise, patience = bandit.arms[position].drawn, 0.0, 0.0
     step = (1 - mean) / (n + 1) if bandit.unit_rewards else bandit.sigma / math.sqrt(n)
-    if (bandit.formula and not bandit.rises_with_mean) or has_waiting(bandit, position):
+    is_erratic = bandit.may_leap or (bandit.formula != 0 and not bandit.rises_with_mean)
+    if is_erratic or has_waiting(bandit, position):
         patience = 0.0
     elif step == 0 and bandit.slack == 0:  # no reward can lift a mean of 1
         patience = np.inf

@@ -100,7 +100,7 @@ def start(
         reward_stream=address_of(streams[0]),
         counter=_key(streams[0]),
         is_dense=is_dense,
-        scans=is_dense and model.subgaussian == np.inf,
+        may_leap=instance.traits.rewards_may_leap,
         culprit=np.nan,
         **_neighbourhoods(graph),
         **changing,

@@ -89,6 +89,7 @@ class Bandit(structref.StructRefProxy):
     model: int  # the reward model's code
     unit_rewards: bool  # whether every reward lies in [0, 1]
     sigma: float  # the rewards' subgaussian constant; infinite if they have none
+    may_leap: bool  # whether nothing limits the next rewards, so that no ceiling outlasts one
     by_round: Floats  # for the model BY_ROUND, each node's reward in one round after another
     fed: Floats  # for tests: if not empty, `horizon` rewards for each position, to be used in turn
     squares: Floats  # if not empty, each position's sum of (reward - `centre`)²
@@ -107,8 +108,6 @@ class Bandit(structref.StructRefProxy):
     questions: int
     rare: float  # as thompson.py defines it
     samples: int  # the arms that have been sampled since that was last chosen
-
-    scans: bool  # whether ceilings would expire so often that it is quicker to look at every arm
 
     # For moving.py and deadlines.py:
     moving: Tree

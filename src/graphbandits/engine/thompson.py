@@ -55,7 +55,10 @@ def highest_sample(bandit: Bandit) -> int:
         if bandit.sampled[position] != bandit.questions and best < np.inf:
             settle(bandit, position)
             chance = rare * draws.uniform(stream)
-            if _may_pass(bandit, position, best, chance) and chance < _tail(bandit, position, best)[0]:
+            if (
+                _may_pass(bandit, position, best, chance)
+                and chance < _tail(bandit, position, best)[0]
+            ):
                 winner, best = position, _quantile(bandit, position, chance, best)
     for place in range(tree.open_count):
         position = tree.open[place]

@@ -18,7 +18,7 @@ from graphbandits.engine.tree import NOBODY, is_open, reopen, set_ceiling
 
 @inlined
 def _head(bandit: Bandit, position: int) -> int:
-    """The entry that heads an arm's list. Those who wait need no deadline, so they use its links."""
+    """The entry that heads an arm's list. A waiting arm has no deadline, so it uses those links."""
     return len(bandit.arms) + LEVELS + position
 
 
@@ -56,7 +56,7 @@ def _enlist(bandit: Bandit, position: int, twin: int) -> None:
 
 @routine
 def release_twins(bandit: Bandit, position: int) -> None:
-    """If a settled arm has changed, open those who waited for it, or let them wait for each other."""
+    """If a settled arm has changed, open the arms in its list, or let them wait for each other."""
     if bandit.twin_counts[position] == bandit.arms[position].drawn:
         return
     lowest = -1

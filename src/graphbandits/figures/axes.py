@@ -46,7 +46,9 @@ def set_axes(facet: Facet, family: list[Facet], *, ax: Axes) -> None:
     if facet.yscale == "log":
         ax.set_ylim(shown[shown > 0].min(initial=top) / 1.3, 1.3 * top)
     else:
-        bottom = min(0, *(each.data[["y", "low"]].min(axis=None) for each in family))
+        bottom = min(
+            shown.min(initial=0), *(each.data[["y", "low"]].min(axis=None) for each in family)
+        )
         ax.set_ylim(1.05 * bottom, 1.05 * top)
     ax.set_yscale(facet.yscale or "linear")
     _set_ticks(ax.yaxis, np.array(ax.get_ylim()), abbreviate=False)

@@ -57,7 +57,7 @@ def _facet(results: Results, cells: list[Cell], title: str, options: FigureOptio
         ylabel="Regret",
         title=title,
         xscale="log",
-        yscale="linear" if (data["y"] < 0).any() else "log",
+        yscale="linear" if (data["y"] < 0).any() or (shown["y"] <= 0).any() else "log",
         bounds=shown,
         left_out=tuple(set(every["bound"]) - set(shown["bound"])),
         is_by_round=is_by_round,
@@ -121,7 +121,9 @@ def _bounds_of(
     values, titles = rows.get("drawn", rows["value"]), rows.get("title", rows["bound"])
     labels = list(map(_label, rows["bound"], titles, rows["kind"], rows["note"]))
     frame = pd.DataFrame({"name": rows["bound"], "bound": labels, "x": rows["x"], "y": values})
-    return frame[values > 0].reset_index(drop=True)
+    return frame[(values > 0) | cells[0].problem.traits.regret_may_be_negative].reset_index(
+        drop=True
+    )
 
 
 def _label(name: str, stored_title: str, kind: str, note: str) -> str:

@@ -18,6 +18,9 @@ def draw_curves(data: pd.DataFrame, *, ax: Axes, looks: Mapping[str, Look] | Non
         ax: where to draw.
         looks: each curve's colour, marker and dashes, if it is not to take the next usual ones.
     """
+    data = data.dropna(subset="y")  # as where a record has no value
+    if data.empty:
+        return
     curves = list(data["curve"].unique())
     looks = looks or {curve: Look(*look) for curve, look in zip(curves, cycle(LOOKS))}
     sns.lineplot(

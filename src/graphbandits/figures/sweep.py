@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -18,11 +19,19 @@ from graphbandits.figures.facets import (
     labelled,
 )
 from graphbandits.problems.cell import Cell
+from graphbandits.problems.parts import Part
 from graphbandits.results.captions import captions, varying
 from graphbandits.results.display import QUANTITIES, FigureOptions
 from graphbandits.results.experiment import Results
 from graphbandits.results.frames import rows_of
-from graphbandits.results.sweeps import Axis, coordinates, differing_keys, series, swept_axes
+from graphbandits.results.sweeps import (
+    Axis,
+    coordinates,
+    differing_keys,
+    keys_without,
+    series,
+    swept_axes,
+)
 
 _TITLES = {"epsilon": "ε", "arms": "Arms K", "horizon": "Horizon T"}
 _MOVERS = ["epsilon", "graph", "distribution", "arms"]  # which may change a measured quantity
@@ -60,7 +69,7 @@ def _along(
 ) -> Facet:
     curves = series(cells, axis)
     places = [[coordinates(cell)[axis] for cell in curve] for curve in curves]
-    names = [captions(curve[0], without=axis) for curve in curves]
+    names = [_labels_along(curve, axis) for curve in curves]
     frames = [
         labelled(final_points(results, curve, x, options), curve[0], name)
         for curve, x, name in zip(curves, places, names, strict=True)
@@ -121,7 +130,9 @@ def _curves_against(x: Mapping[Cell, float]) -> list[list[Cell]]:
     def moves(curve: list[Cell]) -> int:
         return len({x[cell] for cell in curve}) - 1
 
-    choices = (_curves_along(key, list(x)) for key in _MOVERS)
+    parameters = [axis for axis in swept_axes(list(x)) if axis.key in _MOVERS and axis.parameter]
+    axes = [*map(Axis, _MOVERS), *parameters]
+    choices = (grouped(x, partial(keys_without, axis=axis)) for axis in axes)
     best = max(choices, key=lambda curves: sum(map(moves, curves)))
     lines = list(filter(moves, best))
     if not lines:
@@ -130,21 +141,28 @@ def _curves_against(x: Mapping[Cell, float]) -> list[list[Cell]]:
     return lines + _curves_against(left)
 
 
-def _curves_along(key: str, cells: list[Cell]) -> list[list[Cell]]:
-    return grouped(cells, lambda cell: cell.keys | {key: None})
-
-
-def _labels_along(curve: list[Cell]) -> dict[str, str | None]:
-    """Label the key that changes along a curve with the values that it takes."""
-    labels = captions(curve[0])
+def _labels_along(curve: list[Cell], axis: Axis | None = None) -> dict[str, str | None]:
+    """Label a curve. A key that changes along it, but for the `axis`, shows the values it takes."""
+    labels = captions(curve[0], without=axis)
     for key in differing_keys(curve):
+        if labels[key] is None or (axis and key == axis.key):
+            continue
         if key in curve[0].parts:
-            names = list(dict.fromkeys(c.parts[key].label or c.parts[key].title for c in curve))
-            labels[key] = listed(names) if len(names) <= 3 else f"{len(curve)} {key}s"
+            labels[key] = _parts_in_words([cell.parts[key] for cell in curve], key)
         else:
             ordered = sorted(curve, key=lambda cell: cell.keys[key])
             labels[key] = f"{captions(ordered[0])[key]} to {ordered[-1].keys[key]:,.12g}"
     return labels
+
+
+def _parts_in_words(parts: list[Part], key: str) -> str | None:
+    """Name them all or, if they differ in their parameters alone, what they share."""
+    names = list(dict.fromkeys(part.label or part.title for part in parts))
+    if len(names) > 1:
+        return listed(names) if len(names) <= 3 else f"{len(parts)} {key}s"
+    first = parts[0]
+    varying = [k for k, v in first.stated.items() if any(p.stated.get(k) != v for p in parts)]
+    return replace(first, unshown=(*first.unshown, *varying)).caption()
 
 
 def _facet(frames: list[pd.DataFrame], xlabel: str, options: FigureOptions) -> Facet:

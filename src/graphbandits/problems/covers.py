@@ -7,6 +7,19 @@ import numpy as np
 
 from graphbandits.common.arrays import Floats, Ints
 
+_MOST_ENTRIES = 5000  # of a matrix for which the smallest weakly dominating set is sought
+
+
+def smallest_weakly_dominating_set(adjacency: Any) -> Ints:
+    """Find the fewest arms that observe every weakly observable one, or else a greedy set."""
+    arms = adjacency.shape[0]
+    is_weak = ~adjacency.diagonal() & (adjacency.sum(axis=0) < arms - 1)
+    if not is_weak.any():
+        return np.empty(0, np.int64)
+    observing = adjacency[:, is_weak]
+    smallest = smallest_cover(observing) if observing.nnz <= _MOST_ENTRIES else None
+    return np.sort(greedy_cover(observing) if smallest is None else smallest)
+
 
 def smallest_cover(matrix: Any) -> Ints | None:
     """Find the fewest rows that together mark every column, or None if that is too hard."""

@@ -87,7 +87,7 @@ class Instance:
             )
 
     def digest(self) -> str:
-        """Of the means and any table of rewards, less their last bits, and of the graph.
+        """Of the means, less their last bits, and of the graph.
 
         Run files hold it, so it must never change.
         """
@@ -95,9 +95,6 @@ class Instance:
         hashed.update(self.graph.degrees().astype("<i4").tobytes())
         if type(self.graph) is Sparse:  # bit rows are our own draws, and are slow to list
             hashed.update(self.graph.edges.astype("<i4").tobytes())
-        for table in (self.means_by_round, self.table):
-            if table is not None:
-                hashed.update(table.astype("<f4").data)
         return hashed.hexdigest()[:16]
 
     def without_edges(self) -> "Instance":

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from graphbandits.common.arrays import Floats
 from graphbandits.common.limits import check_size
@@ -16,7 +16,7 @@ from graphbandits.problems.parts import CodePart, Part
 from graphbandits.problems.problem import Problem
 from graphbandits.problems.rewards import RewardModel
 from graphbandits.problems.settings import Setting, parse_setting
-from graphbandits.problems.storing import file_name, read_instance, stored_rewards
+from graphbandits.problems.storing import file_name, fingerprint, read_instance, stored_rewards
 from graphbandits.problems.traits import BEST_ARM, EACH_ROUND, Traits
 
 _REGRETS = {
@@ -34,6 +34,12 @@ class Family(CodePart, Distribution):
     stated = Part.stated
     title = Part.title
 
+    own_defaults: Mapping[str, Any] = field(default_factory=dict)  # as its function states them
+
+    @property
+    def defaults(self) -> Mapping[str, Any]:  # type: ignore[override]
+        return self.own_defaults
+
     def widest_gap(self, arms: int) -> float:
         return math.inf
 
@@ -44,12 +50,22 @@ class Family(CodePart, Distribution):
         arms = setting.arms_by(horizon) if setting.ballooning else arms
         check_size("rounds", horizon)
         check_size("arms", arms or 1)
+        epsilon = self.loaded.usual_epsilon if epsilon is None else epsilon
         sizes = {"epsilon": epsilon, "arms": arms, "horizon": horizon}
-        first, uses_epsilon = self.loaded.make(self, setting, sizes, Seed(master, 0))
-        sizes |= {"arms": len(first.means), "epsilon": epsilon if uses_epsilon else None}
-        edges = max(first.graph.entries - len(first.means), 0) // 2
-        problem = OwnProblem.of(self, setting, sizes, first.traits, edges)
-        return replace(problem, first_digest=first.digest())
+        instance, uses_epsilon = self.loaded.make(self, setting, sizes, Seed(master, 0))
+        sizes |= {"arms": len(instance.means), "epsilon": epsilon if uses_epsilon else None}
+        edges = max(instance.graph.entries - len(instance.means), 0) // 2
+        problem = OwnProblem.of(self, setting, sizes, arms is None, instance.traits, edges)
+        return replace(problem, first_fingerprint=fingerprint(instance))
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"defaults": dict(self.defaults)}
+
+    @classmethod
+    def described(cls, description: Mapping[str, Any], results: Path) -> Self:
+        return replace(
+            super().described(description, results), own_defaults=description["defaults"]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +76,9 @@ class _OwnGraph(GraphModel):
 
     edges: int = 0
 
-    def caption(self, without: str = "") -> None:
-        """The problem's name stands for it."""
+    def caption(self, without: str = "") -> str | None:
+        """The problem's name stands for the rest."""
+        return None if self.self_loops else "no self-loops"
 
     def expected_edges(self, problem: Problem) -> float:
         return self.edges
@@ -69,15 +86,13 @@ class _OwnGraph(GraphModel):
 
 @dataclass(frozen=True, eq=False)
 class _OwnRewards(RewardModel):
-    """It fills the key `rewards`, and its caption says which regret is meant."""
+    """It fills the key `rewards`, and says which regret is meant."""
 
     kind = "own"
     seconds_per_observation = 1e-8
 
-    against: str = ""
-
     def caption(self, without: str = "") -> str | None:
-        return _REGRETS.get(self.against)
+        return _REGRETS.get(self.parameters.get("against", ""))
 
 
 @dataclass(frozen=True)
@@ -85,20 +100,32 @@ class OwnProblem(Problem):
     """Its `traits` are those of seed 0's instance, and other seeds may have others."""
 
     distribution: Family
+    sets_arms: bool  # whether the function was left to choose their number
     first_traits: Traits = field(compare=False)
-    first_digest: str = field(default="", compare=False)  # unless it was read from stored results
+    first_fingerprint: str = field(default="", compare=False)  # unless this was read from results
     # Once it has been played: each seed's `file_name`, and the folder that holds those, if any.
     played: Sequence[str] = field(default=(), compare=False)
     results: Path | None = field(default=None, compare=False)
 
     @classmethod
     def of(
-        cls, family: Family, setting: Setting, sizes: Mapping[str, Any], traits: Traits, edges: int
+        cls,
+        family: Family,
+        setting: Setting,
+        sizes: Mapping[str, Any],
+        sets_arms: bool,
+        traits: Traits,
+        edges: int,
     ) -> "OwnProblem":
-        """`sizes` has `epsilon`, `arms` and `horizon`."""
-        rewards, graph = _OwnRewards("own", against=traits.against), _OwnGraph("own", edges=edges)
+        """`sizes` has `epsilon`, `arms` and `horizon`. The traits and edges are those of seed 0."""
+        rewards = _OwnRewards("own", {"against": traits.against} if traits.against else {})
+        graph = _OwnGraph("own", edges=edges, self_loops=traits.self_loops)
         epsilon, arms, horizon = sizes["epsilon"], sizes["arms"], sizes["horizon"]
-        return cls(setting, family, rewards, graph, epsilon, arms, horizon, traits)
+        return cls(setting, family, rewards, graph, epsilon, arms, horizon, sets_arms, traits)
+
+    @property
+    def arms_follow(self) -> bool:
+        return self.sets_arms or self.ballooning
 
     @property
     def traits(self) -> Traits:
@@ -108,28 +135,41 @@ class OwnProblem(Problem):
         is_played = seed.run < len(self.played)
         if is_played and self.results:
             return read_instance(self.results, self.played[seed.run])
-        family = self.distribution
-        sizes = {"epsilon": self.epsilon, "arms": self.arms, "horizon": self.horizon}
+        family, arms = self.distribution, None if self.sets_arms else self.arms
+        sizes = {"epsilon": self.epsilon, "arms": arms, "horizon": self.horizon}
         instance: Instance = family.loaded.make(family, self.setting, sizes, seed)[0]
-        if instance.against != self.traits.against:
-            raise UserError(
-                f"{family.full_name} counts regret in one way for seed 0 and in another for seed "
-                f"{seed.run}, so the two cannot be averaged. Give all seeds the same `against`, "
-                "and means with the same shape."
-            )
-        if seed.run == 0 and self.first_digest and instance.digest() != self.first_digest:
-            raise UserError(
-                f"{family.full_name} does not repeat: called again for seed 0, it gives another "
-                "instance. It may use an unseeded generator, such as np.random.default_rng(), or "
-                "a file that changes. Take random numbers from its argument `rng`, and seed any "
-                "library from that."
-            )
+        self._check_like_the_first(instance, seed.run)
         if is_played and file_name(instance) != self.played[seed.run]:
             raise UserError(
                 f"{family.full_name} no longer gives the instance that seed {seed.run} "
                 "played, so something that it reads has changed. Make the runs again."
             )
         return instance
+
+    def _check_like_the_first(self, instance: Instance, number: int) -> None:
+        name = self.distribution.full_name
+        if len(instance.means) != self.arms:
+            raise UserError(
+                f"{name} gives {self.arms:,} arms for seed 0, but {len(instance.means):,} for seed "
+                f"{number}. Give every seed the same number."
+            )
+        if instance.against != self.traits.against:
+            raise UserError(
+                f"{name} counts regret in one way for seed 0 and in another for seed {number}, so "
+                "the two cannot be averaged. Give all seeds the same `against`, and means with the "
+                "same shape."
+            )
+        if (
+            number == 0
+            and self.first_fingerprint
+            and fingerprint(instance) != self.first_fingerprint
+        ):
+            raise UserError(
+                f"{name} does not repeat: called again for seed 0, it gives another instance. It "
+                "may use an unseeded generator, such as np.random.default_rng(), or a file that "
+                "changes. Take random numbers from its argument `rng`, and seed any library "
+                "from that."
+            )
 
     def as_played(self, files: Sequence[str], results: Path | None) -> "OwnProblem":
         return replace(self, played=files, results=results)
@@ -148,6 +188,7 @@ class OwnProblem(Problem):
         traits = vars(self.traits) | {"rewards": self.traits.rewards.as_entry()}
         return super().describe() | {
             "problem_digest": self.distribution.digest,
+            "sets_arms": self.sets_arms,
             "first_instance": {"traits": traits, "edges": self.graph.expected_edges(self)},
         }
 
@@ -158,5 +199,10 @@ class OwnProblem(Problem):
         traits = Traits(**first["traits"] | {"rewards": stored_rewards(first["traits"]["rewards"])})
         setting = parse_setting(description["setting"])[0]
         return cls.of(
-            Family.described(family, results), setting, description, traits, first["edges"]
+            Family.described(family, results),
+            setting,
+            description,
+            description["sets_arms"],
+            traits,
+            first["edges"],
         )

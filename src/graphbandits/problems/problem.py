@@ -36,6 +36,11 @@ class Problem:
         return self.setting.ballooning
 
     @property
+    def arms_follow(self) -> bool:
+        """Whether the number of arms follows from the rest, and is not chosen by the config."""
+        return self.ballooning
+
+    @property
     def is_own(self) -> bool:
         """Whether a user's function makes its instances."""
         return False

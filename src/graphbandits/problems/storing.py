@@ -29,6 +29,17 @@ def file_name(instance: Instance) -> str:
     return f"runs/instances/{hashed.hexdigest()[:16]}.parquet"
 
 
+def fingerprint(instance: Instance) -> str:
+    """Digest all of it, rewards too, but for the last bits, in which machines may differ."""
+    hashed = hashlib.sha256(_about(instance))
+    for array in [
+        *_arrays(instance).values(),
+        *([] if instance.table is None else [instance.table]),
+    ]:
+        hashed.update(np.ascontiguousarray(array, "<f4" if array.dtype == float else None).data)
+    return hashed.hexdigest()[:16]
+
+
 def write_instance(instance: Instance, results: Path, name: str) -> None:
     """`name` is its `file_name`. The other algorithms' runs may have written it already."""
     import pyarrow as pa

@@ -63,7 +63,9 @@ class Judged:
             for f in self.findings
         ]
         more = len(rows) - most_rows
-        caption = f"There are {more:,} more cases, none less favourable." if more > 0 else ""
+        caption = (
+            f"Not shown: {counted(more, 'more case')}, none less favourable." if more > 0 else ""
+        )
         return Table(["Verdict", "Experiment", "Case", "Measured"], rows[:most_rows], caption)
 
 

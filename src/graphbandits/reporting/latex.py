@@ -102,7 +102,7 @@ def latex_numbers(results: Results) -> str:
         values["best_share"] = f"{100 * row['best_share']:.1f}\\%"
         values["seeds"] = f"{row['seeds']:,}"
         values["seconds"] = f"{row['seconds']:.{max(_decimals(row['seconds']) - 1, 0)}f}"
-        values = {column: value.replace(",", "{,}") for column, value in values.items()}
+        values = {k: _with_minus(value.replace(",", "{,}")) for k, value in values.items()}
         values["entry"] = _entry(row, is_best=False).latex
         lines.append(f"% \\result{{{name}}}{{{_key_of(cell, keys)}}}")
         lines += [
@@ -145,13 +145,18 @@ def _entry(row: Any, is_best: bool) -> Entry:
     """The distances have as many decimals as the mean."""
     distances = row["ci_high"] - row["mean"], row["mean"] - row["ci_low"]
     mean, above, below = (f"{v:,.{_decimals(row['mean'])}f}" for v in (row["mean"], *distances))
-    text = rf"\textbf{{{mean}}}" if is_best else mean
+    text = rf"\textbf{{{_with_minus(mean)}}}" if is_best else _with_minus(mean)
     if row["seeds"] == 1:
         return Entry(text, 1.15 * _width(mean))
     scripts = rf"\ensuremath{{{{}}^{{+{above}}}_{{-{below}}}}}".replace(",", "{,}")
     return Entry(
         text + scripts, 1.1 * _width(mean) + 0.78 * max(_width(above), _width(below)) + 0.7
     )
+
+
+def _with_minus(number: str) -> str:
+    """In text, LaTeX would set a hyphen."""
+    return number.replace("-", r"\ensuremath{-}")
 
 
 def _boxed(label: str, width: float, alignment: str) -> str:

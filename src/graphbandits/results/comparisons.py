@@ -11,6 +11,7 @@ from scipy.special import stdtr
 from graphbandits.common.arrays import Floats
 from graphbandits.common.grouping import grouped
 from graphbandits.problems.cell import KEYS, Cell
+from graphbandits.problems.traits import BEST_ARM, EACH_ROUND, Traits
 from graphbandits.results.frames import keyed
 from graphbandits.results.intervals import Interval
 from graphbandits.results.run_files import Runs
@@ -57,11 +58,17 @@ def _pairs(cells: Sequence[Cell], key: str) -> list[tuple[Cell, Cell]]:
     for group in grouped(cells, lambda c: [c.keys[k] for k in KEYS if k not in (key, *follows)]):
         for place, cell in enumerate(group):
             earlier = [other for other in group[:place] if other.keys[key] != cell.keys[key]]
+            earlier = [o for o in earlier if _counts_alike(o.problem.traits, cell.problem.traits)]
             alike = [
                 o for o in earlier if all(_agree(cell, o, each, group, key) for each in follows)
             ]
             pairs += [(cell, other) for other in alike[:1]]
     return pairs
+
+
+def _counts_alike(one: Traits, other: Traits) -> bool:
+    """Whether two problems have the same kind of regret. Fixed means suit both kinds."""
+    return {one.against, other.against} != {BEST_ARM, EACH_ROUND}
 
 
 def _agree(cell: Cell, other: Cell, follower: str, group: list[Cell], key: str) -> bool:

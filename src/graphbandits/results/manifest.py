@@ -69,7 +69,7 @@ class Manifest:
         if not path.is_file():
             raise UserError(
                 f"There is no {path}. Name an experiment's folder, like results/figure1, once the "
-                "workflow has made it."
+                "workflow has made it. The runs that `compare` keeps are read by calling it again."
             )
         try:
             content = json.loads(path.read_bytes())

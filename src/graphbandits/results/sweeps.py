@@ -21,7 +21,7 @@ HORIZON = Axis("horizon")
 
 def coordinates(cell: Cell) -> dict[Axis, float]:
     """The cell's value on each axis that it has."""
-    keys = ["epsilon", "horizon"] if cell.problem.ballooning else ["epsilon", "horizon", "arms"]
+    keys = ["epsilon", "horizon"] if cell.problem.arms_follow else ["epsilon", "horizon", "arms"]
     values = {Axis(key): cell.keys[key] for key in keys}
     for key, part in cell.parts.items():
         values |= {Axis(key, name): value for name, value in part.stated.items()}
@@ -30,7 +30,7 @@ def coordinates(cell: Cell) -> dict[Axis, float]:
 
 def keys_without(cell: Cell, axis: Axis) -> dict[str, Any]:
     """What the cell has in common with the others along an axis."""
-    keys = cell.keys | ({"arms": None} if cell.problem.ballooning else {})  # they follow the rest
+    keys = cell.keys | ({"arms": None} if cell.problem.arms_follow else {})
     if axis.parameter:
         return keys | {axis.key: cell.parts[axis.key].name_without(axis.parameter)}
     return keys | {axis.key: None}

@@ -28,13 +28,13 @@ from graphbandits.compiling.decorators import compile_for
 from graphbandits.compiling.numba_internals.dispatchers import wait_for_compiler
 from graphbandits.compiling.numba_internals.integers import NeedsPython
 from graphbandits.compiling.numba_internals.linking import Routine
-from graphbandits.engine.domination import smallest_weakly_dominating_set
 from graphbandits.engine.graph_verbs import weakly_dominating_set
 from graphbandits.engine.records import by_checkpoint
 from graphbandits.engine.starting import Log, give_stream, start
 from graphbandits.engine.state import Bandit, VerbError
 from graphbandits.engine.verbs import abandon, progress, pull_and_observe
 from graphbandits.errors import UserError
+from graphbandits.problems.covers import smallest_weakly_dominating_set
 from graphbandits.problems.instance import Instance, Seed
 from graphbandits.simulation.regret import with_changing_means
 

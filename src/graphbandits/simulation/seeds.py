@@ -9,7 +9,7 @@ import numpy as np
 from graphbandits.algorithms import algorithm_of
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.instance import Instance, Seed
-from graphbandits.problems.storing import file_name, write_instance
+from graphbandits.problems.storing import file_name, fingerprint, write_instance
 from graphbandits.provenance.code import version
 from graphbandits.results.run_files import Runs
 from graphbandits.simulation.runner import OnStart, Run, run
@@ -37,12 +37,13 @@ def simulate_seeds(
         except Exception as error:
             error.add_note(f"That was seed {seed.run} of {cell.keys}.")
             raise
+        if problem.libraries:
+            digests.append(instance.digest())
         if problem.is_own:
             files.append(file_name(instance))
-        if problem.is_own and results:
-            write_instance(instance, results, files[-1])
-        if problem.libraries or (problem.is_own and results):
-            digests.append(instance.digest())
+            if results:
+                write_instance(instance, results, files[-1])
+                digests.append(fingerprint(instance))
     return [_together(runs, digests, files) for runs in played]
 
 

@@ -145,7 +145,7 @@ def try_attempt(attempt: Attempt, seconds: float) -> float:
             "`random` during the run, and seed any other library from those."
         )
     if attempt.algorithm.runs_python:
-        say_if_generator_restarts(attempt.algorithm)
+        say_if_generator_restarts(attempt.algorithm.name, attempt.algorithm.python)
     if attempt.algorithm.is_compiled and not attempt.algorithm.trust_numba:
         plainly = TimeLimit(seconds / 3, rounds)
         if fault := _difference(first, lambda: attempt.play(plainly, plain=True)):

@@ -4,6 +4,7 @@ The run files that were planned together for an algorithm, or for a problem, are
 were all made from the same inputs, so if one of them is not given again, none is used.
 """
 
+import math
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -14,9 +15,13 @@ from graphbandits.common.grouping import grouped
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.parts import CodePart
+from graphbandits.problems.storing import fingerprint
+from graphbandits.provenance.records import Record
+from graphbandits.provenance.user_code import HANDED
 from graphbandits.results.run_files import read_about, read_runs, seeds_in
 from graphbandits.simulation import trial
 from graphbandits.simulation.run_file import with_code
+from graphbandits.simulation.traces import without_trace
 
 
 @dataclass(frozen=True)
@@ -59,15 +64,29 @@ class Replays:
                 self._holds[file.batch] = _is_given_again(file, seconds)
 
     def _rebuild(self, files: list[StoredFile]) -> None:
-        """Each problem of each batch makes its first instance again, and more if time allows."""
+        """Make each problem's instances again: all of them, unless its reads are all known."""
         groups = grouped(files, lambda file: (file.batch, hash(file.cell.problem)))
         for same in groups:
-            ending, cell = time.monotonic() + trial.INSTANCE_SECONDS / len(groups), same[0].cell
-            for number, digests in _stored_instances(same).items():
-                if digests != {cell.problem.instance(cell.seed(number)).digest()}:
-                    self._holds[same[0].batch] = False
-                if not self._holds[same[0].batch] or time.monotonic() > ending:
+            cell, batch = same[0].cell, same[0].batch
+            seconds = (
+                math.inf if _may_read_unseen(same[0]) else trial.INSTANCE_SECONDS / len(groups)
+            )
+            ending = time.monotonic() + seconds
+            for number, stored in _stored_instances(same).items():
+                with without_trace():
+                    self._holds[batch] &= stored == {
+                        fingerprint(cell.problem.instance(cell.seed(number)))
+                    }
+                if not self._holds[batch] or time.monotonic() > ending:
                     break
+
+
+def _may_read_unseen(file: StoredFile) -> bool:
+    """Whether it uses a library, which may open files past Python, and declares no `depends_on`."""
+    record = Record.of(file.path)
+    reads = record.code[file.part.source].reads if record else {}
+    modules = {read for read in reads if read.startswith("module:")} - {"module:networkx"}
+    return not file.part.declared and (bool(modules) or file.part.source == HANDED)
 
 
 def _stored_instances(files: list[StoredFile]) -> dict[int, set[str]]:

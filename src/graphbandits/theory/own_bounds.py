@@ -15,6 +15,7 @@ from graphbandits.common.text import parse_label
 from graphbandits.common.values import boolean, one_of, several, spelling
 from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
+from graphbandits.problems.covers import smallest_weakly_dominating_set
 from graphbandits.provenance.user_code import UserCode, exit_refused, line_of
 from graphbandits.provenance.watching import unwatched
 from graphbandits.theory.bounds import Bound
@@ -61,6 +62,31 @@ class InstanceView:
         )
         matrix.data = np.where(matrix.row == matrix.col, 1.0, chances)
         return matrix.tocsr()
+
+    @property
+    def arms(self) -> int:
+        return self._facts.problem.arms
+
+    @property
+    def against(self) -> str | None:
+        """What regret is counted against if the means change: "best-arm" or "each-round"."""
+        return self._facts.traits.against or None
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Those of your own problem, or of the distribution."""
+        distribution = self._facts.problem.distribution
+        return {**distribution.defaults, **distribution.parameters}
+
+    @cached_property
+    @unwatched()
+    def delta(self) -> int:
+        """The weak domination number, which is 0 on a strongly observable graph.
+
+        It is the size of the set that `exp3-g` explores, so on a large graph it is an upper limit.
+        """
+        graph = self._facts.instance.graph
+        return 0 if graph.self_loops else len(smallest_weakly_dominating_set(graph.matrix()))
 
     @property
     def epsilon(self) -> float | None:
@@ -182,8 +208,9 @@ class OwnBound:
                 raise
             line = line_of(error, self.code.path) or self.function.__code__.co_firstlineno
             raise UserError(
-                f"{self.code.path}, line {line}: {type(error).__name__}: {error}. A bound is given "
-                "an array of horizons, and returns a number for each."
+                f"{self.code.path}, line {line}: {type(error).__name__}: {error}. A bound returns "
+                "a number for each of an array of horizons. Its instance has "
+                f"{', '.join(name for name in vars(InstanceView) if not name.startswith('_'))}."
             ) from error
 
 
@@ -200,9 +227,8 @@ def bound(
     """Make a bound of `function(instance, t)`, for a config's `bounds`.
 
     Args:
-        function: given an instance (with `means`, `gaps`, `graph`, `edge_probabilities`,
-            `epsilon`, `alpha` and `gamma`) and an array of horizons, it returns the bound on
-            expected regret at each.
+        function: given an instance (as `graphbandits.instance` returns one) and an array of
+            horizons, it returns the bound on expected regret at each.
         algorithm: the name of the algorithm that it is about, or a list. None means all. A
             name with parameters, as the tables write it, means only that variant.
         kind: "upper", "lower", or "shape" for an order of growth with no constant.

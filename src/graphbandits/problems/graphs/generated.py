@@ -34,6 +34,8 @@ class Generated(GraphModel):
         name = options.pop("name", None)
         typed = str(options.pop("networkx", name))
         source = _networkx.generator_named(typed)
+        if source is None and (Path(typed).suffix[1:].isalpha() and "bipartite" not in typed):
+            raise UserError(f"There is no graph '{typed}'. For a file, write {{file: {typed}}}.")
         if source is None:
             raise UserError(
                 f"There is no graph or NetworkX generator '{typed}'. "
