@@ -165,16 +165,16 @@ def aae_random(b, delta=None):
 def aae_cohen(b):
     active, epsilon = np.arange(b.size), 1 / 4
     while len(active) > 1:
-        samples = {arm: [] for arm in active}
-        for _ in range(math.ceil(2 * math.log(2 * b.size * b.horizon) / epsilon**2)):
-            unseen = list(active)
-            while unseen:
+        passes = math.ceil(2 * math.log(2 * b.size * b.horizon) / epsilon**2)
+        totals = np.zeros(b.size)
+        for _ in range(passes):
+            unseen = active
+            while len(unseen):
                 b.pull(unseen[int(b.rng.random() * len(unseen))])
-                for arm, reward in zip(b.seen, b.rewards, strict=True):
-                    if arm in unseen:
-                        samples[arm].append(reward)
-                        unseen.remove(arm)
-        means = np.array([np.mean(samples[arm]) for arm in active])
+                is_new = np.isin(b.seen, unseen)
+                totals[b.seen[is_new]] += b.rewards[is_new]
+                unseen = np.setdiff1d(unseen, b.seen, assume_unique=True)
+        means = totals[active] / passes
         active, epsilon = active[means.max() - means <= 2 * epsilon], epsilon / 2
     while True:
         b.pull(active[0])

@@ -41,3 +41,10 @@ def test_bl_moss_needs_its_alpha_on_stationary_arms():
         graphbandits.simulate("bl-moss", [0.1, 0.9], graph="empty", horizon=9)
     options = {"graph": "empty", "horizon": 9, "parameters": {"alpha": 1}}
     assert graphbandits.simulate("bl-moss", [0.1, 0.9], **options)["regret"].iloc[-1] > 0
+
+
+def test_kl_ucb_takes_a_mean_that_is_nearly_1():
+    run = graphbandits.simulate(
+        "kl-ucb-n", [0.9999, 0.5], graph="empty", rewards="beta", horizon=99
+    )
+    assert run["regret"].iloc[-1] < 5

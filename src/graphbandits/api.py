@@ -11,19 +11,21 @@ from numpy.typing import ArrayLike
 from graphbandits import algorithms
 from graphbandits.authoring.algorithm import Algorithm
 from graphbandits.authoring.files import as_algorithm, from_file
-from graphbandits.authoring.own_instances import Instance
+from graphbandits.authoring.own_instances import Instance, checked
 from graphbandits.authoring.problem import ProblemFunction
 from graphbandits.common.arrays import Floats
 from graphbandits.common.limits import check_size
 from graphbandits.common.values import between, boolean, located, one_of, only, whole
-from graphbandits.config.fit import check_fit
-from graphbandits.config.problems import parse_problem
+from graphbandits.config.fit import check_cell
 from graphbandits.errors import UserError
+from graphbandits.problems import instance as playable
 from graphbandits.problems.adjacency import similarity
 from graphbandits.problems.cell import Cell, Policy
 from graphbandits.problems.graphs import parse_graph
+from graphbandits.problems.instance import Seed
 from graphbandits.problems.making import make_problem
 from graphbandits.problems.means.listed import Listed, as_numbers
+from graphbandits.problems.own_problem import Family, OwnProblem
 from graphbandits.problems.parts import Data
 from graphbandits.problems.problem import Problem
 from graphbandits.problems.rewards import reward_model
@@ -88,12 +90,15 @@ def simulate(
     arrivals = _setting(setting, _truth("ballooning", ballooning))
     with located("epsilon"):
         epsilon = None if epsilon is None else between(epsilon, 0)
+    with located("seed"):
+        seed = whole(seed, least=0)
     if isinstance(means, Instance):
         if not (isinstance(graph, str) and (graph, rewards) == ("similarity", "bernoulli")):
             raise UserError("The Instance gives the graph and the rewards. Leave those out.")
-        problem = _problem_of(means, arrivals, epsilon, horizon)
+        problem, played = _given_instance(means, arrivals, epsilon, horizon, seed)
     else:
         problem = _listed_problem(_checked(means), arrivals, rewards, graph, epsilon, horizon)
+        played = problem.instance(Seed(0, seed))
     chosen = _algorithm(algorithm)
     policy = Policy(
         chosen.name,
@@ -103,8 +108,8 @@ def simulate(
         loaded=chosen,
     )
     cell = Cell(policy, problem, master_seed=0, seeds=1)
-    check_fit([cell], _truth("hidden_graph", hidden_graph))
-    return _play(cell, seed, pulls, debug)
+    check_cell(cell, _truth("hidden_graph", hidden_graph), played)
+    return _play(Attempt(cell, seed, played), pulls, debug)
 
 
 def _listed_problem(
@@ -124,16 +129,14 @@ def _listed_problem(
     return make_problem(setting, listed, reward_model(rewards), model, epsilon, None, horizon)
 
 
-def _problem_of(given: Instance, setting: Setting, epsilon: float | None, horizon: Any) -> Problem:
-    """Make the problem that has this one instance."""
-
-    def instance() -> Instance:
-        return given
-
+def _given_instance(
+    given: Instance, setting: Setting, epsilon: float | None, horizon: Any, seed: int
+) -> tuple[Problem, playable.Instance]:
+    """Check it, and make a problem that stands for it."""
     with located("horizon"):
-        horizon = whole(horizon)
-    (family,) = parse_problem(ProblemFunction(instance), Path(), Path())
-    return family.make_problem(setting, epsilon, None, horizon, master=0)
+        sizes = {"epsilon": epsilon, "arms": None, "horizon": whole(horizon)}
+    played, _ = checked(given, setting, sizes, Seed(0, seed), Path())
+    return OwnProblem.like(played, Family("instance"), sizes), played
 
 
 def instance(folder: str | Path | Results, *, seed: int, **keys: Any) -> StoredInstance:
@@ -212,7 +215,9 @@ def repeat(
             f"{run_file} is from another version of graphbandits or of its libraries, in which a "
             "seed may give another run. Repeat it with that version, or run the workflow again."
         )
-    return _play(with_code(cell, may_differ=True), seed, pulls, debug)
+    with located("seed"):
+        seed = whole(seed, least=0)
+    return _play(Attempt.of(with_code(cell, may_differ=True), seed), pulls, debug)
 
 
 def similarity_graph(means: ArrayLike, epsilon: float) -> Any:
@@ -230,13 +235,10 @@ def similarity_graph(means: ArrayLike, epsilon: float) -> Any:
     return similarity(_checked(means), epsilon).matrix()
 
 
-def _play(cell: Cell, seed: Any, pulls: Any, debug: Any) -> pd.DataFrame:
-    pulls, horizon = _truth("pulls", pulls), cell.problem.horizon
+def _play(attempt: Attempt, pulls: Any, debug: Any) -> pd.DataFrame:
+    pulls, horizon = _truth("pulls", pulls), attempt.cell.problem.horizon
     if pulls:
         check_size("recorded pulls", horizon)
-    with located("seed"):
-        seed = whole(seed, least=0)
-    attempt = Attempt.of(cell, seed)
     result = run_once(attempt, pulls, _truth("debug", debug))
     if not pulls:
         shown = {name: values for name, values in result.metrics.items() if name != "best_share"}
@@ -278,7 +280,7 @@ def _parameters(algorithm: Algorithm, given: Mapping[str, Any]) -> dict[str, Any
 def _checked(means: ArrayLike) -> Floats:
     if isinstance(means, ProblemFunction):
         raise UserError("That is a problem. Call it to get one Instance, or give it to `compare`.")
-    array = as_numbers(means, "means")
+    array, _ = as_numbers(means, "means")
     if array.ndim != 1:
         raise UserError(f"means has the shape {array.shape}. Give a flat list, one for each arm.")
     return array

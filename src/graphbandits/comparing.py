@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import closing
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,11 +22,10 @@ from graphbandits.figures.looks import USUAL_LOOKS, assign_looks
 from graphbandits.plotting import plot
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.graphs import graph_entries
-from graphbandits.provenance.recording import check_same_reads
 from graphbandits.results.display import Display
 from graphbandits.results.experiment import Results
 from graphbandits.results.manifest import Manifest
-from graphbandits.results.run_files import Runs, read_runs, seeds_in
+from graphbandits.results.run_files import Runs, seeds_in
 from graphbandits.simulation.parallel import Task, play_tasks, tasks_for
 from graphbandits.simulation.repeats import CellRepeats
 from graphbandits.store.runs import RunStore, lock_results
@@ -172,21 +172,23 @@ def _stored_runs(
     experiment: Experiment, folder: Path, cores: int, progress: bool
 ) -> dict[Cell, Runs]:
     """Make the run files that the folder lacks, and read them all."""
+    stored = {cell: _as_stored(cell) for cell in experiment.cells}
     lock = lock_results(folder)
     try:
-        store = RunStore(folder, dict.fromkeys(experiment.cells, experiment.seeds_per_job))
+        store = RunStore(folder, dict.fromkeys(stored.values(), experiment.seeds_per_job))
         tasks = [
             Task([cell], seeds_in(Path(job.outputs[0])), job, folder)
-            for cell in experiment.cells
+            for cell in store.blocks
             for job in store.missing(cell)
         ]
         store.begin()
         _played(tasks, cores, progress)
-        runs = {}
-        for cell, blocks in store.blocks.items():
-            files = [folder / name for name in blocks.files(cell.seeds)]
-            check_same_reads(files)
-            runs[cell] = Runs.joined([read_runs(file, cell) for file in files], cell.seeds)
-        return runs
+        return {cell: store.runs_of(as_stored) for cell, as_stored in stored.items()}
     finally:
         lock.release()
+
+
+def _as_stored(cell: Cell) -> Cell:
+    """Name the code that Python handed over by its contents, by which it is known tomorrow."""
+    parts = cell.own_code.items()
+    return cell.with_parts({k: replace(p, digest=p.loaded.lasting_digest) for k, p in parts})

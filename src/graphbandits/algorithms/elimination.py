@@ -43,17 +43,17 @@ def aae(bandit: Bandit, delta: float) -> None:
 @algorithm(label="AAE (random order)", **_OPTIONS)
 def aae_random(bandit: Bandit, delta: float) -> None:
     """Remark 3.1: each pass pulls random active arms that it has not yet observed."""
-    active, before = np.arange(arms(bandit)), np.zeros(arms(bandit), np.int64)
+    active, is_unseen = np.arange(arms(bandit)), np.zeros(arms(bandit), np.bool_)
     while rounds_left(bandit):
-        for arm in active:
-            before[arm] = count(bandit, arm)
         unseen, size = active.copy(), len(active)
+        is_unseen[active] = True
         while size and rounds_left(bandit):
             pull(bandit, unseen[int(random_stream(bandit).random() * size)])
+            for arm in last_observed(bandit):
+                is_unseen[arm] = False
             waiting, size = unseen[:size], 0
             for arm in waiting:
-                if count(bandit, arm) == before[arm]:
-                    unseen[size], size = arm, size + 1
+                unseen[size], size = arm, size + is_unseen[arm]
         active = survivors(bandit, active, delta)
 
 

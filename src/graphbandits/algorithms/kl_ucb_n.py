@@ -18,4 +18,5 @@ def kl_ucb_n(mean: float, n: int, t: int) -> float:
 @compiled
 def kl(p: float, q: float) -> float:
     successes = p * log(p / q) if p > 0 else 0.0
-    return successes + ((1 - p) * log((1 - p) / (1 - q)) if p < 1 else 0.0)
+    rest = max(1 - q, 1e-300)  # just above a mean that is nearly 1, q rounds to 1
+    return successes + ((1 - p) * log((1 - p) / rest) if p < 1 else 0.0)

@@ -133,9 +133,9 @@ def _array(name: str, values: Any) -> tuple[Floats, Floats]:
     """Return the values as the engine takes them, and the lowest and the highest."""
     with located(name):
         check_size("entries in a table", getattr(values, "size", 0))
-    array = np.require(as_numbers(values, name), requirements=["C", "W"])
+    array, extremes = as_numbers(values, name)
     check_size("entries in a table", array.size)
-    return array, np.array([array.min(), array.max()])
+    return np.require(array, requirements=["C", "W"]), extremes
 
 
 def _graph(given: Instance, folder: Path) -> GraphModel:

@@ -11,6 +11,7 @@ from typing import Any
 
 from graphbandits.authoring import own_instances
 from graphbandits.authoring.seeding import global_generators_seeded
+from graphbandits.common.digests import digest
 from graphbandits.common.text import parse_label
 from graphbandits.common.values import as_argument, like_default, located
 from graphbandits.errors import UserError, suggest
@@ -43,8 +44,14 @@ class ProblemFunction:
     def file(self) -> Path:
         return self.code.path if self.code else Path(self.function.__code__.co_filename)
 
-    @cached_property
+    @property
     def digest(self) -> str:
+        """Of its file's code or, if Python handed it over, of the object that it is."""
+        return self.code.digest if self.code else digest(id(self.function))
+
+    @cached_property
+    def lasting_digest(self) -> str:
+        """Likewise, but one that another Python gives too."""
         if self.code:
             return self.code.digest
         from graphbandits.authoring.snapshots import content_digest

@@ -23,6 +23,7 @@ from graphbandits.compiling.numba_internals.linking import Part, Routine
 from graphbandits.provenance.watching import unwatched
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_compiled: dict[Any, Any] = {}
 _OPTIONS: Any = {"error_model": "numpy"}
 
 
@@ -62,8 +63,10 @@ def routine(function: Function) -> Function:
 
 
 def compile_for(function: Any, *arguments: object) -> Callable[..., Any]:
-    """Compile it now. The result takes only such arguments, and is quick to call from Python."""
-    return function.for_python.compile(tuple(map(numba.typeof, arguments)))
+    """Compile a function that always gets arguments of these types. The result is quick to call."""
+    if function not in _compiled:
+        _compiled[function] = function.for_python.compile(tuple(map(numba.typeof, arguments)))
+    return _compiled[function]
 
 
 @unwatched()

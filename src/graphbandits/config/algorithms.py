@@ -35,8 +35,9 @@ def parse_algorithm(entry: Any, folder: Path, root: Path) -> list[Policy]:
     with located("side_observations"):
         sides = [True] if sides is None else list(map(boolean, several(sides)))
     algorithm, policy = _chosen(options, folder, root)
-    digest = algorithm.lasting_digest
-    policy = replace(policy, variable=algorithm.name, digest=digest, records=algorithm.records)
+    policy = replace(
+        policy, variable=algorithm.name, digest=algorithm.digest, records=algorithm.records
+    )
     policies = []
     for parameters in swept_parameters(options, algorithm):
         algorithm.check_parameters(parameters)

@@ -58,7 +58,7 @@ def _centre(bandit: Bandit, position: int) -> float:
     return 0.0 if bandit.unit_rewards else bandit.arms[position].true_mean
 
 
-@hot
+@inlined
 def last_reward(bandit: Bandit, position: int) -> float:
     """The reward of the last round, for an arm other than the pulled one that it observed."""
     if belongs_to_round(bandit):
@@ -66,7 +66,7 @@ def last_reward(bandit: Bandit, position: int) -> float:
     earlier = observations(bandit, position) - bandit.arms[position].drawn - 1
     if earlier:
         _draw(bandit, position, earlier)
-    return settle(bandit, position)
+    return reward_at_once(bandit, position)
 
 
 @routine
@@ -178,17 +178,19 @@ def begin_round(bandit: Bandit) -> None:
 
 
 @inlined
-def reward_at_once(bandit: Bandit, position: int) -> None:
-    """Give an arm that is owed nothing the reward of the round under way."""
+def reward_at_once(bandit: Bandit, position: int) -> float:
+    """Give an arm one reward, which is that of the round under way if it belongs to its round."""
     if bandit.model == BERNOULLI and not len(bandit.fed):
-        wins = _coins(bandit, 1, bandit.arms[position].true_mean)
-        _add(bandit, position, float(wins), wins)
+        successes = _coins(bandit, 1, bandit.arms[position].true_mean)
+        reward = float(successes)
     elif belongs_to_round(bandit):
         reward = _reward_in_round(bandit, position, bandit.played)
         is_fraction = bandit.unit_rewards and reward * (1 - reward) > 0
-        _add(bandit, position, reward, _coins(bandit, 1, reward) if is_fraction else int(reward))
+        successes = _coins(bandit, 1, reward) if is_fraction else int(reward == 1)
     else:
-        _draw(bandit, position, 1)
+        return _draw(bandit, position, 1)
+    _add(bandit, position, reward, successes)
+    return reward
 
 
 @inlined

@@ -53,9 +53,9 @@ class Family(CodePart, Distribution):
         epsilon = self.loaded.usual_epsilon if epsilon is None else epsilon
         sizes = {"epsilon": epsilon, "arms": arms, "horizon": horizon}
         instance, uses_epsilon = self.loaded.make(self, setting, sizes, Seed(master, 0))
-        sizes |= {"arms": len(instance.means), "epsilon": epsilon if uses_epsilon else None}
-        edges = max(instance.graph.entries - len(instance.means), 0) // 2
-        problem = OwnProblem.of(self, setting, sizes, arms is None, instance.traits, edges)
+        problem = OwnProblem.like(
+            instance, self, sizes if uses_epsilon else sizes | {"epsilon": None}
+        )
         return replace(problem, first_fingerprint=fingerprint(instance))
 
     def describe(self) -> dict[str, Any]:
@@ -106,6 +106,15 @@ class OwnProblem(Problem):
     # Once it has been played: each seed's `file_name`, and the folder that holds those, if any.
     played: Sequence[str] = field(default=(), compare=False)
     results: Path | None = field(default=None, compare=False)
+
+    @classmethod
+    def like(cls, first: Instance, family: Family, sizes: Mapping[str, Any]) -> "OwnProblem":
+        """Make the problem of a first instance. `sizes` is what the function was given for it."""
+        arms, sets_arms = len(first.means), sizes["arms"] is None
+        edges = max(first.graph.entries - arms, 0) // 2
+        return cls.of(
+            family, first.setting, {**sizes, "arms": arms}, sets_arms, first.traits, edges
+        )
 
     @classmethod
     def of(

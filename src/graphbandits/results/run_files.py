@@ -72,7 +72,8 @@ def write_runs(path: Path, cell: Cell, runs: Runs, about: Mapping[str, Any]) -> 
     metadata = json.dumps({"format": FORMAT, "parameters": cell.describe(), **about})
     table = pa.table(columns, metadata={"graphbandits": metadata})
     with replacing(path) as temporary, temporary.open("wb") as file:
-        pq.write_table(table, file, compression="zstd", write_page_checksum=True)
+        options = {"use_dictionary": [*keys, "seed", "t"], "write_statistics": False}
+        pq.write_table(table, file, compression="zstd", write_page_checksum=True, **options)
 
 
 def read_about(path: Path) -> dict[str, Any] | None:

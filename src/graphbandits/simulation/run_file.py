@@ -33,7 +33,8 @@ def simulate_file(job: Job, results: Path) -> None:
             yield cell.seed(number)
 
     try:
-        store_runs(job, cell, announced(), results)
+        # Ctrl-C ends a job's whole process, so its runs need no threads of their own.
+        store_runs(job, cell, announced(), results, on_start=lambda bandit: None)
     except Exception as error:
         for number in begun[-1:]:
             error.add_note(
@@ -44,7 +45,7 @@ def simulate_file(job: Job, results: Path) -> None:
 
 
 def store_runs(
-    job: Job, cell: Cell, seeds: Iterator[Seed], results: Path, on_start: OnStart | None = None
+    job: Job, cell: Cell, seeds: Iterator[Seed], results: Path, on_start: OnStart | None
 ) -> Runs:
     """Write the job's run file, with a record of what the user's code has read for it."""
     job.write(results)

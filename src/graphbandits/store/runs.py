@@ -12,7 +12,9 @@ from graphbandits.errors import UserError
 from graphbandits.problems.cell import Cell
 from graphbandits.problems.parts import Data
 from graphbandits.provenance.job import Job
+from graphbandits.provenance.recording import check_same_reads
 from graphbandits.provenance.records import Record
+from graphbandits.results.run_files import Runs, read_runs
 from graphbandits.store.blocks import Blocks
 from graphbandits.store.freshness import Inspector
 from graphbandits.store.replays import Replays, StoredFile
@@ -59,6 +61,12 @@ class RunStore:
         for data in self.unstored:
             with replacing(data.path_in(self.results)) as temporary:
                 temporary.write_bytes(data.as_bytes())
+
+    def runs_of(self, cell: Cell) -> Runs:
+        """Read a cell's runs, once the jobs have made them."""
+        files = [self.results / name for name in self.blocks[cell].files(cell.seeds)]
+        check_same_reads(files)
+        return Runs.joined([read_runs(file, cell) for file in files], cell.seeds)
 
     def _split(self) -> dict[Cell, Blocks]:
         sizes = self._seeds_per_job.items()

@@ -46,10 +46,11 @@ def side_observation_lp(facts: Facts, t: Floats, delta: Floats) -> Any:
 
 def log_coefficient(instance: Instance) -> float:
     """Minimise Σ c·Δ over c ≥ 0, such that each arm that no best arm observes gets 1/KL looks."""
-    from scipy.optimize import linprog
+    from scipy.optimize import milp
 
     means, best = instance.means, instance.means.max()
-    adjacency = instance.graph.matrix().toarray()
+    adjacency = np.zeros((len(means), len(means)), bool)
+    adjacency[*instance.graph.pairs().T] = True
     unseen = ~adjacency[means == best].any(axis=0)
     if not unseen.any():
         return 0.0
@@ -57,4 +58,5 @@ def log_coefficient(instance: Instance) -> float:
         raise NoValue("an arm is too near a tie with the best to solve it")
     assert instance.rewards.divergence
     looks = 1 / instance.rewards.divergence(means[unseen], best)
-    return float(linprog(best - means, A_ub=-1.0 * adjacency.T[unseen], b_ub=-looks).fun)
+    # No variable is whole, but `milp` starts in half the time that `linprog` takes.
+    return float(milp(best - means, constraints=(1.0 * adjacency.T[unseen], looks, np.inf)).fun)

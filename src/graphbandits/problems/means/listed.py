@@ -34,8 +34,8 @@ class Listed(Distribution):
         return np.array(self.values[:arms], float)
 
 
-def as_numbers(values: Any, name: str) -> Floats:
-    """Turn what Python code handed over into an array of finite floats, of any shape."""
+def as_numbers(values: Any, name: str) -> tuple[Floats, Floats]:
+    """Turn what Python code handed over into finite floats, and give the lowest and the highest."""
     if np.ma.is_masked(values):
         raise UserError(
             f"Some of the {name} are masked. Give `{name}.compressed()` to leave those out."
@@ -48,7 +48,8 @@ def as_numbers(values: Any, name: str) -> Floats:
         raise UserError(f"{name}: {error}. Give a list of numbers.") from None
     if not array.size or not array.ndim:
         raise UserError(f"{name} has the shape {array.shape}. Give a list, with one for each arm.")
-    if not np.isfinite(array).all():
+    extremes = np.array([array.min(), array.max()])
+    if not np.isfinite(extremes).all():
         place = np.argwhere(~np.isfinite(array))[0].tolist()
         raise UserError(f"{name}{place} is {array[*place]}. Every one must be finite.")
-    return array
+    return array, extremes
