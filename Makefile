@@ -37,10 +37,12 @@ lint: setup
 	$(BIN)/snakemake --lint --configfile config/quick.yaml
 
 benchmark: setup
-	$(BIN)/python benchmarks/engine.py
+	$(BIN)/python benchmarks/everyday.py
+	$(BIN)/python benchmarks/wide.py
 	$(BIN)/python benchmarks/scaling.py
-	$(BIN)/python benchmarks/own_algorithms.py
+	$(BIN)/python benchmarks/own_code.py
 	$(BIN)/python benchmarks/files.py
+	$(BIN)/python benchmarks/numba_internals.py
 	$(BIN)/python benchmarks/intervals.py
 	$(BIN)/python benchmarks/verdicts.py
 	$(BIN)/python benchmarks/bayesian_verdicts.py

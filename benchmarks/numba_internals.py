@@ -1,4 +1,4 @@
-"""What the uses of Numba's non-public parts buy, and how the ceilings' shares set the speed.
+"""What the uses of Numba's non-public parts buy.
 
 Each row edits a copy of the package, and gives its time over the unedited package's. The two take
 turns on the same instances, and the median ratio counts.
@@ -16,15 +16,13 @@ import numpy as np
 from graphbandits.common.digests import PACKAGE
 
 INTERNALS = "compiling/numba_internals"
-EDITS = {  # the file, and the code to add at its end
-    "with reference counts": (f"{INTERNALS}/dispatchers.py", "NO_REFERENCE_COUNTS = {}"),
-    "with negative indices": (f"{INTERNALS}/indexing.py", "UnsignedIndices = compiler.Compiler"),
-    "no field marked constant": (
-        f"{INTERNALS}/structs.py",
-        "_load = lambda b, p, is_constant: b.load(p)",
-    ),
-    "both shares 0.5": ("engine/confidence.py", "_UPPER_SHARE = _LOWER_SHARE = 0.5"),
-    "shares 0.05 and 0.99": ("engine/confidence.py", "_UPPER_SHARE, _LOWER_SHARE = 0.05, 0.99"),
+NO_PASS = f"{INTERNALS}/indexing.py", "UnsignedIndices = compiler.Compiler"
+NO_MARKS = f"{INTERNALS}/structs.py", "_load = lambda b, p, is_constant: b.load(p)"
+EDITS = {  # for each file, the code to add at its end
+    "with reference counts": [(f"{INTERNALS}/dispatchers.py", "NO_REFERENCE_COUNTS = {}")],
+    "with no pass for unsigned indices": [NO_PASS],
+    "with no field marked constant": [NO_MARKS],
+    "with neither of those two": [NO_PASS, NO_MARKS],
 }
 RUNS = """
 import sys, time, numpy, graphbandits
@@ -56,12 +54,13 @@ def main(scratch):
     print("| Edit | Figure 2, `ucb-n` | Figure 2, `c-ucb` | Figure 3, `c-ucb` | UCB1, 10 arms |")
     print("|---" * 5 + "|")
     unedited = shutil.copytree(PACKAGE, scratch / "unedited" / "graphbandits")
-    for number, (title, (file, code)) in enumerate(EDITS.items()):
+    for number, (title, edits) in enumerate(EDITS.items()):
         copy = shutil.copytree(PACKAGE, scratch / str(number) / "graphbandits")
-        with (copy / file).open("a") as source:
-            source.write(f"{code}\n")
+        for file, code in edits:
+            with (copy / file).open("a") as source:
+                source.write(f"{code}\n")
         with worker(copy.parent) as edited, worker(unedited.parent) as usual:
-            ratios = [seconds(edited, seed) / seconds(usual, seed) for seed in range(31)]
+            ratios = [seconds(edited, seed) / seconds(usual, seed) for seed in range(21)]
         print(f"| {title} | {' | '.join(f'{r:.2f}' for r in np.median(ratios, 0))} |", flush=True)
 
 

@@ -50,7 +50,7 @@ def test_calls_can_be_handed_to_a_function_that_is_compiled_already():
     assert second() == 1 and not second.signatures
 
 
-def test_one_version_of_a_part_serves_all_integers_and_python_can_call_it():
+def test_one_version_of_an_embedded_function_serves_all_integers_and_python_can_call_it():
     inner = hot(lambda x: x + 1)
     assert numba.njit(lambda: inner(1) + inner(np.int32(2)))() == 5
     (code,) = inner.inspect_llvm().values()

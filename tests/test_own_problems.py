@@ -170,7 +170,7 @@ def test_a_parameter_may_set_the_number_of_arms():
     study = graphbandits.compare(algorithms="ucb-n", problems=family, **SMALL)
     for ax in (study.plot("sweep").axes[0], study.plot(x="alpha").axes[0]):
         assert [list(line.get_xdata()) for line in ax.lines] == [[2, 4, 8]] * 2
-        assert [line.get_label()[-4:] for line in ax.lines] == ["0.1)", "0.2)"]
+        assert ["gap = 0.1" in line.get_label() for line in ax.lines] == [True, False]
 
 
 def test_what_a_bound_is_told():

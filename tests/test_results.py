@@ -123,7 +123,7 @@ def test_a_damaged_run_file_is_named(tmp_path, damage):
         pq.write_table(pq.read_table(file)[:-5], file)
     elif damage == "flipped":
         column = pq.read_metadata(file).row_group(0).column(10)
-        data[column.dictionary_page_offset + column.total_compressed_size // 2] ^= 1
+        data[column.data_page_offset + column.total_compressed_size // 2] ^= 1
         file.write_bytes(data)
     else:
         file.write_bytes({"cut": data[:-99], "emptied": b"", "swapped": other.read_bytes()}[damage])

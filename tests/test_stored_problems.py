@@ -71,8 +71,8 @@ def test_what_is_redone(config, edit, redone, monkeypatch):
 
 
 def test_a_bad_instance_of_any_seed_is_refused_before_any_job(config):
-    shift(config.parent, 0, 0, np.nan)
-    with pytest.raises(UserError, match=r"seed 2: rewards\[0, 0\] is nan"):
+    shift(config.parent, 0, 0, np.inf)
+    with pytest.raises(UserError, match=r"seed 2: rewards\[0, 0\] is inf"):
         compute(config)
     assert not list(config.parent.glob("results/runs/*"))
 

@@ -36,7 +36,13 @@ from graphbandits.provenance.user_code import UserCode, call_own
 
 Number = int | float
 Player = Callable[[Bandit], None]  # it plays a whole run
-ZERO_OR_MORE = -0.0  # as a lower limit, it allows 0 itself
+
+
+class Inclusive(float):
+    """A lower limit that a parameter may equal."""
+
+
+ZERO_OR_MORE = Inclusive(0)
 
 
 @dataclass(frozen=True)
@@ -268,7 +274,7 @@ class Algorithm:
                 raise UserError(f"{self.name}: {name} is {value!r}, but parameters are numbers.")
             if name in self.limits and not _is_within(float(value), self.limits[name]):
                 low, high = self.limits[name]
-                allowed = f"{'[' if low is ZERO_OR_MORE else '('}{low + 0:g}, {high:g}]"
+                allowed = f"{'[' if isinstance(low, Inclusive) else '('}{low:g}, {high:g}]"
                 raise UserError(f"{self.name}: {name} is {value}. Give a number in {allowed}.")
 
     def arguments(self, given: Mapping[str, Number], horizon: int) -> dict[str, Number]:
@@ -287,7 +293,7 @@ class Algorithm:
 
 def _is_within(value: float, limits: tuple[float, float]) -> bool:
     low, high = limits
-    return low < value <= high or (low is ZERO_OR_MORE and value == 0)
+    return low < value <= high or (isinstance(low, Inclusive) and value == low)
 
 
 def algorithm(

@@ -175,7 +175,7 @@ def _is_quicker_to_scan(way: Directions, briefing: Briefing) -> bool:
     arms, degree, rewards = briefing.arms, briefing.degree, briefing.rewards
     scan = arms * (0.5 + 8 * way.slow_calls) + (2 * degree if rewards.is_stochastic else 0)
     # Ceilings cost most while the arms take turns, and when each observation ends one.
-    ceilings = 15 + min(1e5 * arms / briefing.horizon / math.sqrt(degree), 3000)
+    ceilings = 15 + min(1e5 * arms / briefing.horizon / math.sqrt(degree), 1000)
     if not way.rises_with_mean or briefing.traits.rewards_may_leap:
         ceilings += 100 * degree
     return scan < ceilings

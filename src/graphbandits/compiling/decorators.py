@@ -19,7 +19,7 @@ from graphbandits.compiling.numba_internals.dispatchers import (
     keep_on_disk,
 )
 from graphbandits.compiling.numba_internals.indexing import UnsignedIndices
-from graphbandits.compiling.numba_internals.linking import Part, Routine
+from graphbandits.compiling.numba_internals.linking import Embedded, Routine
 from graphbandits.provenance.watching import unwatched
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -34,23 +34,23 @@ def compiled(function: Function) -> Function:
 
 def unchecked(function: Function) -> Function:
     """Compile engine code that allocates arrays."""
-    return cast(Function, Part(function, _OPTIONS, _standalone))
+    return cast(Function, Embedded(function, _OPTIONS, _standalone))
 
 
 def unlocked(function: Function) -> Function:
     """Like `unchecked`, for code that plays a whole run while Python waits for Ctrl-C."""
-    return cast(Function, Part(function, _OPTIONS, partial(_standalone, nogil=True)))
+    return cast(Function, Embedded(function, _OPTIONS, partial(_standalone, nogil=True)))
 
 
 def hot(function: Function) -> Function:
     """Compile engine code that neither makes nor returns an array, so needs no reference counts."""
-    return cast(Function, Part(function, _OPTIONS | NO_REFERENCE_COUNTS, _standalone))
+    return cast(Function, Embedded(function, _OPTIONS | NO_REFERENCE_COUNTS, _standalone))
 
 
 def inlined(function: Function) -> Function:
     """Like `hot`, and copied to each call: for what a scan of all arms calls for each."""
     options = _OPTIONS | NO_REFERENCE_COUNTS | {"forceinline": True}
-    return cast(Function, Part(function, options, _standalone))
+    return cast(Function, Embedded(function, options, _standalone))
 
 
 def routine(function: Function) -> Function:

@@ -57,6 +57,8 @@ def tasks_for(cells: Sequence[Cell], cores: int) -> list[Task]:
         cells,
         lambda cell: (hash(cell.problem), cell.seeds, algorithm_of(cell.policy).is_compiled),
     )
+    if sum(same[0].seeds for same in groups) < 4 * cores and cores > 1:  # some would stand idle
+        groups = [[cell] for cell in cells]
     step = math.ceil(sum(same[0].seeds for same in groups) / (_TASKS_PER_CORE * cores))
     return [
         Task(same, range(first, min(first + step, same[0].seeds)))

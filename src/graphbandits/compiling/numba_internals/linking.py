@@ -1,8 +1,8 @@
 """Two ways for compiled code to call a function, both of which spare Numba work.
 
 Numba gives each function machine code, and then optimises and compiles it again inside each caller.
-A `Part` has no machine code but in its callers. A *routine* has only its own, which is made when a
-run first reaches it.
+An *embedded* function has no machine code but in its callers. A *routine* has only its own, which
+is made when a run first reaches it.
 """
 
 import ctypes
@@ -27,12 +27,12 @@ from graphbandits.compiling.numba_internals.indexing import UnsignedIndices
 from graphbandits.compiling.numba_internals.structs import numba_type
 
 
-class Part(Dispatcher):
+class Embedded(Dispatcher):
     """Python's own calls go to the dispatcher that `standalone(function)` makes."""
 
     def __init__(self, function: Any, options: Any, standalone: Callable[[Any], Any]) -> None:
         options = {"nopython": True} | NOT_FROM_C | NOT_FROM_PYTHON | options
-        super().__init__(function, targetoptions=options, pipeline_class=_PartCompiler)
+        super().__init__(function, targetoptions=options, pipeline_class=_EmbeddedCompiler)
         self._standalone = standalone
 
     @cached_property
@@ -61,7 +61,7 @@ def _widened(kind: Any) -> Any:
     return numba.int64 if is_signed else numba.types.unliteral(kind)
 
 
-class _PartCompiler(UnsignedIndices):
+class _EmbeddedCompiler(UnsignedIndices):
     def compile_extra(self, function: Any) -> Any:
         self.state.flags.no_compile = True
         self.state.library = _LinkOnly(self.state.targetctx.codegen(), function.__qualname__)
