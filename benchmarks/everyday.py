@@ -1,4 +1,4 @@
-"""Everyday studies and the first paper's runs, against the loops that a user would write in NumPy or Numba.
+"""Everyday studies and the first paper's runs, over the loops that a user would write.
 
 Each figure is a ratio of CPU times on one core: the median of a few pairs, timed in turn.
 """

@@ -25,5 +25,6 @@ experiments:
     arms: 1000
     horizon: 1e4
     seeds: 20
+    # problems: [{file: family.py}]          # your own, in place of distributions and graphs
     # bounds: [{file: theorem.py}]
     # figure: {width: 3.25, font: serif}

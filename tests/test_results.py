@@ -174,6 +174,18 @@ def test_results_stored_in_format_2_open():
     assert len(graphbandits.load(folder, "verdicts")) and graphbandits.plot(folder, "bounds").axes
 
 
+def test_results_stored_in_format_3_open():
+    """These files were written by release 0.7.0. Never regenerate them."""
+    folder = ROOT / "tests" / "stored" / "format-3" / "e"
+    runs, table = graphbandits.load(folder, "runs"), pd.read_csv(folder / "table.csv")
+    finals = runs.query("t == horizon").groupby("algorithm", sort=False)
+    assert list(finals["regret"].mean()) == pytest.approx(list(table["mean"]))
+    assert list(runs["rounds"].dropna()) == list(range(1, 21)) * 3
+    instance = graphbandits.instance(folder, seed=2)
+    assert list(instance.means[-1]) == [0.1, 0.2, 0.8] and not instance.graph.diagonal().any()
+    assert graphbandits.plot(folder, "bounds").axes
+
+
 def test_best_share_counts_the_pulls_of_a_best_arm(tmp_path):
     means = [0.9, 0.5, 0.9, 0.85]
     folder = compute(write_config(tmp_path, arms=None, distributions={"means": means}))

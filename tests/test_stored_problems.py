@@ -9,7 +9,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from support import ROOT, compute, session_of, snakemake, waiting, write_config
+from support import ROOT, command, compute, session_of, snakemake, waiting, write_config
 
 import graphbandits
 from graphbandits import UserError
@@ -163,6 +163,17 @@ def test_the_archive_holds_the_problem_and_its_instances(config):
     names = zipfile.ZipFile(config.with_suffix(".zip")).namelist()
     assert {"study/family.py", "study/level.txt"} <= set(names)
     assert sum("/runs/instances/" in name for name in names) == 6
+
+
+def test_a_job_ends_although_it_has_had_networkx_measured_in_a_worker(tmp_path):
+    code = (
+        "import graphbandits as g\nring = g.problem(lambda: g.Instance([0.5] * 4, 'cycle_graph'))"
+    )
+    (tmp_path / "ring.py").write_text(code)
+    config = write_config(tmp_path, problems="ring.py", **OWN | {"arms": None})
+    target = tmp_path / "results" / "e" / "table.csv"
+    subprocess.run(command(target, "--configfile", config), cwd=tmp_path, check=True, timeout=100)
+    assert graphbandits.instance(target.parent, seed=0).alpha == 2
 
 
 def test_the_tutorial(tmp_path, monkeypatch):

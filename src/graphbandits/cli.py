@@ -123,7 +123,7 @@ def _refuse_to_replace(path: Path) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    about = "Stochastic bandits with graph feedback: a workflow and a simulator."
+    about = "Bandits with graph feedback: a workflow and a simulator."
     parser = argparse.ArgumentParser("graphbandits", description=about, allow_abbrev=False)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
 

@@ -55,7 +55,9 @@ def run_in_process(function: Callable[[], object], log: Path, may_fork: bool) ->
 
 def stop_all() -> None:
     for process in multiprocessing.active_children():
-        process.kill()
+        assert process.pid
+        with suppress(ProcessLookupError):  # loky's workers have no `kill` of their own
+            os.kill(process.pid, signal.SIGKILL)
 
 
 def terminate_descendants() -> None:

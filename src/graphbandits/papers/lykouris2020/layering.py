@@ -5,14 +5,14 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from graphbandits.errors import UserError
-from graphbandits.problems.adjacency import is_directed
+from graphbandits.problems.adjacency import as_library_graph, is_directed
 
 
 def layers(graph: Any, pulls: Iterable[Hashable]) -> list[int]:
     """The layer of each pull, from 1: the lowest that holds neither its arm nor a neighbour.
 
     Args:
-        graph: a NetworkX graph or a SciPy sparse matrix.
+        graph: a NetworkX graph, a SciPy sparse matrix or a square array.
         pulls: the pulled arms in order, as nodes of the graph or as rows of the matrix.
 
     Returns:
@@ -20,10 +20,11 @@ def layers(graph: Any, pulls: Iterable[Hashable]) -> list[int]:
     """
     import networkx as nx
 
+    graph = as_library_graph(graph)
     if is_directed(graph):
         raise UserError("Layers are defined for undirected graphs, and this one is directed.")
     if not isinstance(graph, nx.Graph):
-        graph = nx.from_scipy_sparse_array(graph != 0)
+        graph = nx.from_scipy_sparse_array(graph)
     observed_in: dict[Hashable, set[int]] = defaultdict(set)
     lowest_free: dict[Hashable, int] = defaultdict(lambda: 1)
     placed = []
