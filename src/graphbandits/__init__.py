@@ -4,16 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from graphbandits.api import instance, repeat, similarity_graph, simulate
     from graphbandits.authoring.own_instances import Instance
     from graphbandits.authoring.problem import problem
     from graphbandits.common.digests import SNAKEFILE
     from graphbandits.comparing import compare
     from graphbandits.errors import UserError
+    from graphbandits.inspecting import instance
     from graphbandits.loading import load
     from graphbandits.papers.lykouris2020.layering import layers
     from graphbandits.plotting import palette, plot
     from graphbandits.rerunning import rerun
+    from graphbandits.simulating import repeat, similarity_graph, simulate
     from graphbandits.theory.own_bounds import bound
 
 __all__ = [
@@ -41,16 +42,16 @@ _HOMES = {
     "UserError": "errors",
     "bound": "theory.own_bounds",
     "compare": "comparing",
-    "instance": "api",
+    "instance": "inspecting",
     "layers": "papers.lykouris2020.layering",
     "load": "loading",
     "palette": "plotting",
     "plot": "plotting",
     "problem": "authoring.problem",
-    "repeat": "api",
+    "repeat": "simulating",
     "rerun": "rerunning",
-    "similarity_graph": "api",
-    "simulate": "api",
+    "similarity_graph": "simulating",
+    "simulate": "simulating",
 }
 
 

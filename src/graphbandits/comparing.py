@@ -15,8 +15,9 @@ import pandas as pd
 
 from graphbandits.common.progress import progress_bar
 from graphbandits.common.values import boolean, located, whole, with_lists
-from graphbandits.config.experiment import Context, Experiment, parse_experiment
+from graphbandits.config.experiment import Experiment, parse_experiment
 from graphbandits.config.figure_names import check_figure_names
+from graphbandits.config.grid import Context
 from graphbandits.config.study import results_folder
 from graphbandits.figures.looks import USUAL_LOOKS, assign_looks
 from graphbandits.plotting import plot

@@ -1,6 +1,7 @@
 """What an algorithm's file imports. docs/own-algorithm.md describes each name."""
 
-from graphbandits.authoring.algorithm import ZERO_OR_MORE, algorithm
+from graphbandits.authoring.algorithm import ZERO_OR_MORE
+from graphbandits.authoring.decorator import algorithm
 from graphbandits.authoring.index import index
 from graphbandits.compiling.decorators import compiled
 from graphbandits.engine.domination import fractional_dominating_set

@@ -6,7 +6,8 @@ from typing import Any
 
 from graphbandits.common.digests import PACKAGE
 from graphbandits.common.values import one_of, several
-from graphbandits.config.experiment import Context, Experiment, parse_experiment
+from graphbandits.config.experiment import Experiment, parse_experiment
+from graphbandits.config.grid import Context
 from graphbandits.results.published import Published
 
 

@@ -14,8 +14,9 @@ from graphbandits.common.grouping import grouped
 from graphbandits.common.limits import check_size
 from graphbandits.common.values import located, mapping, several, whole
 from graphbandits.config.experiment import KEYS as EXPERIMENT_KEYS
-from graphbandits.config.experiment import Context, Experiment, parse_experiment
+from graphbandits.config.experiment import Experiment, parse_experiment
 from graphbandits.config.figure_names import check_figure_names
+from graphbandits.config.grid import Context
 from graphbandits.config.papers import paper_configs, parse_papers_experiment
 from graphbandits.config.yaml_files import as_yaml, merged, read_yaml
 from graphbandits.errors import UserError
