@@ -1,6 +1,8 @@
 """An `@index` pulls the arms that a scan of all arms would, by its quick path or its slow one."""
 
 import math
+import signal
+import threading
 from dataclasses import replace
 from math import log, sqrt
 from unittest.mock import patch
@@ -68,6 +70,14 @@ def coarse(mean, n):
     return math.floor(4 * mean) + 1 / min(n, 30)
 
 
+def warming_up(mean, n):
+    return math.inf if n < 5 else mean + 1 / n
+
+
+def overflowing(mean, n):
+    return mean + 1e308 / n * 4.5
+
+
 def assert_exact(formula, kind="similarity", rewards="bernoulli", setting=STATIONARY, table=None):
     rng, horizon = np.random.default_rng(0), 400 if setting.ballooning else 1500
     means = rng.random(horizon if setting.ballooning else 20)
@@ -116,6 +126,36 @@ def test_each_path_is_exact_in_each_setting(function, reason, either_way):
         assert_exact(formula, rewards=rewards, setting=BALLOONING)
     streaks = np.cumsum(np.random.default_rng(1).random((20, 1500)) < 0.02, axis=1) % 2
     assert_exact(formula, "random", table=streaks.astype(float))
+
+
+def test_unobserved_arms_come_before_an_infinite_index(either_way):
+    assert not why_slow(index(overflowing))
+    for formula in map(index, (warming_up, overflowing)):
+        assert_exact(formula, "random")
+        assert_exact(formula, setting=BALLOONING)
+
+
+def test_what_a_formula_does_past_the_horizon_changes_nothing(monkeypatch):
+    @index
+    def turning(mean, n, horizon):
+        return mean + abs(1 - n / horizon)
+
+    monkeypatch.setattr("graphbandits.authoring.index._is_quicker_to_scan", lambda *_: False)
+    rewards = {"name": "gaussian", "sigma": 1e-9}
+    played = graphbandits.simulate(
+        turning, [0.97, *[0] * 99], graph="empty", horizon=10**6, rewards=rewards
+    )
+    # The best arm leads for 970,000 rounds, and the 100 arms then share the other 30,000.
+    assert played.regret.iloc[-1] == pytest.approx(0.97 * 99 * 300, rel=1e-3)
+
+
+@pytest.mark.parametrize("delay", [0.05, 0.1, 0.15])
+def test_ctrl_c_stops_a_run_with_debug(delay):
+    options = {"graph": "empty", "debug": True}
+    graphbandits.simulate(index(ucb_v), [0.3, 0.6], horizon=9, **options)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(delay, signal.raise_signal, [signal.SIGINT]).start()
+        graphbandits.simulate(index(ucb_v), [0.3, 0.6], horizon=10**7, **options)
 
 
 EXPRESSIONS = st.recursive(

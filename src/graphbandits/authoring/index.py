@@ -2,7 +2,9 @@
 
 import inspect
 import math
+import threading
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
@@ -101,8 +103,10 @@ class IndexAlgorithm(Algorithm):
             engine = compile_for(play_by_ceilings, bandit, *arguments())
 
         def play(bandit: Bandit) -> None:
+            gets_ctrl_c = threading.current_thread() is threading.main_thread()
             try:
-                engine(bandit, *arguments())
+                with python.interruptible() if plain and gets_ctrl_c else nullcontext():
+                    engine(bandit, *arguments())
             except VerbError as failure:  # the engine sees only NaN, where Python saw the cause
                 raise python.take_error() or failure from None
 

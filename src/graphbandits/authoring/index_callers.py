@@ -5,8 +5,10 @@ of the parameters.
 """
 
 import ctypes
+import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -36,7 +38,7 @@ def or_nan(mean, n, variance, degree, t, arms, fixed):
         return nan
 
 def sweep(start, width, size, t, arms, address):
-    board, rest = carray(start, (len(ROWS), width)), carray(address, {size})
+    board, rest = carray(start, (ROWS, width)), carray(address, {size})
     fixed = {fixed},
     for arm in range(size):
         # `max` shows the compiler that no division by these can fail.
@@ -61,7 +63,7 @@ def compiled_caller(
     arguments = ["mean", "n", *(places.get(name, name) for name in names[2:])]
     scope = {name: value for name, value in vars(scanning).items() if name.isupper()}
     scope |= {"carray": numba.carray, "njit": numba.njit, "call_at": call_at, "nan": np.nan}
-    scope |= {"formula": formula, "ROWS": tuple(scanning.ROWS), "__name__": __name__}
+    scope |= {"formula": formula, "__name__": __name__}
     text = {"size": len(fixed) + 1, "fixed": ", ".join(unpacked), "arguments": ", ".join(arguments)}
     exec(_SOURCE.format(**text), scope)
     return numba.cfunc(_SIGNATURES[which])(scope[which])
@@ -89,6 +91,29 @@ class PythonFormula:
     def take_error(self) -> BaseException | None:
         """Return what this thread's last call raised, and forget it."""
         return vars(self._last).pop("error", None)
+
+    @contextmanager
+    def interruptible(self) -> Iterator[None]:
+        """Let Ctrl-C end a run in the main thread.
+
+        It can strike as `_answer` is entered, before any `try`. ctypes then only reports it, and
+        gives the engine an arbitrary number.
+        """
+        usual = sys.unraisablehook
+
+        def keep(report: Any) -> None:
+            if isinstance(report.exc_value, KeyboardInterrupt):
+                self._last.error = report.exc_value
+            else:
+                usual(report)
+
+        sys.unraisablehook = keep
+        try:
+            yield
+        finally:
+            sys.unraisablehook = usual
+        if isinstance(error := self.take_error(), KeyboardInterrupt):
+            raise error
 
     def _answer(self, *given: float) -> float:
         error = self.take_error()

@@ -7,6 +7,7 @@ ceiling for as long as that mean cannot be passed.
 """
 
 import math
+import sys
 
 import numpy as np
 
@@ -32,6 +33,7 @@ from graphbandits.engine.twins import are_twins, has_waiting, release_twins, wai
 # How far towards the winner's index the clock, and then the mean, may lift a ceiling. As in
 # confidence.py, these only set the speed.
 _CLOCK_SHARE, _MEAN_SHARE = 0.15, 0.5
+_LARGEST = sys.float_info.max
 
 
 @inlined
@@ -53,12 +55,19 @@ def _formula(bandit: Bandit, position: int, mean: float, n: int, t: int, arms: i
 
 
 @hot
-def current_index(bandit: Bandit, position: int) -> float:
-    """The arm's index at the clock's present reading."""
+def _current_index(bandit: Bandit, position: int) -> float:
+    """The arm's index at the clock's present reading. No formula reaches an unobserved arm's."""
     settle(bandit, position)
-    arm = bandit.arms[position]
-    if arm.drawn == 0:
+    if bandit.arms[position].drawn == 0:
         return np.inf
+    value = observed_index(bandit, position)
+    return min(value, _LARGEST) if bandit.formula else value
+
+
+@inlined
+def observed_index(bandit: Bandit, position: int) -> float:
+    """The index of a settled arm that has been observed."""
+    arm = bandit.arms[position]
     value = _at(bandit, position, arm.total / arm.drawn, bandit.moving.c)
     if math.isnan(value):
         bandit.culprit = arm.drawn
@@ -72,7 +81,7 @@ def _highest_by_scan(bandit: Bandit, clock: float) -> int:
     bandit.moving.c = clock
     winner, best = bandit.positions[0], -np.inf
     for label in range(bandit.arrived):
-        value = current_index(bandit, bandit.positions[label])
+        value = _current_index(bandit, bandit.positions[label])
         if value > best:
             winner, best = bandit.positions[label], value
     return int(winner)
@@ -97,7 +106,7 @@ def highest_moving(bandit: Bandit, clock: float) -> int:
     winner, best, best_label, place = -1, -np.inf, NOBODY, 0
     while place < tree.open_count or open_contenders(tree, best, best_label):
         position = tree.open[place]
-        value = current_index(bandit, position)
+        value = _current_index(bandit, position)
         if value > tree.values[place]:
             raise VerbError("its index passed a value that it seemed unable to: use @algorithm")
         if beats(value, bandit.arms[position].label, best, best_label):
@@ -127,7 +136,7 @@ def _stays_ahead(bandit: Bandit, leader: int) -> bool:
     has_floor = arm.drawn < bandit.floor_n and arm.total > bandit.floor_mean * arm.drawn
     if has_floor and bandit.floor > limit:
         return True
-    value = current_index(bandit, leader)
+    value = _current_index(bandit, leader)
     if value > limit and bandit.rises_with_mean and not has_floor:
         _set_floor(bandit, leader, value, value - limit)
     return value > limit
@@ -145,7 +154,9 @@ def _set_floor(bandit: Bandit, position: int, value: float, room: float) -> None
         return
     mean = arm.total / arm.drawn
     growth = min(room / (2 * abs(value - mean) + room), 0.5)
-    bandit.floor_n, mean = arm.drawn + int(growth * arm.drawn) + 1, mean - room / 4
+    # The formula's directions are proved only up to the horizon.
+    bandit.floor_n = min(arm.drawn + int(growth * arm.drawn) + 1, bandit.horizon)
+    mean -= room / 4
     bandit.floor_mean = mean + 1e-12 * (1 + abs(mean))
     t = int(bandit.moving.c) if bandit.rises_with_t else bandit.horizon
     arms = bandit.arrived if bandit.rises_with_arms else len(bandit.arms)

@@ -21,17 +21,18 @@ from graphbandits.engine.lanes import (
     less_than,
     within,
 )
-from graphbandits.engine.moving import current_index
+from graphbandits.engine.moving import observed_index
 from graphbandits.engine.rewards import begin_round, reward_at_once, variance
 from graphbandits.engine.rounds import end_round
 from graphbandits.engine.state import Bandit
 
-INDICES, MEANS, COUNTS, VARIANCES, DEGREES = ROWS = range(5)
+ROWS = 5
+INDICES, MEANS, COUNTS, VARIANCES, DEGREES = range(ROWS)
 
 
 def blank_board(arms: int) -> Floats:
     """Its rows are padded to whole vectors, with numbers that any formula takes."""
-    return np.ones(len(ROWS) * (arms + -arms % FAN))
+    return np.ones(ROWS * (arms + -arms % FAN))
 
 
 @unlocked
@@ -50,7 +51,7 @@ def play_by_scan(
 
 @routine
 def _play(bandit: Bandit, pads: bool) -> None:
-    width = len(bandit.board) // 5
+    width = len(bandit.board) // ROWS
     known = unobserved = winner = 0
     while bandit.played < bandit.horizon:
         if len(bandit.degrees) and known < bandit.arrived:
@@ -104,7 +105,7 @@ def _ask_formula(bandit: Bandit, first: int, lanes: int) -> None:
     bandit.moving.c = bandit.played + 1.0
     for label in range(first, first + FAN):
         if lanes >> (label - first) & 1:
-            bandit.board[label] = current_index(bandit, bandit.positions[label])
+            bandit.board[label] = observed_index(bandit, bandit.positions[label])
 
 
 @inlined

@@ -10,7 +10,7 @@ from graphbandits.engine.lanes import last_lane
 @unchecked
 def ascending(labels: Ints, limit: int) -> Ints:
     """Distinct labels below a limit, sorted in place by way of a bit for each."""
-    if 400 * len(labels) < limit:  # then most words would be empty
+    if len(labels) <= 16 or 400 * len(labels) < limit:  # too few to be worth the words
         return _shell_sorted(labels)
     words = np.zeros(limit // 32 + 1, np.int64)
     for label in labels:

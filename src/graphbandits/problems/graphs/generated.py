@@ -34,7 +34,9 @@ class Generated(GraphModel):
         name = options.pop("name", None)
         typed = str(options.pop("networkx", name))
         source = _networkx.generator_named(typed)
-        if source is None and (Path(typed).suffix[1:].isalpha() and "bipartite" not in typed):
+        if source is None and (
+            Path(typed).suffix[1:].isalpha() and not typed.startswith("bipartite.")
+        ):
             raise UserError(f"There is no graph '{typed}'. For a file, write {{file: {typed}}}.")
         if source is None:
             raise UserError(
