@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -126,3 +127,19 @@ def snakemake(folder, *arguments, succeeds=True, env=None, **options):
     )
     assert (done.returncode == 0) == succeeds, done.stdout
     return done.stdout
+
+
+def follow_tutorial(page, folder):
+    """Save a page's files under the names that it gives, run its config, and then its Python."""
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    blocks = re.findall(r"```(?:python|yaml)\n(?:# (\w+\.\w+)\n)?(.*?)```", text, re.DOTALL)
+    for name, code in blocks:
+        if name:
+            (folder / name).write_text(code, encoding="utf-8")
+        if name == "study.yaml":  # each version must work with the files that came before it
+            results = compute(folder / name)
+    names = {}
+    for name, code in blocks:
+        if not name:
+            exec(code, names)
+    return results, names

@@ -77,12 +77,15 @@ def test_the_second_papers_bounds_get_a_test_that_random_play_would_fail(stored)
 
 def test_the_sentence_on_the_papers_own_laws_counts_the_runs(stored):
     outcomes = load_outcomes(stored.values())
-    assert "Of 6 runs on the paper's own laws, none" in first_pulls_dropped(outcomes).text
+    assert (
+        "Of 6 runs with the paper's own laws of the means, none"
+        in first_pulls_dropped(outcomes).text
+    )
     usual = next(
         each for each in outcomes if "qi-4.6" in each.verdicts and each.has(distribution="uniform")
     )
     usual.verdicts["qi-4.6"]["exceeded"] = 2
-    assert re.search("own laws, at least 2 went above", first_pulls_dropped(outcomes).text)
+    assert re.search("of the means, at least 2 went above", first_pulls_dropped(outcomes).text)
 
 
 def test_the_headline_depends_on_the_curves():

@@ -1,13 +1,12 @@
 """A user's algorithm: the tutorial, the debugger, and the messages when it goes wrong."""
 
 import pickle
-import re
 import signal
 import subprocess
 import sys
 
 import pytest
-from support import ROOT, TEN_ARMS, cells_of, compute, write_config
+from support import ROOT, TEN_ARMS, cells_of, compute, follow_tutorial, write_config
 
 import graphbandits
 from graphbandits import UserError, algorithms, verbs
@@ -25,17 +24,8 @@ def own(folder, body, top="", name="mine"):
 
 
 def test_the_tutorial(tmp_path, monkeypatch):
-    """Its files are saved under the names that it gives, and its Python is run."""
     monkeypatch.chdir(tmp_path)
-    text = (ROOT / "docs" / "own-algorithm.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"```(?:python|yaml)\n(?:# (\w+\.\w+)\n)?(.*?)```", text, re.DOTALL)
-    for name, code in blocks:
-        if name:
-            (tmp_path / name).write_text(code, encoding="utf-8")
-    folder, names = compute(tmp_path / "study.yaml"), {}
-    for name, code in blocks:
-        if not name:
-            exec(code, names)
+    folder, names = follow_tutorial("own-algorithm.md", tmp_path)
     assert names["compiled"].equals(names["uncompiled"])
     assert (tmp_path / "bayes_ucb.py").read_text() == (
         ROOT / "config/examples/bayes_ucb.py"
@@ -136,6 +126,11 @@ def test_global_generators_are_seeded_for_each_run(tmp_path):
 def test_a_built_in_name_is_refused(tmp_path):
     with pytest.raises(UserError, match="mistaken for a built-in"):
         cells_of(tmp_path, algorithms=str(own(tmp_path, "pass", name="ucb_n")))
+
+
+def test_a_classical_name_leads_to_its_algorithm():
+    with pytest.raises(UserError, match="UCB1 is 'ucb-n-caron' with `side_observations: false`"):
+        algorithms.named("ucb1")
 
 
 def test_every_built_in_algorithm_is_documented():

@@ -1,6 +1,5 @@
 """A user's problem in the workflow, and the store that `compare` shares with it."""
 
-import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +8,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from support import ROOT, command, compute, session_of, snakemake, waiting, write_config
+from support import command, compute, follow_tutorial, session_of, snakemake, waiting, write_config
 
 import graphbandits
 from graphbandits import UserError
@@ -178,15 +177,7 @@ def test_a_job_ends_although_it_has_had_networkx_measured_in_a_worker(tmp_path):
 
 def test_the_tutorial(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = (ROOT / "docs" / "own-problem.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"```(?:python|yaml)\n(?:# (\w+\.\w+)\n)?(.*?)```", text, re.DOTALL)
-    for name, code in blocks:
-        if name:
-            (tmp_path / name).write_text(code, encoding="utf-8")
-    folder, names = compute(tmp_path / "study.yaml"), {}
-    for name, code in blocks:
-        if not name:
-            exec(code, names)
+    folder, names = follow_tutorial("own-problem.md", tmp_path)
     assert set(graphbandits.load(folder, "table")["gap"]) == {0.05, 0.1, 0.2}
     assert np.ptp(names["instance"].means) == pytest.approx(0.1)
     assert len(names["study"].table) == 2

@@ -20,7 +20,12 @@ def named(name: str) -> Algorithm:
     """A built-in algorithm."""
     if found := built_in().get(spelling(name)):
         return found
-    raise UserError(f"There is no algorithm '{name}'. {suggest(name, sorted(built_in()))}")
+    alone = {spelling(each.label_alone): each for each in built_in().values() if each.label_alone}
+    if found := alone.get(spelling(name)):
+        fix = f"{found.label_alone} is '{found.name}' with `side_observations: false`."
+    else:
+        fix = suggest(name, sorted(built_in()))
+    raise UserError(f"There is no algorithm '{name}'. {fix}")
 
 
 def algorithm_of(policy: Policy) -> Algorithm:

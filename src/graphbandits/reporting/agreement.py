@@ -66,8 +66,8 @@ def agreement_in_words(compared: Sequence[Comparison]) -> str:
     return (
         f"At the last published round, {ours} {meets} on {sum(c.overlaps for c in compared)} of "
         f"{counted(len(compared), 'curve')}. The means differ by "
-        f"{median_difference(compared):.0%} in the median and by "
-        f"{max(abs(each.difference) for each in compared):.0%} at most."
+        f"{median_difference(compared):.1%} in the median and by "
+        f"{max(abs(each.difference) for each in compared):.1%} at most."
     )
 
 
@@ -79,7 +79,7 @@ def agreement_table(compared: Sequence[Comparison]) -> Table:
         rows.append(["yes" if each.overlaps else "no", each.curve, *numbers])
         if each.note and (not each.overlaps or abs(each.difference) > CLOSE):
             notes.append(
-                f"{each.curve}: ours differs by {each.difference:+.0%}. {as_label(each.note)}"
+                f"{each.curve}: ours differs by {each.difference:+.1%}. {as_label(each.note)}"
             )
     header = ["Overlap", "Curve", "Published", "Ours", "Difference", "Round"]
     bold = frozenset((row, 0) for row, each in enumerate(compared) if not each.overlaps)

@@ -121,7 +121,8 @@ class Section:
             len(self._conclusions),
         )
         conclusions = (
-            f" The runs bear out {held} of {counted(total, 'conclusion')} drawn from them."
+            f" Of {counted(total, 'conclusion')} that the paper draws from its figures, "
+            f"our runs support {held}."
         )
         return agreement_in_words(self.curves) + (conclusions if total else "")
 

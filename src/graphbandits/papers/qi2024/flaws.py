@@ -69,8 +69,9 @@ def lemma_too_general(outcomes: list[Outcome]) -> Account:
     usual = one_for_each_problem(papers_outcomes(outcomes, "figure3"))
     alpha, limit = peaked.quantities["alpha"], lemma_a3_limit(peaked.cell.problem)
     text = (
-        f"On a sharply peaked law, α exceeds its limit of {rounded(limit)} on "
-        f"{(alpha >= limit).sum()} of {len(alpha)} instances. Theorems 5.2, 5.4 and 5.5 rest on it."
+        f"On a sharply peaked law of the means, α exceeds the lemma's limit of {rounded(limit)} "
+        f"on {(alpha >= limit).sum()} of {len(alpha)} instances. Theorems 5.2, 5.4 and 5.5 rest on "
+        "the lemma."
     )
     if usual:
         proved = sum(lemma_a3_is_proved(outcome.cell.problem) for outcome in usual)
@@ -115,10 +116,10 @@ def _on_the_order(outcomes: list[Outcome]) -> str:
     first, last = (groups[0][place].cell.problem.horizon for place in (0, -1))
     growth = max(group[-1].final.mean() / group[0].final.mean() for group in groups)
     is_additive = growth <= math.log(last) / math.log(first)
-    conclusion = ", so their order in T is not refuted" if is_additive else ""
+    conclusion = ", so the bounds' order in T is not refuted" if is_additive else ""
     return (
-        f" With stationary arms, that regret grows by {max(growth - 1, 0):.0%} from T = {first:,} "
-        f"to {last:,}{conclusion}."
+        f" With stationary arms, that regret grows by a factor of {growth:.2f} from "
+        f"T = {first:,} to {last:,}{conclusion}."
     )
 
 
@@ -136,7 +137,7 @@ def _on_the_papers_laws(outcomes: list[Outcome]) -> str:
     if not runs:
         return ""
     count = f"at least {exceeding:,} went" if exceeding else "none went"
-    return f" Of {runs:,} runs on the paper's own laws, {count} above them."
+    return f" Of {runs:,} runs with the paper's own laws of the means, {count} above those bounds."
 
 
 FLAWS = [
