@@ -98,5 +98,5 @@ def test_the_headline_depends_on_the_curves():
     assert (
         "do not" in mixed.headline
         and "1 of 3 curves" in mixed.agreement
-        and "50%" in mixed.agreement
+        and "50.0%" in mixed.agreement
     )
