@@ -49,7 +49,8 @@ class ClassAlgorithm(Algorithm):
         takes_graph = "graph" in inspect.signature(the_class).parameters
         with located(the_class.__name__):
             records = parse_records(_setting(the_class, "records"))
-        return cls(the_class, takes_graph, needs=_setting(the_class, "needs"), records=records)
+        needs = _setting(the_class, "needs")
+        return cls(the_class, stationary_only=takes_graph, needs=needs, records=records)
 
     @property
     def name(self) -> str:

@@ -75,7 +75,6 @@ def start(
     """`fed` is as for `run`. NumPy makes the arrays, as Numba is slow to compile that."""
     graph, size, model, setting = instance.graph, len(labels), instance.rewards, instance.setting
     nodes = graph.order if isinstance(graph, Slices) else np.arange(size)
-    is_dense = 16 * graph.entries > size * size
     by_round = instance.rewards_by_round(seed)
     streams = [seed.stream("rewards")]
     changing = {}
@@ -99,7 +98,7 @@ def start(
         squares=np.zeros(size if keeps_squares else 0),
         reward_stream=address_of(streams[0]),
         counter=_key(streams[0]),
-        is_dense=is_dense,
+        is_dense=16 * graph.entries > size * size,
         may_leap=instance.traits.rewards_may_leap,
         culprit=np.nan,
         **_neighbourhoods(graph),

@@ -72,14 +72,18 @@ class Instance:
             return self.rewards.draw_table(self.means_by_round, seed.stream("rewards"))
         return self.table
 
+    def edge_chances(self) -> Floats:
+        """For each of the graph's `pairs`, its chance in a round. A self-loop is always there."""
+        observers, observed = self.graph.pairs().T
+        chances = self.edge_probability if self.graph.chances is None else self.graph.chances
+        return np.where(observers == observed, 1.0, chances)
+
     def check_observable(self) -> None:
         """Refuse a graph with an arm that no pull observes."""
         if not isinstance(self.graph, Sparse) or self.graph.self_loops:
             return
-        observers, observed = self.graph.pairs().T
-        chances = self.edge_probability if self.graph.chances is None else self.graph.chances
-        is_possible = (observers == observed) | (np.asarray(chances) > 0)
-        counts = np.bincount(observed[is_possible], minlength=len(self.means))
+        observed = self.graph.pairs()[:, 1]
+        counts = np.bincount(observed[self.edge_chances() > 0], minlength=len(self.means))
         if not counts.all():
             raise UserError(
                 f"No pull observes arm {counts.argmin()} (the first is 0), so no algorithm can "

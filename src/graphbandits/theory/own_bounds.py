@@ -55,13 +55,11 @@ class InstanceView:
     @unwatched()
     def edge_probabilities(self) -> Any:
         """A SciPy sparse matrix of each edge's chance in a round, with 1 for a self-loop."""
+        from scipy.sparse import csr_array
+
         instance = (self._facts.drawn_from or self._facts).instance
-        matrix = instance.graph.matrix().astype(float).tocoo()
-        chances = (
-            instance.edge_probability if instance.graph.chances is None else instance.graph.chances
-        )
-        matrix.data = np.where(matrix.row == matrix.col, 1.0, chances)
-        return matrix.tocsr()
+        places, shape = tuple(instance.graph.pairs().T), (self.arms, self.arms)
+        return csr_array((instance.edge_chances(), places), shape)
 
     @property
     def arms(self) -> int:
